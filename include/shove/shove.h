@@ -1,0 +1,923 @@
+/* Shove: an arcade collision engine. The game authors the movement; Shove says what touches and
+ * pushes bodies out, exactly. MIT licence.
+ *
+ * Make a world, add bodies made of shapes, then once a tick set velocities, call
+ * shove_world_step() and read positions and events.
+ *
+ * Units    Lengths are the game's own, pixels by default, with y down. Time is the step, so a
+ *          velocity is a length per step. Angles are radians, from +x towards +y. A 2D game leaves
+ *          every z at 0.
+ * Structs  Start each definition from the function that makes it, then change the fields you need.
+ *          What a definition points to is copied by the call that takes it.
+ * Errors   A call that fails returns a negative shove_status and changes nothing. After a call
+ *          that takes a non-const world, shove_world_error() names the cause.
+ * Lists    A call that lists fills `capacity` items at most and returns the full count, or a
+ *          negative shove_status. The buffer may be null if the capacity is 0.
+ * Threads  Worlds share nothing. Calls that take a const world never write to it, so any number of
+ *          threads may make them while no thread changes that world. */
+#ifndef SHOVE_H
+#define SHOVE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifndef SHOVE_API
+#if defined(__GNUC__) && !defined(_WIN32)
+#define SHOVE_API __attribute__((visibility("default")))
+#else
+#define SHOVE_API
+#endif
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Version and limits ---------------------------------------------------------------------- */
+
+#define SHOVE_VERSION_MAJOR 1
+#define SHOVE_VERSION_MINOR 0
+#define SHOVE_VERSION_PATCH 0
+#define SHOVE_VERSION "1.0.0"
+
+#define SHOVE_MAX_COORDINATE 8388608.0f /* 2^23: bounds every coordinate, size and speed */
+
+enum {
+    SHOVE_MAX_BODIES = 1 << 24,
+    SHOVE_MAX_SHAPES = 1 << 24,
+    SHOVE_MAX_CONVEX_POINTS = 64,    /* a shove_convex; a body splits larger polygons */
+    SHOVE_MAX_POLYGON_POINTS = 4096, /* a polygon, convex or not */
+    SHOVE_MAX_CHAIN_POINTS = 1 << 20,
+    SHOVE_MAX_GRID_CELLS = 1 << 28,
+    SHOVE_MAX_HEIGHTS = 1 << 25,
+    SHOVE_MAX_TILE_KINDS = 8191,
+    SHOVE_MAX_GROUPS = 63,
+    SHOVE_MAX_GROUP_NAME = 31,
+    SHOVE_MAX_IGNORED = 8 /* the bodies that one body can ignore */
+};
+
+/* The version of the library that is linked, in the form of SHOVE_VERSION. */
+SHOVE_API const char *shove_version(void);
+
+/* Null if this build keeps the promise of bit-exact results, or else what breaks it. */
+SHOVE_API const char *shove_determinism_fault(void);
+
+/* ---- Status ---------------------------------------------------------------------------------- */
+
+typedef enum shove_status {
+    SHOVE_OK = 0,
+    SHOVE_ERROR_NULL = -1,          /* a required pointer is null */
+    SHOVE_ERROR_ID = -2,            /* an id is null, stale or from another world */
+    SHOVE_ERROR_NOT_FINITE = -3,    /* a number is NaN or infinite */
+    SHOVE_ERROR_RANGE = -4,         /* a size is negative, an enum unknown, a cell off the grid */
+    SHOVE_ERROR_LIMIT = -5,         /* a value is past one of the SHOVE_MAX_ limits */
+    SHOVE_ERROR_NO_DEFAULTS = -6,   /* a struct did not come from the function that makes it */
+    SHOVE_ERROR_DEGENERATE = -7,    /* an outline has too few distinct points, or no area */
+    SHOVE_ERROR_SELF_CROSSING = -8, /* a polygon's outline crosses itself */
+    SHOVE_ERROR_NOT_CONVEX = -9,    /* the call needs one convex shape */
+    SHOVE_ERROR_UNSUPPORTED = -10,  /* not for this type of body, kind of shape or processor */
+    SHOVE_ERROR_NO_ROOM = -11,      /* a character's new shape would overlap something solid */
+    SHOVE_ERROR_LOCKED = -12,       /* a callback tried to change the world */
+    SHOVE_ERROR_MEMORY = -13,       /* the allocator refused */
+    SHOVE_ERROR_FORMAT = -14,       /* saved bytes or a level are damaged, or of a later version */
+    SHOVE_ERROR_FILE = -15          /* a level's file could not be read */
+} shove_status;
+
+/* A sentence that gives the cause and the remedy. Takes the negative result of a list call too. */
+SHOVE_API const char *shove_status_text(int32_t status);
+
+/* ---- Vectors --------------------------------------------------------------------------------- */
+
+typedef struct shove_vec2 {
+    float x, y;
+} shove_vec2;
+
+typedef struct shove_vec3 {
+    float x, y, z;
+} shove_vec3;
+
+typedef struct shove_aabb {
+    shove_vec3 min, max;
+} shove_aabb;
+
+/* A place, and a turn about z kept as its cosine and sine. */
+typedef struct shove_pose {
+    shove_vec3 position;
+    float cos, sin;
+} shove_pose;
+
+static inline shove_vec3 shove_xyz(float x, float y, float z) {
+    shove_vec3 v = {x, y, z};
+    return v;
+}
+
+static inline shove_vec3 shove_xy(float x, float y) { return shove_xyz(x, y, 0); }
+
+/* Uses Shove's own trigonometry, which gives the same bits everywhere. */
+SHOVE_API shove_pose shove_pose_at(shove_vec3 position, float angle);
+
+/* Bounds from a top-left corner and a size, endless in z. */
+SHOVE_API shove_aabb shove_aabb_rect(float left, float top, float width, float height);
+
+/* ---- Memory and vector paths ----------------------------------------------------------------- */
+
+/* `resize` works as realloc does: a null `block` allocates, a `new_size` of 0 frees, and a null
+ * result refuses and leaves the block alone. Blocks need 8-byte alignment. A zeroed struct means
+ * the C library's allocator. */
+typedef struct shove_allocator {
+    void *(*resize)(void *context, void *block, size_t old_size, size_t new_size);
+    void *context;
+} shove_allocator;
+
+/* An allocator that lives in, and hands out, `size` bytes of the game's own. Not for sharing
+ * between threads. */
+SHOVE_API shove_allocator shove_block_allocator(void *block, size_t size);
+
+/* Every path gives the same bits. */
+typedef enum shove_simd {
+    SHOVE_SIMD_BEST,
+    SHOVE_SIMD_SCALAR,
+    SHOVE_SIMD_SSE2,
+    SHOVE_SIMD_AVX2,
+    SHOVE_SIMD_NEON
+} shove_simd;
+
+SHOVE_API bool shove_simd_available(shove_simd path);
+
+/* "avx2" and so on. For SHOVE_SIMD_BEST, the name of the path that this processor gets. */
+SHOVE_API const char *shove_simd_name(shove_simd path);
+
+/* ---- Shapes ---------------------------------------------------------------------------------- */
+
+/* Category bits. They mean nothing to Shove: use these names, or any of the 32 bits. */
+#define SHOVE_CATEGORY_DEFAULT 0x01u
+#define SHOVE_CATEGORY_PLAYER 0x02u
+#define SHOVE_CATEGORY_NPC 0x04u
+#define SHOVE_CATEGORY_ENEMY 0x08u
+#define SHOVE_CATEGORY_COLLECTABLE 0x10u
+#define SHOVE_CATEGORY_ACTION 0x20u
+#define SHOVE_CATEGORY_PROJECTILE 0x40u
+#define SHOVE_CATEGORY_WORLD 0x80u
+#define SHOVE_CATEGORY_USER 0x100u /* the first bit that has no name */
+#define SHOVE_CATEGORY_ALL 0xFFFFFFFFu
+
+/* How a shape behaves, apart from its geometry. */
+typedef struct shove_surface {
+    uint32_t category, mask; /* ANDed with the body's, so they only narrow; default all bits */
+    float friction;          /* times the other body's grip; default 1 */
+    float bounce;            /* the bouncier side of a contact counts */
+    shove_vec3 one_way;  /* the normal of the only solid side; turns with the body; 0 for none */
+    float one_way_angle; /* how far a contact's normal may be from it; default 46 degrees */
+    shove_vec3 conveyor; /* carries what stands on it, at this velocity */
+    uint32_t tag;        /* the game's own; comes back in hits and events */
+    bool trigger;        /* reports overlaps and never pushes */
+    bool active;         /* an inactive shape does not exist; default true */
+} shove_surface;
+
+typedef enum shove_shape_kind {
+    SHOVE_RECT,
+    SHOVE_CIRCLE,
+    SHOVE_ELLIPSE,
+    SHOVE_POLYGON,
+    SHOVE_LINE,
+    SHOVE_CHAIN,
+    SHOVE_CAPSULE,
+    SHOVE_POINT,
+    SHOVE_SLOPE,
+    SHOVE_GRID,
+    SHOVE_BOX3D, /* this kind and those after it are solid; the ones before it are planar */
+    SHOVE_SPHERE,
+    SHOVE_CYLINDER,
+    SHOVE_CAPSULE3D,
+    SHOVE_RAMP,
+    SHOVE_HEIGHTMAP
+} shove_shape_kind;
+
+/* A grid's cell: 0 is empty and n is kinds[n - 1], with any of these flips ORed in. The diagonal
+ * flip comes first, and swaps the cell's x with its y. One-way normals flip with the tile. */
+typedef uint16_t shove_tile;
+enum {
+    SHOVE_TILE_KIND = 0x1FFF,
+    SHOVE_TILE_FLIP_DIAGONAL = 0x2000,
+    SHOVE_TILE_FLIP_Y = 0x4000,
+    SHOVE_TILE_FLIP_X = 0x8000
+};
+
+/* One entry of a grid's palette: any shapes but grids and heightmaps, measured from the cell's
+ * top-left corner. They may overhang it. The grid's own surface and z range apply on top of theirs:
+ * filters are ANDed, frictions multiplied, and what a tile leaves unset comes from the grid. */
+typedef struct shove_tile_kind {
+    const struct shove_shape *shapes;
+    int32_t shape_count;
+} shove_tile_kind;
+
+/* A shape's definition, in its body's coordinates. Make one with the functions below. */
+typedef struct shove_shape {
+    uint32_t struct_size;
+    shove_shape_kind kind;
+    union {
+        struct {
+            shove_vec2 corner, size;
+            float radius;
+        } rect;
+        struct {
+            shove_vec2 center, radii;
+        } ellipse; /* and circle, whose radius is radii.x, and point */
+        struct {
+            const shove_vec2 *points;
+            int32_t count;
+            bool closed; /* chain: joins the last point to the first */
+            /* chain: solid only from the left of its direction as seen with y down, so from above
+             * where it runs towards +x */
+            bool one_sided;
+        } outline; /* polygon and chain */
+        struct {
+            shove_vec3 from, to;
+            float radius;
+        } segment; /* line, capsule and capsule3d */
+        struct {
+            shove_vec2 corner, size;
+            float left, right;
+        } slope;
+        struct {
+            shove_vec2 corner, tile_size;
+            int32_t columns, rows;
+            const shove_tile *cells; /* row by row; null for an empty grid */
+            const shove_tile_kind *kinds;
+            int32_t kind_count;
+        } grid;
+        struct {
+            shove_vec3 center, size; /* a sphere's or cylinder's size is that of its bounds */
+            shove_vec3 up, rises;
+        } solid; /* box3d, sphere, cylinder and ramp */
+        struct {
+            shove_vec3 corner, up;
+            float cell_size;
+            int32_t columns, rows;
+            const float *heights;
+        } heightmap;
+    } as;
+    float z_min, z_max; /* a planar shape is endless in z unless z_min < z_max */
+    shove_surface surface;
+} shove_shape;
+
+/* Planar shapes. A rectangle is given by its top-left corner. */
+SHOVE_API shove_shape shove_rect(float left, float top, float width, float height);
+SHOVE_API shove_shape shove_rounded_rect(float left, float top, float width, float height,
+                                         float radius);
+SHOVE_API shove_shape shove_circle(float center_x, float center_y, float radius);
+SHOVE_API shove_shape shove_ellipse(float center_x, float center_y, float radius_x, float radius_y);
+SHOVE_API shove_shape shove_line(float x1, float y1, float x2, float y2);
+SHOVE_API shove_shape shove_capsule(float x1, float y1, float x2, float y2, float radius);
+SHOVE_API shove_shape shove_point(float x, float y);
+
+/* Either winding, convex or concave. Repeated and collinear points are dropped. */
+SHOVE_API shove_shape shove_polygon(const shove_vec2 *points, int32_t count);
+
+/* Line segments with no seams between them. For immovable bodies. */
+SHOVE_API shove_shape shove_chain(const shove_vec2 *points, int32_t count);
+
+/* The part of a rectangle under a straight floor, whose heights above the rectangle's bottom edge
+ * are given at both ends. A 45 degree tile is shove_slope(0, 0, 16, 16, 0, 16). */
+SHOVE_API shove_shape shove_slope(float left, float top, float width, float height,
+                                  float left_height, float right_height);
+
+/* A tile map with cell (0, 0) at the body's position. For immovable bodies that neither turn nor
+ * mirror. With no kinds, the palette has one: a full tile. */
+SHOVE_API shove_shape shove_grid(int32_t columns, int32_t rows, float tile_width, float tile_height,
+                                 const shove_tile *cells, const shove_tile_kind *kinds,
+                                 int32_t kind_count);
+
+/* Solid shapes, given by their centre. A body's angle does not turn them. `up` and `rises` are
+ * unit vectors along an axis. */
+SHOVE_API shove_shape shove_box3d(shove_vec3 center, shove_vec3 size);
+SHOVE_API shove_shape shove_sphere(shove_vec3 center, float radius);
+SHOVE_API shove_shape shove_cylinder(shove_vec3 center, float radius, float height, shove_vec3 up);
+SHOVE_API shove_shape shove_capsule3d(shove_vec3 from, shove_vec3 to, float radius);
+
+/* The half of a box that lies under a slope which climbs towards `rises`. */
+SHOVE_API shove_shape shove_ramp(shove_vec3 center, shove_vec3 size, shove_vec3 up,
+                                 shove_vec3 rises);
+
+/* Terrain from `columns` x `rows` heights along `up`, row by row, at the corners of square cells.
+ * Columns run along the first level axis and rows along the second. It is solid down to one cell
+ * below its lowest height. For immovable bodies that do not mirror. */
+SHOVE_API shove_shape shove_heightmap(int32_t columns, int32_t rows, float cell_size,
+                                      const float *heights, shove_vec3 up);
+
+/* Whether a body would accept the shape. On failure `message`, if not null, names the cause. */
+SHOVE_API shove_status shove_shape_check(const shove_shape *shape, char *message, size_t capacity);
+
+/* ---- The narrowphase, with no world ---------------------------------------------------------- */
+
+/* One convex shape, checked and ready to test. A plain value that points to nothing. */
+typedef struct shove_convex {
+    uint32_t opaque[12 + 4 * (SHOVE_MAX_CONVEX_POINTS + 8)];
+} shove_convex;
+
+/* Moving the first shape by `depth` along the unit `normal` leaves the two touching. */
+typedef struct shove_penetration {
+    shove_vec3 normal;
+    float depth;
+} shove_penetration;
+
+typedef struct shove_impact {
+    float fraction;    /* of the move or ray, from 0 to 1 */
+    shove_vec3 point;  /* on the surface that was hit */
+    shove_vec3 normal; /* of that surface */
+} shove_impact;
+
+/* Takes any shape but a concave polygon, a chain, a grid or a heightmap. */
+SHOVE_API shove_status shove_convex_init(shove_convex *convex, const shove_shape *shape);
+
+/* Touching is not overlapping. A planar shape with no z range meets a solid one's footprint. These
+ * five answer false, or infinity, if a pointer is null or a number is not finite. */
+SHOVE_API bool shove_overlap(const shove_convex *a, const shove_pose *pose_a, const shove_convex *b,
+                             const shove_pose *pose_b);
+SHOVE_API bool shove_collide(const shove_convex *a, const shove_pose *pose_a, const shove_convex *b,
+                             const shove_pose *pose_b, shove_penetration *result);
+
+/* The gap between two shapes, negative if they overlap. `normal`, if not null, points from b to a.
+ */
+SHOVE_API float shove_distance(const shove_convex *a, const shove_pose *pose_a,
+                               const shove_convex *b, const shove_pose *pose_b, shove_vec3 *normal);
+
+/* A ray that starts inside the shape misses it. */
+SHOVE_API bool shove_raycast(shove_vec3 from, shove_vec3 to, const shove_convex *convex,
+                             const shove_pose *pose, shove_impact *result);
+
+/* Where `a` first meets `b` on its way. If they start touching or overlapping, it hits, at
+ * fraction 0, only by moving further in. */
+SHOVE_API bool shove_cast(const shove_convex *a, const shove_pose *pose_a, shove_vec3 move,
+                          const shove_convex *b, const shove_pose *pose_b, shove_impact *result);
+
+/* Many pairs, packed once for the vector kernels and collided as often as needed. */
+typedef struct shove_batch shove_batch;
+
+/* The answers, one array a field, in the order that the pairs were added. A depth of 0 means no
+ * overlap. Valid until the batch is next changed. */
+typedef struct shove_batch_results {
+    const float *depth, *normal_x, *normal_y, *normal_z;
+    int32_t count;
+} shove_batch_results;
+
+/* `allocator` may be null. */
+SHOVE_API shove_status shove_batch_create(const shove_allocator *allocator, shove_simd path,
+                                          shove_batch **batch);
+SHOVE_API void shove_batch_destroy(shove_batch *batch);
+SHOVE_API void shove_batch_clear(shove_batch *batch);
+
+/* Any two shapes will do; runs of pairs of the same kinds are the fastest. */
+SHOVE_API shove_status shove_batch_add(shove_batch *batch, const shove_convex *a,
+                                       const shove_pose *pose_a, const shove_convex *b,
+                                       const shove_pose *pose_b);
+SHOVE_API shove_status shove_batch_set_poses(shove_batch *batch, int32_t pair,
+                                             const shove_pose *pose_a, const shove_pose *pose_b);
+SHOVE_API shove_batch_results shove_batch_collide(shove_batch *batch);
+
+/* ---- Ids and events -------------------------------------------------------------------------- */
+
+typedef struct shove_world shove_world;
+
+/* Zero is null. The id of something destroyed stays invalid. Compare ids by their bits. */
+typedef struct shove_body_id {
+    uint64_t bits;
+} shove_body_id;
+
+typedef struct shove_shape_id {
+    uint64_t bits;
+} shove_shape_id;
+
+/* A named collision group. Zero is no group. */
+typedef struct shove_group_id {
+    uint32_t bits;
+} shove_group_id;
+
+/* The game's own. Saved as a number, and left out of the world's hash. */
+typedef union shove_user {
+    uint64_t number;
+    void *pointer;
+} shove_user;
+
+/* What was touched: a body, its shape and, on a grid or heightmap, the cell. */
+typedef struct shove_part {
+    shove_body_id body;
+    shove_shape_id shape;
+    shove_user user;     /* the body's */
+    uint32_t tag;        /* the surface's */
+    int32_t column, row; /* -1 where there are no cells */
+    shove_tile tile;
+} shove_part;
+
+typedef struct shove_contact {
+    shove_part a, b;
+    shove_vec3 normal; /* the way that `a` must move */
+    shove_vec3 point;
+    float depth; /* before the push */
+    float speed; /* at which the two were closing along the normal */
+    bool sensor; /* reported, not pushed */
+} shove_contact;
+
+typedef enum shove_event_kind { SHOVE_BEGIN, SHOVE_STAY, SHOVE_END } shove_event_kind;
+
+/* An end event repeats the pair's last normal, and may name a body that has been destroyed. */
+typedef struct shove_event {
+    shove_event_kind kind;
+    shove_contact contact;
+} shove_event;
+
+typedef struct shove_events {
+    const shove_event *items;
+    int32_t count;
+} shove_events;
+
+/* Whether `body` is one of the two. If it is, `seen` gets the contact with that body as `a`. */
+SHOVE_API bool shove_contact_from(const shove_contact *contact, shove_body_id body,
+                                  shove_contact *seen);
+
+typedef enum shove_response { SHOVE_PUSH, SHOVE_REPORT_ONLY, SHOVE_DROP } shove_response;
+
+/* Decides a contact before it takes effect. It may read the world; a write is refused. It may be
+ * asked about a pair several times in a step, and should give one answer. */
+typedef shove_response shove_contact_fn(void *context, const shove_world *world,
+                                        const shove_contact *contact);
+
+/* ---- The world ------------------------------------------------------------------------------- */
+
+/* How the broadphase sorts. Both find the same contacts; depth is faster where z tells bodies
+ * apart. */
+typedef enum shove_mode { SHOVE_MODE_2D, SHOVE_MODE_DEPTH } shove_mode;
+
+typedef struct shove_world_def {
+    uint32_t struct_size;
+    shove_mode mode;
+    shove_vec3 gravity; /* default (0, 0.98, 0) */
+    shove_vec3 up;      /* 0 for the opposite of gravity; with neither, nothing is ground */
+    float pixel_size;   /* scales the tolerances: 1, or 1 / 16.0f where a 16 px tile is 1 unit */
+    bool stay_events;   /* also report each step between a begin and its end */
+    uint8_t id_tag;     /* worlds with different tags refuse each other's ids */
+    shove_simd simd;
+    shove_allocator allocator;
+} shove_world_def;
+
+SHOVE_API shove_world_def shove_world_defaults(void);
+
+/* A null `def` means the defaults. */
+SHOVE_API shove_status shove_world_create(const shove_world_def *def, shove_world **world);
+SHOVE_API void shove_world_destroy(shove_world *world);
+SHOVE_API shove_status shove_world_get_def(const shove_world *world, shove_world_def *def);
+
+/* The function, argument and remedy of the last failed change. Never null. */
+SHOVE_API const char *shove_world_error(const shove_world *world);
+
+/* Allocates now for this many bodies, shapes and pairs of bodies near each other, in all. */
+SHOVE_API shove_status shove_world_reserve(shove_world *world, int32_t bodies, int32_t shapes,
+                                           int32_t pairs);
+
+/* `up` is as in shove_world_def. */
+SHOVE_API shove_status shove_world_set_gravity(shove_world *world, shove_vec3 gravity,
+                                               shove_vec3 up);
+
+/* A null `callback` removes it. */
+SHOVE_API shove_status shove_world_set_contact_callback(shove_world *world,
+                                                        shove_contact_fn *callback, void *context);
+
+/* Moves everything by one step. After SHOVE_ERROR_MEMORY the world is sound and can be stepped
+ * again, but some bodies may have stood still and some contacts gone unreported. */
+SHOVE_API shove_status shove_world_step(shove_world *world);
+
+/* The last step's events, by pair of bodies. They stay valid until the next step, restore or load,
+ * so the world may be changed while they are read. */
+SHOVE_API shove_events shove_world_events(const shove_world *world);
+
+/* The same by pair of shapes, and on a grid by cell, where either body asked for them. */
+SHOVE_API shove_events shove_world_shape_events(const shove_world *world);
+
+/* Lists every body. */
+SHOVE_API int32_t shove_world_bodies(const shove_world *world, shove_body_id *bodies,
+                                     int32_t capacity);
+
+/* Finds the group of this name, or adds it. A group collides with all that it does not ignore. */
+SHOVE_API shove_status shove_group_named(shove_world *world, const char *name,
+                                         shove_group_id *group);
+
+/* Works both ways, on top of the masks. A group may ignore itself. */
+SHOVE_API shove_status shove_group_ignore(shove_world *world, shove_group_id a, shove_group_id b,
+                                          bool ignore);
+
+typedef enum shove_phase {
+    SHOVE_PHASE_INTEGRATE,
+    SHOVE_PHASE_PLATFORMS,
+    SHOVE_PHASE_IMMOVABLES,
+    SHOVE_PHASE_BROADPHASE,
+    SHOVE_PHASE_PUSH,
+    SHOVE_PHASE_CHARACTERS,
+    SHOVE_PHASE_EVENTS,
+    SHOVE_PHASE_COUNT
+} shove_phase;
+
+typedef struct shove_stats {
+    uint64_t steps;
+    int32_t bodies, shapes;
+    int32_t pairs;    /* of dynamic bodies near each other, in the last step */
+    int32_t contacts; /* pairs of bodies with events that were in contact */
+    int32_t at_limit; /* bodies that the step stopped at SHOVE_MAX_COORDINATE */
+    bool overcrowded; /* a clump was so dense that some of its pairs wait for later steps */
+    size_t bytes;     /* held from the allocator */
+    double phase_time[SHOVE_PHASE_COUNT]; /* of the last step, in the timer's unit */
+} shove_stats;
+
+SHOVE_API shove_status shove_world_stats(const shove_world *world, shove_stats *stats);
+
+/* Times each phase of the step with the game's clock. A null `now` turns that off. */
+SHOVE_API shove_status shove_world_set_timer(shove_world *world, double (*now)(void *context),
+                                             void *context);
+
+/* ---- Bodies ---------------------------------------------------------------------------------- */
+
+typedef enum shove_body_type {
+    SHOVE_DYNAMIC,   /* falls, and is pushed out of what it meets */
+    SHOVE_STATIC,    /* never moves by itself */
+    SHOVE_KINEMATIC, /* moves as it is told, through anything; carries, pushes and crushes */
+    SHOVE_CHARACTER  /* collides and slides; walks slopes and steps; pushes dynamic bodies */
+} shove_body_type;
+
+typedef struct shove_body_def {
+    uint32_t struct_size;
+    shove_body_type type;
+    shove_vec3 position, velocity;
+    float angle, spin; /* about the position; characters do not spin */
+    shove_user user;
+
+    uint32_t category, mask; /* two bodies meet if each one's mask holds the other's category */
+    shove_group_id group;
+
+    float mass;              /* default 1 */
+    float inertia;           /* divides torque; 0 for that of a solid box of the body's bounds */
+    float gravity_scale;     /* default 1 */
+    shove_vec3 drag;         /* taken off each axis's speed every step */
+    shove_vec3 max_velocity; /* on each axis; default 490 */
+    float bounce;            /* 0 stops, 1 rebounds at full speed */
+    float grip;              /* times the other shape's friction, as a Coulomb coefficient */
+    float max_slope;         /* the steepest ground; default 46 degrees */
+
+    float step_height; /* character: the highest step that it walks up or down */
+    float step_width;  /* character: the room that it needs on top of a step */
+    float
+        corner_correction; /* character: how far it is nudged round a corner that its head clips */
+    bool floating;         /* character: slides freely and has no ground, as on a ladder */
+
+    bool enabled;      /* a disabled body keeps its state and takes no part; default true */
+    bool sensor;       /* reports overlaps; never pushes and is never pushed */
+    bool bullet;       /* also reports the sensors and moving bodies that it crosses in a step */
+    bool mirrored;     /* its shapes are flipped in x about its position, before they are turned */
+    bool events;       /* a pair is reported if both bodies have this; default true */
+    bool shape_events; /* see shove_world_shape_events() */
+} shove_body_def;
+
+/* What the last step, or a character's last move, left a body with. */
+typedef struct shove_body_state {
+    shove_vec3 position;
+    shove_vec3 velocity; /* relative to the platform that carries it */
+    float angle, spin;
+
+    bool grounded;       /* on a face within its max slope, and not rising */
+    bool on_steep_slope; /* on a face that looks up, but is too steep to be ground */
+    bool on_wall, on_ceiling;
+    bool crushed;  /* squeezed between the two `crushers` */
+    bool at_limit; /* stopped at SHOVE_MAX_COORDINATE */
+
+    shove_body_id ground;
+    uint32_t ground_tag;
+    shove_vec3 ground_normal;
+    shove_vec3 ground_velocity; /* add it to a jump to keep a platform's speed */
+    shove_vec3 wall_normal;     /* points away from the wall */
+    shove_body_id crushers[2];
+} shove_body_state;
+
+SHOVE_API shove_body_def shove_body_defaults(shove_body_type type);
+
+/* Creates the body with all of its shapes, or nothing. `body` may be null. */
+SHOVE_API shove_status shove_body_create(shove_world *world, const shove_body_def *def,
+                                         const shove_shape *shapes, int32_t shape_count,
+                                         shove_body_id *body);
+
+/* The next step reports the end of its contacts. */
+SHOVE_API shove_status shove_body_destroy(shove_world *world, shove_body_id body);
+SHOVE_API bool shove_body_exists(const shove_world *world, shove_body_id body);
+
+/* To change any setting of a living body, its type too: get, edit, set. A new position is a
+ * teleport. */
+SHOVE_API shove_status shove_body_get_def(const shove_world *world, shove_body_id body,
+                                          shove_body_def *def);
+SHOVE_API shove_status shove_body_set_def(shove_world *world, shove_body_id body,
+                                          const shove_body_def *def);
+
+SHOVE_API shove_status shove_body_get_state(const shove_world *world, shove_body_id body,
+                                            shove_body_state *state);
+
+/* The bounds of its active shapes, in the world. */
+SHOVE_API shove_status shove_body_get_bounds(const shove_world *world, shove_body_id body,
+                                             shove_aabb *bounds);
+
+/* Short forms of the above. They give zero or false for a bad id. */
+SHOVE_API shove_vec3 shove_body_position(const shove_world *world, shove_body_id body);
+SHOVE_API shove_vec3 shove_body_velocity(const shove_world *world, shove_body_id body);
+SHOVE_API bool shove_body_grounded(const shove_world *world, shove_body_id body);
+SHOVE_API shove_user shove_body_user(const shove_world *world, shove_body_id body);
+
+/* For drawing: the pose between the start of the last step (alpha 0) and now (alpha 1). Either
+ * output may be null. */
+SHOVE_API shove_status shove_body_interpolate(const shove_world *world, shove_body_id body,
+                                              float alpha, shove_vec3 *position, float *angle);
+
+SHOVE_API shove_status shove_body_set_velocity(shove_world *world, shove_body_id body,
+                                               shove_vec3 velocity);
+SHOVE_API shove_status shove_body_set_spin(shove_world *world, shove_body_id body, float spin);
+SHOVE_API shove_status shove_body_set_angle(shove_world *world, shove_body_id body, float angle);
+SHOVE_API shove_status shove_body_set_mirrored(shove_world *world, shove_body_id body,
+                                               bool mirrored);
+SHOVE_API shove_status shove_body_set_enabled(shove_world *world, shove_body_id body, bool enabled);
+
+/* Puts a body somewhere at once. It sweeps nothing and carries nothing. */
+SHOVE_API shove_status shove_body_teleport(shove_world *world, shove_body_id body,
+                                           shove_vec3 position);
+
+/* Sends a kinematic body to exactly this pose in the next step, in place of its velocity and spin.
+ * It carries and pushes on its way. */
+SHOVE_API shove_status shove_body_move_to(shove_world *world, shove_body_id body,
+                                          shove_vec3 position, float angle);
+
+/* For dynamic bodies and characters. A force or torque lasts one step; an impulse acts at once.
+ * `point` is in the world. */
+SHOVE_API shove_status shove_body_apply_force(shove_world *world, shove_body_id body,
+                                              shove_vec3 force);
+SHOVE_API shove_status shove_body_apply_force_at(shove_world *world, shove_body_id body,
+                                                 shove_vec3 force, shove_vec3 point);
+SHOVE_API shove_status shove_body_apply_torque(shove_world *world, shove_body_id body,
+                                               float torque);
+SHOVE_API shove_status shove_body_apply_impulse(shove_world *world, shove_body_id body,
+                                                shove_vec3 impulse);
+
+/* Lets a body fall through the one-way surfaces that it stands on now, and no others. */
+SHOVE_API shove_status shove_body_drop_through(shove_world *world, shove_body_id body);
+
+/* Makes two bodies pass through each other unreported, or undoes that. */
+SHOVE_API shove_status shove_body_ignore(shove_world *world, shove_body_id body,
+                                         shove_body_id other, bool ignore);
+
+/* The same as one call a body, only faster. One bad id or value fails the whole call. */
+SHOVE_API shove_status shove_bodies_get_positions(const shove_world *world,
+                                                  const shove_body_id *bodies, int32_t count,
+                                                  shove_vec3 *positions);
+SHOVE_API shove_status shove_bodies_get_velocities(const shove_world *world,
+                                                   const shove_body_id *bodies, int32_t count,
+                                                   shove_vec3 *velocities);
+SHOVE_API shove_status shove_bodies_set_velocities(shove_world *world, const shove_body_id *bodies,
+                                                   int32_t count, const shove_vec3 *velocities);
+
+/* ---- A body's shapes ------------------------------------------------------------------------- */
+
+/* `shape` may be null. */
+SHOVE_API shove_status shove_body_add_shape(shove_world *world, shove_body_id body,
+                                            const shove_shape *def, shove_shape_id *shape);
+
+/* Lists them in the order that they were added. */
+SHOVE_API int32_t shove_body_shapes(const shove_world *world, shove_body_id body,
+                                    shove_shape_id *shapes, int32_t capacity);
+
+SHOVE_API shove_status shove_shape_destroy(shove_world *world, shove_shape_id shape);
+
+/* Keeps the id. On a character this is how to crouch and stand: it fails with
+ * SHOVE_ERROR_NO_ROOM if the new shape would overlap something solid. */
+SHOVE_API shove_status shove_shape_replace(shove_world *world, shove_shape_id shape,
+                                           const shove_shape *def);
+
+/* Null for a bad id. */
+SHOVE_API shove_body_id shove_shape_body(const shove_world *world, shove_shape_id shape);
+
+SHOVE_API shove_status shove_shape_get_surface(const shove_world *world, shove_shape_id shape,
+                                               shove_surface *surface);
+SHOVE_API shove_status shove_shape_set_surface(shove_world *world, shove_shape_id shape,
+                                               const shove_surface *surface);
+
+SHOVE_API shove_status shove_grid_get_tile(const shove_world *world, shove_shape_id grid,
+                                           int32_t column, int32_t row, shove_tile *tile);
+
+/* Takes constant time, and effect at once. */
+SHOVE_API shove_status shove_grid_set_tile(shove_world *world, shove_shape_id grid, int32_t column,
+                                           int32_t row, shove_tile tile);
+
+/* ---- Characters ------------------------------------------------------------------------------ */
+
+typedef struct shove_hit {
+    shove_part part;
+    float fraction;    /* of the ray or move, from 0 to 1 */
+    shove_vec3 point;  /* on the surface that was hit */
+    shove_vec3 normal; /* of that surface */
+} shove_hit;
+
+/* Walks a character by `move` now, as the step would, and lists the surfaces that it hit. Its state
+ * is updated and its velocity left alone. A game that owns gravity sets gravity_scale to 0. */
+SHOVE_API int32_t shove_character_move(shove_world *world, shove_body_id body, shove_vec3 move,
+                                       shove_hit *hits, int32_t capacity);
+
+/* Whether the body would overlap nothing solid at `position`: with `shape` in place of its own
+ * shapes, unless that is null. 1 if it fits, 0 if not, or a negative shove_status. */
+SHOVE_API int32_t shove_body_fits(const shove_world *world, shove_body_id body, shove_vec3 position,
+                                  const shove_shape *shape);
+
+/* ---- Queries --------------------------------------------------------------------------------- */
+
+/* Queries see the world as it is now, with no need for a step. Each lists a body once, in an order
+ * that depends only on the world's contents. Rays and casts hit a one-way surface only on its solid
+ * side. A null filter means the defaults. */
+typedef struct shove_filter {
+    uint32_t struct_size;
+    uint32_t mask;     /* the categories to find; default all */
+    bool skip_sensors; /* and triggers */
+    const shove_body_id *ignore;
+    int32_t ignore_count;
+} shove_filter;
+
+SHOVE_API shove_filter shove_filter_defaults(void);
+
+/* The nearest hit: 1 if there is one, 0 if not, or a negative shove_status. A ray skips a body, or
+ * a grid's cell, that it starts inside. The 2D ray ignores z and meets solid shapes by their
+ * footprint. */
+SHOVE_API int32_t shove_query_ray(const shove_world *world, shove_vec3 from, shove_vec3 to,
+                                  const shove_filter *filter, shove_hit *hit);
+SHOVE_API int32_t shove_query_ray3d(const shove_world *world, shove_vec3 from, shove_vec3 to,
+                                    const shove_filter *filter, shove_hit *hit);
+
+/* Lists the first hit on each body, nearest first. */
+SHOVE_API int32_t shove_query_ray_all(const shove_world *world, shove_vec3 from, shove_vec3 to,
+                                      const shove_filter *filter, shove_hit *hits,
+                                      int32_t capacity);
+SHOVE_API int32_t shove_query_ray3d_all(const shove_world *world, shove_vec3 from, shove_vec3 to,
+                                        const shove_filter *filter, shove_hit *hits,
+                                        int32_t capacity);
+
+/* Lists the bodies that have a shape, or a tile, whose bounds overlap these. */
+SHOVE_API int32_t shove_query_aabb(const shove_world *world, shove_aabb bounds,
+                                   const shove_filter *filter, shove_body_id *bodies,
+                                   int32_t capacity);
+
+/* These list bodies by their true shapes. The 2D point ignores z. */
+SHOVE_API int32_t shove_query_point(const shove_world *world, shove_vec3 point,
+                                    const shove_filter *filter, shove_body_id *bodies,
+                                    int32_t capacity);
+SHOVE_API int32_t shove_query_point3d(const shove_world *world, shove_vec3 point,
+                                      const shove_filter *filter, shove_body_id *bodies,
+                                      int32_t capacity);
+SHOVE_API int32_t shove_query_sphere(const shove_world *world, shove_vec3 center, float radius,
+                                     const shove_filter *filter, shove_body_id *bodies,
+                                     int32_t capacity);
+
+/* `shape` is any but a grid or a heightmap. */
+SHOVE_API int32_t shove_query_shape(const shove_world *world, const shove_shape *shape,
+                                    shove_pose pose, const shove_filter *filter,
+                                    shove_body_id *bodies, int32_t capacity);
+
+/* The first hit of a shape, or of a body's own solid shapes, on its way: 1, 0 or a negative
+ * shove_status. One that starts touching hits only what it moves into. */
+SHOVE_API int32_t shove_query_cast(const shove_world *world, const shove_shape *shape,
+                                   shove_pose pose, shove_vec3 move, const shove_filter *filter,
+                                   shove_hit *hit);
+SHOVE_API int32_t shove_query_cast_body(const shove_world *world, shove_body_id body,
+                                        shove_vec3 move, const shove_filter *filter,
+                                        shove_hit *hit);
+
+typedef struct shove_neighbor {
+    shove_body_id body;
+    float distance; /* to its nearest surface; 0 from inside */
+} shove_neighbor;
+
+/* Finds the `capacity` nearest bodies within `reach`, nearest first, and returns how many. */
+SHOVE_API int32_t shove_query_nearest(const shove_world *world, shove_vec3 point, float reach,
+                                      const shove_filter *filter, shove_neighbor *neighbors,
+                                      int32_t capacity);
+
+/* For shadows: the first surface that is not a sensor within `reach` below a point, or below a
+ * footprint placed there if that is not null. 1, 0 or a negative shove_status. The ground's height
+ * is that of hit->point. The world needs an up. */
+SHOVE_API int32_t shove_query_ground(const shove_world *world, shove_vec3 point,
+                                     const shove_shape *footprint, float reach,
+                                     const shove_filter *filter, shove_hit *hit);
+
+/* The deepest overlap of two bodies' active shapes, whatever their types and filters: 1, 0 or a
+ * negative shove_status. */
+SHOVE_API int32_t shove_query_pair(const shove_world *world, shove_body_id a, shove_body_id b,
+                                   shove_penetration *result);
+
+/* ---- The clock ------------------------------------------------------------------------------- */
+
+/* Turns elapsed time into whole steps, so that a game plays the same at any frame rate. */
+typedef struct shove_clock {
+    uint32_t struct_size;
+    int32_t max_steps;       /* in one frame; time beyond that is dropped; default 8 */
+    double steps_per_second; /* default 60 */
+    double remainder;        /* the share of a step that is still to run */
+} shove_clock;
+
+SHOVE_API shove_clock shove_clock_defaults(void);
+
+/* The number of steps to run now, or a negative shove_status. */
+SHOVE_API int32_t shove_clock_advance(shove_clock *clock, double elapsed_seconds);
+
+/* The alpha for shove_body_interpolate(). */
+SHOVE_API float shove_clock_alpha(const shove_clock *clock);
+
+/* Convert a speed per second, and an acceleration per second squared, to their values per step. A
+ * null clock runs at 60 steps a second. */
+SHOVE_API float shove_per_second(const shove_clock *clock, float speed);
+SHOVE_API float shove_per_second_squared(const shove_clock *clock, float acceleration);
+
+/* ---- Rollback and saved worlds --------------------------------------------------------------- */
+
+/* A digest of all that decides later steps. Equal worlds give equal hashes on every platform. */
+SHOVE_API uint64_t shove_world_hash(const shove_world *world);
+
+/* A world's state at one moment. The game keeps as many as it needs and uses them again: taking or
+ * restoring one copies only what differs, and allocates nothing once warm. A snapshot serves the
+ * world that it was created for, uses that world's allocator, and may outlive it. */
+typedef struct shove_snapshot shove_snapshot;
+
+/* Creates a snapshot, and takes it. */
+SHOVE_API shove_status shove_snapshot_create(shove_world *world, shove_snapshot **snapshot);
+SHOVE_API void shove_snapshot_destroy(shove_snapshot *snapshot);
+SHOVE_API shove_status shove_world_snapshot(shove_world *world, shove_snapshot *snapshot);
+
+/* Brings back every body, tile, contact and id. The event lists are left empty. */
+SHOVE_API shove_status shove_world_restore(shove_world *world, const shove_snapshot *snapshot);
+
+/* Writes the world in a portable, versioned format, if it fits. Returns its size in bytes either
+ * way, or a negative shove_status. */
+SHOVE_API int64_t shove_world_save(const shove_world *world, void *bytes, size_t capacity);
+
+/* Replaces the world's contents and settings with saved ones, ids included. It keeps its allocator,
+ * vector path, callback and timer. Damaged bytes are refused before anything changes. */
+SHOVE_API shove_status shove_world_load(shove_world *world, const void *bytes, size_t size);
+
+/* A named place that is saved with the world, such as a level's spawn point. It collides with
+ * nothing. */
+typedef struct shove_property {
+    const char *name, *value;
+} shove_property;
+
+typedef struct shove_marker {
+    const char *name, *class_name;
+    shove_aabb bounds;
+    shove_body_id body; /* the body that it describes, or null */
+    const shove_property *properties;
+    int32_t property_count;
+} shove_marker;
+
+SHOVE_API shove_status shove_world_add_marker(shove_world *world, const shove_marker *marker);
+SHOVE_API shove_status shove_world_clear_markers(shove_world *world);
+
+/* Lists them in the order that they were added. Their strings and properties are valid until the
+ * markers are next changed, restored or loaded. */
+SHOVE_API int32_t shove_world_markers(const shove_world *world, shove_marker *markers,
+                                      int32_t capacity);
+
+/* Finds the first marker with this name or, failing that, this class. */
+SHOVE_API bool shove_world_find_marker(const shove_world *world, const char *name,
+                                       shove_marker *marker);
+
+/* The value of a marker's property, or null. */
+SHOVE_API const char *shove_marker_property(const shove_marker *marker, const char *name);
+
+/* ---- Debug drawing --------------------------------------------------------------------------- */
+
+typedef struct shove_draw_style {
+    shove_part part;
+    shove_body_type type;
+    bool sensor, one_way, grounded, crushed;
+    uint32_t color; /* a suggestion, as 0xRRGGBB */
+} shove_draw_style;
+
+typedef struct shove_draw {
+    uint32_t struct_size;
+    void *context;
+
+    /* One convex piece as it is simulated, or one face or ring of a solid piece, in the world.
+     * Curves come as short segments. One point is a dot and two are a line; more are closed. */
+    void (*outline)(void *context, const shove_vec3 *points, int32_t count,
+                    const shove_draw_style *style);
+
+    /* Each pair of bodies that the last step reported in contact. Either callback may be null. */
+    void (*contact)(void *context, shove_vec3 point, shove_vec3 normal);
+
+    shove_aabb view; /* only what touches it is drawn; default everything */
+} shove_draw;
+
+SHOVE_API shove_draw shove_draw_defaults(void);
+SHOVE_API shove_status shove_world_draw(const shove_world *world, const shove_draw *draw);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,48 @@
+/* The first include of every source file of the core: it fixes how arithmetic is compiled, so that
+ * the same calls give the same bits everywhere. */
+#ifndef SHOVE_BASE_H
+#define SHOVE_BASE_H
+
+/* A fused multiply-add rounds once where other processors round twice. gcc's vectorizers fuse even
+ * with contraction off, so they go too; the kernels are vectorized by hand. */
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(__GNUC__) && !defined(__TINYC__)
+#pragma GCC optimize("fp-contract=off", "no-tree-loop-vectorize", "no-tree-slp-vectorize")
+#elif defined(_MSC_VER)
+#pragma fp_contract(off)
+#endif
+
+#include <shove/shove.h>
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+/* Marks what one file shares with another. The library is compiled as one unit, src/shove.c, where
+ * this is `static`: it exports nothing but its API, and the compiler sees through every call. */
+#ifndef INTERNAL
+#define INTERNAL extern
+#endif
+
+#if defined(__GNUC__) && !defined(__TINYC__)
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define PRINTF_LIKE(text, first) __attribute__((format(__printf__, text, first)))
+#else
+#define ALWAYS_INLINE static inline
+#define PRINTF_LIKE(text, first)
+#endif
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* No index, slot or row. */
+#define NONE UINT32_MAX
+
+/* Passes a failure up to the caller. */
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        const shove_status tried = (call);                                                         \
+        if (tried != SHOVE_OK) return tried;                                                       \
+    } while (0)
+
+#endif

@@ -1,0 +1,85 @@
+/* The broadphase: bounds in, pairs and candidates out. It knows no shapes and has no world bounds.
+ *
+ * An index holds at most one entry for each id. Ids are small integers that the caller chooses.
+ * Bounds that only touch count as meeting. Nothing here allocates except where it takes a Memory.
+ */
+#ifndef SHOVE_INDEX_H
+#define SHOVE_INDEX_H
+
+#include "base/memory.h"
+#include "base/vec.h"
+
+/* Two filters match if each one's mask holds a bit of the other's category. */
+typedef struct Filter {
+    uint32_t category, mask;
+} Filter;
+
+ALWAYS_INLINE bool filters_match(Filter a, Filter b) {
+    return (a.category & b.mask) != 0 && (b.category & a.mask) != 0;
+}
+
+typedef struct Pair {
+    uint32_t a, b;
+} Pair;
+
+typedef struct Index {
+    Filter any; /* the OR of every entry's filter, and perhaps of removed ones */
+    uint32_t count;
+} Index;
+
+/* `path` is an available one, and not SHOVE_SIMD_BEST. Both modes find the same entries. */
+INTERNAL void index_init(Index *index, shove_mode mode, shove_simd path);
+INTERNAL void index_free(Index *index, Memory *memory);
+
+/* Makes room for the ids below `id_count`. On failure the index is as it was. */
+INTERNAL bool index_reserve(Index *index, Memory *memory, uint32_t id_count);
+
+/* The entries of a rebuild. Entry i covers `extent[i]` as its origin goes from `from[i]` to
+ * `to[i]`, and `margin` more. */
+typedef struct IndexSource {
+    uint32_t count;
+    const Aabb *extent;
+    const Vec3 *from, *to;
+    const Filter *filter;
+    float margin;
+} IndexSource;
+
+/* Replaces all entries with ids 0 to count - 1, in linear time. */
+INTERNAL void index_rebuild(Index *index, const IndexSource *source);
+
+/* Adds or replaces one entry, in amortised logarithmic time. */
+INTERNAL void index_put(Index *index, uint32_t id, Aabb bounds, Filter filter);
+
+/* Does nothing if there is no such entry. */
+INTERNAL void index_remove(Index *index, uint32_t id);
+
+/* Gives the entry of `from` the id `to`, which has none. */
+INTERNAL void index_rename(Index *index, uint32_t from, uint32_t to);
+
+/* Whether the id has an entry whose bounds contain these. */
+INTERNAL bool index_covers(const Index *index, uint32_t id, Aabb bounds);
+
+/* Sorts what was put and removed into the rest, if enough has changed to repay it. */
+INTERNAL void index_tidy(Index *index);
+
+/* Gets some of the ids that were found. Returns false to stop the search. */
+typedef bool IndexVisitor(void *context, const uint32_t *ids, uint32_t count);
+
+/* Visits, once each and in no promised order, the entries that meet `bounds` and whose category
+ * holds a bit of `mask`. False if the visitor stopped. */
+INTERNAL bool index_query(const Index *index, Aabb bounds, uint32_t mask, IndexVisitor *visit,
+                          void *context);
+
+/* The same for at least the entries that `bounds` meets on the first `*limit` of `move`, nearer
+ * ones roughly first. The visitor may lower `*limit`. */
+INTERNAL bool index_trace(const Index *index, Aabb bounds, Vec3 move, const float *limit,
+                          uint32_t mask, IndexVisitor *visit, void *context);
+
+typedef enum PairsResult { PAIRS_ALL, PAIRS_OVERCROWDED, PAIRS_OUT_OF_MEMORY } PairsResult;
+
+/* Straight after a rebuild, replaces `pairs` with each Pair of entries that meet and whose filters
+ * match. Their order depends only on the source and the mode, never on the vector path. In a clump
+ * too dense for bounded time and memory, each entry gets some of its pairs. */
+INTERNAL PairsResult index_pairs(const Index *index, Buffer *pairs, Memory *memory);
+
+#endif

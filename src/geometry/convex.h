@@ -1,0 +1,117 @@
+/* Convex pieces, and what can be asked of one or of two.
+ *
+ * Every piece is a core grown by a radius. Pieces are never posed: they are stored already turned,
+ * and a pair is given by `offset`, the place of a's origin as seen from b's. Small differences are
+ * exact in floats, so precision does not fade far from the world's origin. */
+#ifndef SHOVE_CONVEX_H
+#define SHOVE_CONVEX_H
+
+#include "base/fault.h"
+
+typedef enum FormKind {
+    /* The core is `core` itself, rounded in all three dimensions. With ENDLESS z it is a rectangle,
+     * rounded rectangle, circle, point, or a line or capsule along an axis; otherwise a box3d, a
+     * sphere or an upright capsule3d. Nothing follows the head. */
+    FORM_BOX,
+    /* An outline of `count` points, rounded in its own plane and extruded along `axis`: a polygon,
+     * line, cylinder or ramp, or a rounded planar shape with a z range. */
+    FORM_PRISM,
+    /* The hull of `count` points in space, rounded: a slanted capsule3d or a column of terrain. */
+    FORM_HULL,
+    /* The rest are made of convex pieces: see form.h. */
+    FORM_COMPOUND,
+    FORM_GRID,
+    FORM_HEIGHTMAP
+} FormKind;
+
+enum {
+    FORM_PLANAR = 1,   /* turns with its body */
+    FORM_ONE_SIDED = 2 /* a chain's segment that is solid only towards convex_solid_side() */
+};
+
+/* The head of a block of geometry. The rest of the block follows it in memory and holds no
+ * pointers, so a block can be moved or copied as bytes. Blocks are aligned to 4 bytes. */
+typedef struct Form {
+    uint8_t kind, flags, axis, count;
+    float radius;
+    Aabb core; /* bounds before rounding */
+} Form;
+
+/* A Form of one of the first three kinds. */
+typedef Form Convex;
+
+/* Room for any convex piece. */
+typedef union ConvexStorage {
+    Convex head;
+    shove_convex bytes;
+} ConvexStorage;
+
+/* Tight bounds. */
+ALWAYS_INLINE Aabb form_bounds(const Form *form) {
+    const Vec3 all = vec3_splat(form->radius);
+    const Vec3 rounding = form->kind == FORM_PRISM ? vec3_with(all, form->axis, 0) : all;
+    return (Aabb){vec3_sub(form->core.min, rounding), vec3_add(form->core.max, rounding)};
+}
+
+/* Checks a shape's geometry and z range and makes its piece, as a FORM_BOX wherever it can be one.
+ * A shape that is valid but needs several pieces gives SHOVE_ERROR_NOT_CONVEX. */
+INTERNAL shove_status convex_from_shape(const shove_shape *shape, ConvexStorage *out, Fault *fault);
+
+/* The bytes in the piece's block, as it is and at most after convex_turn(). */
+INTERNAL size_t convex_size(const Convex *convex);
+INTERNAL size_t convex_turned_size(const Convex *convex);
+
+typedef struct Turn {
+    float cos, sin;
+    bool mirrored; /* in x, before turning */
+} Turn;
+
+/* Whole quarter turns come out exact. */
+INTERNAL Turn turn_by(float angle, bool mirrored);
+
+/* Mirrors any piece, and turns a planar one. `out` has convex_turned_size() bytes. */
+INTERNAL void convex_turn(const Convex *convex, Turn turn, Convex *out);
+
+INTERNAL Vec3 convex_solid_side(const Convex *segment);
+
+/* How far the piece extends from its origin along a unit direction. Exact along an axis. */
+INTERNAL float convex_reach(const Convex *convex, Vec3 direction);
+
+typedef struct Gap {
+    float distance; /* negative: the depth of the overlap */
+    Vec3 normal;    /* the way out for a; exactly along an axis on a face that is */
+    bool curved;    /* the normal would change if a slid a little */
+} Gap;
+
+/* The true signed distance, apart or overlapping. */
+INTERNAL Gap convex_gap(const Convex *a, const Convex *b, Vec3 offset);
+
+/* A point in the middle of where the two touch or overlap along `normal`, on b's surface and
+ * relative to b's origin. */
+INTERNAL Vec3 convex_contact_point(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal);
+
+/* What a sweep met, in the order that breaks ties. */
+typedef enum Feature {
+    FEATURE_INSIDE, /* it began more than the tolerance deep; the normal is the shortest way out */
+    FEATURE_FACE,   /* a flat face, well inside its edges */
+    FEATURE_CURVE,  /* a rounded part */
+    FEATURE_CORNER  /* within the tolerance of several faces; the normal is that of the one which
+                       opposes the move least, so a body that skims a seam stays on top */
+} Feature;
+
+typedef struct Impact {
+    float fraction; /* where the two first touch, from 0 to 1 */
+    Vec3 normal;
+    Feature feature;
+} Impact;
+
+/* Moves a by `move`. It hits only if its path goes more than `tolerance` deep into b, so sliding
+ * along a face that it touches, or past a corner, is a miss. A start that is inside always hits. */
+INTERNAL bool convex_sweep(const Convex *a, const Convex *b, Vec3 offset, Vec3 move,
+                           float tolerance, Impact *impact);
+
+/* A ray from `from`, relative to the piece. One that starts strictly inside hits with
+ * FEATURE_INSIDE. A `flat` ray has no z and meets the piece's footprint. */
+INTERNAL bool convex_ray(const Convex *convex, Vec3 from, Vec3 move, bool flat, Impact *impact);
+
+#endif

@@ -1,0 +1,68 @@
+/* The geometry of any shape, as one block: a convex piece, or many of them behind a lookup.
+ *
+ * A compound (a concave polygon or a chain) keeps a tree of bounds over its pieces. A grid keeps
+ * its palette; its cells change, so they live outside the block. A heightmap makes its pieces on
+ * demand. */
+#ifndef SHOVE_FORM_H
+#define SHOVE_FORM_H
+
+#include "base/memory.h"
+#include "geometry/convex.h"
+
+/* One convex piece of a form. */
+typedef struct Piece {
+    const Convex *convex;
+    const shove_surface *surface; /* a tile's own, already flipped; null elsewhere */
+    Vec3 offset;                  /* of the piece's origin from the form's */
+    int32_t column, row;          /* -1 where there are no cells */
+    uint32_t ordinal;             /* tells it from the others of its cell, or of its compound */
+    shove_tile tile;
+    bool transient; /* `convex` is gone when the visitor returns; TRANSIENT_SIZE bytes hold it */
+} Piece;
+
+enum { TRANSIENT_SIZE = 128 };
+
+/* Returns false to stop the visit. */
+typedef bool PieceVisitor(void *context, const Piece *piece);
+
+/* The start of a FORM_GRID block. */
+typedef struct Grid {
+    Form form;
+    Vec2 corner, tile_size;
+    int32_t columns, rows;
+    uint32_t kind_count;
+    bool overhangs;    /* some tile's shapes leave its cell */
+    bool has_triggers; /* some tile's shapes are triggers */
+    /* Bit k is set if kind k is plain: one endless rectangle that fills its cell, with a default
+     * surface. Bit 0, the empty cell, is clear. */
+    uint32_t plain_kinds;
+} Grid;
+
+ALWAYS_INLINE bool form_is_convex(const Form *form) { return form->kind <= FORM_HULL; }
+
+/* Checks every field of a surface. */
+INTERNAL shove_status surface_check(const shove_surface *surface, Fault *fault);
+
+/* Checks all of a shape, a grid's cells too, and replaces the contents of `out` with its block.
+ * `scratch` is working memory that the caller keeps warm. */
+INTERNAL shove_status form_build(const shove_shape *shape, Buffer *out, Buffer *scratch,
+                                 Memory *memory, Fault *fault);
+
+/* The bytes in the block, as it is and at most after form_turn(). */
+INTERNAL size_t form_size(const Form *form);
+INTERNAL size_t form_turned_size(const Form *form);
+
+/* As convex_turn(), for any form but a grid or a heightmap. */
+INTERNAL void form_turn(const Form *form, Turn turn, Form *out);
+
+/* Visits the pieces whose bounds meet `region`, which is relative to the form. Their order does not
+ * depend on the region. `cells` is a grid's, and null otherwise. False if the visitor stopped. */
+INTERNAL bool form_visit(const Form *form, const shove_tile *cells, Aabb region,
+                         PieceVisitor *visit, void *context);
+
+/* Visits at least the pieces that `bounds` meets on the first `*limit` of `move`, nearer ones
+ * roughly first, at a cost that follows the path. The visitor may lower `*limit`. */
+INTERNAL bool form_trace(const Form *form, const shove_tile *cells, Aabb bounds, Vec3 move,
+                         const float *limit, PieceVisitor *visit, void *context);
+
+#endif

@@ -40,6 +40,8 @@ typedef struct Grid {
 
 ALWAYS_INLINE bool form_is_convex(const Form *form) { return form->kind <= FORM_HULL; }
 
+INTERNAL shove_surface surface_defaults(void);
+
 /* Checks every field of a surface. */
 INTERNAL shove_status surface_check(const shove_surface *surface, Fault *fault);
 

@@ -1,0 +1,109 @@
+/* The lane layer: a kernel is written once, over as many floats as a register holds, and compiled
+ * for each vector path. Every operation gives the same bits on every path, NaN payloads aside.
+ *
+ * The kernel goes in a header of its own, with no include guard and no includes. LANES_NAME gives
+ * each of its file-scope names a suffix for the path:
+ *
+ *     LANES_FUNCTION void LANES_NAME(halve)(float *values, uint32_t count) {
+ *         for (uint32_t i = 0; i < count; i += LANE_COUNT)
+ *             lanes_store(values + i, lanes_mul(lanes_load(values + i), lanes_splat(0.5f)));
+ *     }
+ *
+ * One source file compiles it for every path, and picks one when it runs:
+ *
+ *     #include "base/lanes.h"
+ *     #define LANES_TEMPLATE "world/halve_kernel.h"
+ *     #include "base/lanes_each.h"
+ *     ...
+ *     LANES_PICK(path, halve)(values, count);
+ *
+ * A kernel's helpers are LANES_INLINE. Addresses need no alignment; pad arrays by MAX_LANES. */
+#ifndef SHOVE_LANES_H
+#define SHOVE_LANES_H
+
+#include "base/vec.h"
+
+enum { MAX_LANES = 8 };
+
+/* The path that SHOVE_SIMD_BEST stands for on this processor; any other path is returned as it is.
+ * It asks the processor, which is slow: keep the answer. */
+INTERNAL shove_simd simd_resolve(shove_simd path);
+
+/* ---- The paths of this build: scalar, perhaps one of four lanes, and perhaps one of eight ---- */
+
+#include "base/lanes_scalar.h"
+
+#if defined(__TINYC__)
+/* It has no intrinsics. */
+#elif defined(__SSE2__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define LANES_FOUR sse2
+#define LANES_FOUR_PATH SHOVE_SIMD_SSE2
+#include "base/lanes_sse2.h"
+/* gcc for Windows spills AVX registers to a stack that it fails to align (gcc bug 54412), and
+ * clang-cl hides the intrinsics of a target that the whole file is not compiled for. */
+#if !defined(_WIN32) || (defined(_MSC_VER) != defined(__clang__))
+#define LANES_EIGHT avx2
+#include "base/lanes_avx2.h"
+#endif
+#elif defined(__aarch64__) && defined(__ARM_NEON)
+#define LANES_FOUR neon
+#define LANES_FOUR_PATH SHOVE_SIMD_NEON
+#include "base/lanes_neon.h"
+#endif
+
+#define LANES_PASTE(name, path) name##_##path
+#define LANES_JOIN(name, path) LANES_PASTE(name, path)
+
+/* The kernel function `name` for a path that is available and resolved. */
+#if defined(LANES_EIGHT)
+#define LANES_PICK(path, name)                                                                     \
+    ((path) == SHOVE_SIMD_AVX2 ? name##_avx2                                                       \
+                               : ((path) == SHOVE_SIMD_SSE2 ? name##_sse2 : name##_scalar))
+#elif defined(LANES_FOUR)
+#define LANES_PICK(path, name)                                                                     \
+    ((path) == LANES_FOUR_PATH ? LANES_JOIN(name, LANES_FOUR) : name##_scalar)
+#else
+#define LANES_PICK(path, name) ((void)(path), name##_scalar)
+#endif
+
+/* ---- What a kernel sees. lanes_scalar.h says what each operation means. ---------------------- */
+
+#define LANES_NAME(name) LANES_JOIN(name, LANES_PATH)
+#define LANES_FUNCTION static LANES_NAME(LANES_TARGET)
+#define LANES_INLINE ALWAYS_INLINE LANES_NAME(LANES_TARGET)
+#define LANE_COUNT LANES_NAME(LANES_IN)
+#define LANE_BITS ((1u << LANE_COUNT) - 1) /* mask_bits() of a mask that is true in every lane */
+
+#define Lanes LANES_NAME(Floats) /* a float in each lane */
+#define Words LANES_NAME(Uints)  /* a uint32_t in each lane */
+#define Mask LANES_NAME(Bools)   /* a truth in each lane */
+
+#define lanes_load(...) LANES_NAME(lanes_load)(__VA_ARGS__)
+#define lanes_store(...) LANES_NAME(lanes_store)(__VA_ARGS__)
+#define lanes_splat(...) LANES_NAME(lanes_splat)(__VA_ARGS__)
+#define lanes_add(...) LANES_NAME(lanes_add)(__VA_ARGS__)
+#define lanes_sub(...) LANES_NAME(lanes_sub)(__VA_ARGS__)
+#define lanes_mul(...) LANES_NAME(lanes_mul)(__VA_ARGS__)
+#define lanes_div(...) LANES_NAME(lanes_div)(__VA_ARGS__)
+#define lanes_sqrt(...) LANES_NAME(lanes_sqrt)(__VA_ARGS__)
+#define lanes_min(...) LANES_NAME(lanes_min)(__VA_ARGS__)
+#define lanes_max(...) LANES_NAME(lanes_max)(__VA_ARGS__)
+#define lanes_abs(...) LANES_NAME(lanes_abs)(__VA_ARGS__)
+#define lanes_negate(...) LANES_NAME(lanes_negate)(__VA_ARGS__)
+#define lanes_copy_sign(...) LANES_NAME(lanes_copy_sign)(__VA_ARGS__)
+#define lanes_times_sign(...) LANES_NAME(lanes_times_sign)(__VA_ARGS__)
+#define lanes_less(...) LANES_NAME(lanes_less)(__VA_ARGS__)
+#define lanes_at_most(...) LANES_NAME(lanes_at_most)(__VA_ARGS__)
+#define lanes_equal(...) LANES_NAME(lanes_equal)(__VA_ARGS__)
+#define lanes_select(...) LANES_NAME(lanes_select)(__VA_ARGS__)
+
+#define mask_and(...) LANES_NAME(mask_and)(__VA_ARGS__)
+#define mask_or(...) LANES_NAME(mask_or)(__VA_ARGS__)
+#define mask_and_not(...) LANES_NAME(mask_and_not)(__VA_ARGS__)
+#define mask_bits(...) LANES_NAME(mask_bits)(__VA_ARGS__)
+
+#define lanes_greater(a, b) lanes_less(b, a)
+#define lanes_at_least(a, b) lanes_at_most(b, a)
+#define lanes_clamp(a, low, high) lanes_min(lanes_max(a, low), high)
+
+#endif

@@ -1,0 +1,52 @@
+/* Bytes to text: whatever an editor saved becomes checked UTF-8, and numbers read the same in every
+ * locale. This and json.h stand alone, so that the command reads scene files with them too. */
+#ifndef SHOVE_LEVEL_TEXT_H
+#define SHOVE_LEVEL_TEXT_H
+
+#include <shove/level.h>
+
+/* Marks what one file shares with another. Compiled as one unit, this is `static`. */
+#ifndef LEVEL_INTERNAL
+#define LEVEL_INTERNAL extern
+#endif
+
+#if defined(__GNUC__) && !defined(__TINYC__)
+#define LEVEL_PRINTF(text, first) __attribute__((format(__printf__, text, first)))
+#else
+#define LEVEL_PRINTF(text, first)
+#endif
+
+/* Comes from malloc, and ends in a null that `size` does not count. Zeroed is empty. */
+typedef struct Text {
+    char *data;
+    size_t size;
+} Text;
+
+/* A cause that follows a file's name, such as "line 3, column 7: the file ends too soon". */
+typedef struct TextError {
+    char cause[200];
+} TextError;
+
+/* Both take UTF-8 or UTF-16, with or without a byte order mark, and XML that declares itself
+ * Latin-1. On failure `text` is empty. */
+LEVEL_INTERNAL shove_status text_from_file(const char *path, Text *text, TextError *error);
+LEVEL_INTERNAL shove_status text_from_bytes(const void *bytes, size_t size, Text *text,
+                                            TextError *error);
+LEVEL_INTERNAL void text_free(Text *text);
+
+/* Writes the cause, after the line and column of byte `offset` unless `text` is null. */
+LEVEL_INTERNAL void text_describe(TextError *error, const Text *text, size_t offset,
+                                  const char *format, ...) LEVEL_PRINTF(4, 5);
+
+static inline bool text_is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+static inline bool text_is_digit(char c) { return c >= '0' && c <= '9'; }
+
+static inline const char *text_skip_space(const char *at) {
+    while (text_is_space(*at)) at++;
+    return at;
+}
+
+/* Reads a finite decimal number. Returns its end, or null. */
+LEVEL_INTERNAL const char *text_number(const char *at, double *number);
+
+#endif

@@ -1,0 +1,57 @@
+/* A convex piece of a body's shape, at its place in the world: what contacts and hits are made
+ * between. A tile's own surface and its grid's are combined here. */
+#ifndef SHOVE_PLACED_H
+#define SHOVE_PLACED_H
+
+#include "world/world.h"
+
+typedef struct Placed {
+    Piece piece;
+    const shove_surface *surface; /* its shape's */
+    Vec3 origin;                  /* of piece.convex, in the world */
+    Filter filter;                /* the body's, narrowed by the shape's and the tile's */
+    uint32_t body, shape;
+    bool reports; /* it is a trigger, or a sensor's */
+} Placed;
+
+/* Returns false to stop the visit. */
+typedef bool PlacedVisitor(void *context, const Placed *placed);
+
+#define EVERYWHERE                                                                                 \
+    ((Aabb){{-2 * ENDLESS, -2 * ENDLESS, -2 * ENDLESS}, {2 * ENDLESS, 2 * ENDLESS, 2 * ENDLESS}})
+
+/* Places a piece of a shape whose body is at `position`. False if the piece is inactive. */
+INTERNAL bool placed_make(const World *world, uint32_t shape, Vec3 position, const Piece *piece,
+                          Placed *placed);
+
+/* Visit the active pieces whose bounds meet `region`, with the body at `position`. False if the
+ * visitor stopped. */
+INTERNAL bool shape_visit(const World *world, uint32_t shape, Vec3 position, Aabb region,
+                          PlacedVisitor *visit, void *context);
+INTERNAL bool body_visit(const World *world, uint32_t body, Vec3 position, Aabb region,
+                         PlacedVisitor *visit, void *context);
+
+INTERNAL shove_part placed_part(const World *world, const Placed *placed);
+
+/* Whether it is solid from some sides only. */
+ALWAYS_INLINE bool placed_is_one_way(const Placed *placed) {
+    const shove_surface *tile = placed->piece.surface;
+    return !vec3_is_zero(placed->surface->one_way) || (tile && !vec3_is_zero(tile->one_way)) ||
+           (placed->piece.convex->flags & FORM_ONE_SIDED);
+}
+
+/* Whether it stops what meets it from outside, on a face with this normal. */
+INTERNAL bool placed_is_solid_towards(const World *world, const Placed *placed, Vec3 normal);
+
+INTERNAL float placed_friction(const Placed *placed);
+INTERNAL float placed_bounce(const Placed *placed);
+INTERNAL uint32_t placed_tag(const Placed *placed);
+INTERNAL Vec3 placed_conveyor(const Placed *placed);
+
+/* Whether groups, or a list of ignored bodies, keep two bodies apart whatever their masks. */
+INTERNAL bool bodies_ignore(const World *world, uint32_t a, uint32_t b);
+
+/* A body's angle and mirroring. */
+INTERNAL Turn body_turn(const World *world, const Body *body);
+
+#endif

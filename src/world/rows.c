@@ -1,0 +1,67 @@
+#include "world/rows.h"
+
+#define ADD_COLUMN_SIZE(Type, name) size += sizeof(Type);
+
+static size_t rows_bytes(uint32_t capacity) {
+    size_t size = 0;
+    ROW_COLUMNS(ADD_COLUMN_SIZE)
+    return size * capacity;
+}
+
+/* The columns share one block, which starts with the positions. */
+bool rows_reserve(Rows *rows, Memory *memory, uint32_t capacity) {
+    if (capacity <= rows->capacity) return true;
+    const uint32_t roomy = rows->capacity + rows->capacity / 4 + 8;
+    if (capacity < roomy) capacity = roomy;
+    if (!index_reserve(&rows->index, memory, capacity)) return false;
+    char *next = memory_resize(memory, NULL, 0, rows_bytes(capacity));
+    if (!next) return false;
+
+    void *old_block = rows->position;
+#define MOVE_COLUMN(Type, name)                                                                    \
+    if (rows->count > 0) memcpy(next, rows->name, rows->count * sizeof(Type));                     \
+    rows->name = (void *)next;                                                                     \
+    next += capacity * sizeof(Type);
+    ROW_COLUMNS(MOVE_COLUMN)
+    memory_resize(memory, old_block, rows_bytes(rows->capacity), 0);
+    rows->capacity = capacity;
+    return true;
+}
+
+void rows_free(Rows *rows, Memory *memory) {
+    memory_resize(memory, rows->position, rows_bytes(rows->capacity), 0);
+    index_free(&rows->index, memory);
+}
+
+uint32_t rows_add(Rows *rows, uint32_t body, Vec3 position, Vec3 velocity) {
+    const uint32_t row = rows->count++;
+#define CLEAR_COLUMN(Type, name) memset(&rows->name[row], 0, sizeof(Type));
+    ROW_COLUMNS(CLEAR_COLUMN)
+    rows->position[row] = rows->start[row] = position;
+    rows->velocity[row] = velocity;
+    rows->room[row] = NO_ROOM;
+    rows->body[row] = body;
+    rows->footing[row] = NONE;
+    return row;
+}
+
+void rows_remove(Rows *rows, uint32_t row) {
+    const uint32_t last = --rows->count;
+    index_remove(&rows->index, row);
+    if (row == last) return;
+    index_rename(&rows->index, last, row);
+#define FILL_FROM_LAST(Type, name) rows->name[row] = rows->name[last];
+    ROW_COLUMNS(FILL_FROM_LAST)
+}
+
+void rows_reindex(Rows *rows, float margin) {
+    index_rebuild(&rows->index, &(IndexSource){rows->count, rows->extent, rows->start,
+                                               rows->position, rows->filter, margin});
+    rows->slack = 0;
+}
+
+void rows_note_move(Rows *rows, uint32_t row) {
+    const Aabb bounds = row_bounds(rows, row);
+    if (!index_covers(&rows->index, row, bounds))
+        index_put(&rows->index, row, bounds, rows->filter[row]);
+}

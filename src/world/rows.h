@@ -1,0 +1,95 @@
+/* Moving bodies, packed one to a row with an array for each field, so that a step streams through
+ * just what it needs. Removing a row moves the last one into its place. */
+#ifndef SHOVE_ROWS_H
+#define SHOVE_ROWS_H
+
+#include "base/heap.h"
+#include "broadphase/index.h"
+
+/* What the step can tell about a body without looking it up. The bits below these are BodyFlag. */
+typedef enum Trait {
+    TRAIT_SOLID = 1 << 9,    /* has a shape that pushes or is pushed */
+    TRAIT_REPORTS = 1 << 10, /* has a shape that only reports */
+    TRAIT_EXTRAS = 1 << 11,
+    TRAIT_PICKY = 1 << 12, /* is in a group, or ignores some body */
+    TRAIT_PLAIN = 1 << 13, /* neither it nor any shape of it bounces, grips or is one-way */
+    /* One shape, which its extent and filter describe in full: */
+    TRAIT_BOX = 1 << 14,  /* sharp and along the axes */
+    TRAIT_DISC = 1 << 15, /* a circle, endless in z */
+    TRAIT_BALL = 1 << 16  /* a sphere */
+} Trait;
+
+/* What the last step or move left a body with. */
+typedef enum State {
+    STATE_GROUNDED = 1 << 0,
+    STATE_STEEP = 1 << 1,
+    STATE_WALL = 1 << 2,
+    STATE_CEILING = 1 << 3,
+    STATE_CRUSHED = 1 << 4,
+    STATE_AT_LIMIT = 1 << 5,
+    STATE_WAS_GROUNDED = 1 << 6 /* before this step or move */
+} State;
+
+/* The details behind a row's state, for the bodies that have any. */
+typedef struct Footing {
+    shove_body_id ground;  /* this and the next five mean something with STATE_GROUNDED */
+    shove_body_id carrier; /* the kinematic body at the bottom of its stack, or null */
+    Vec3 ground_normal;    /* also with STATE_STEEP */
+    Vec3 conveyor;         /* the velocity of the surface at the bottom of its stack */
+    uint32_t ground_tag;
+    Vec3 wall_normal;          /* with STATE_WALL */
+    shove_body_id crushers[2]; /* with STATE_CRUSHED */
+} Footing;
+
+/* A cache: while a body's position stays within `bounds`, the only static shape that it can touch
+ * is `host`, or none if that is NONE. */
+typedef struct Room {
+    Aabb bounds;
+    uint32_t host;
+} Room;
+
+#define NO_ROOM ((Room){{{1, 1, 1}, {0, 0, 0}}, NONE})
+
+/* X(type, name) for each array. */
+#define ROW_COLUMNS(X)                                                                             \
+    X(Vec3, position)                                                                              \
+    X(Vec3, start) /* where the last step began */                                                 \
+    X(Vec3, velocity)                                                                              \
+    X(Aabb, extent)   /* of its active shapes, about its position */                               \
+    X(Filter, filter) /* the OR of its active shapes' */                                           \
+    X(Room, room)                                                                                  \
+    X(Block, tuning)                                                                               \
+    X(uint32_t, body)                                                                              \
+    X(uint32_t, traits)                                                                            \
+    X(uint32_t, footing) /* in World.footings, or NONE */                                          \
+    X(uint8_t, state)                                                                              \
+    X(uint8_t, votes) /* during a step: see votes.h */
+
+typedef struct Rows {
+#define DECLARE_COLUMN(Type, name) Type *name;
+    ROW_COLUMNS(DECLARE_COLUMN)
+#undef DECLARE_COLUMN
+    uint32_t count, capacity;
+    Index index; /* by row */
+    float slack; /* how far a body may lie outside its bounds in the index: grow queries by it */
+} Rows;
+
+/* Makes room in the index too. On failure the rows are as they were. */
+INTERNAL bool rows_reserve(Rows *rows, Memory *memory, uint32_t capacity);
+INTERNAL void rows_free(Rows *rows, Memory *memory);
+
+/* Returns a row with no shapes and no state, which is not yet in the index. There must be room. */
+INTERNAL uint32_t rows_add(Rows *rows, uint32_t body, Vec3 position, Vec3 velocity);
+INTERNAL void rows_remove(Rows *rows, uint32_t row);
+
+/* Indexes every row by what it covers between its start and its position. */
+INTERNAL void rows_reindex(Rows *rows, float margin);
+
+/* Keeps the index true after one row has moved. */
+INTERNAL void rows_note_move(Rows *rows, uint32_t row);
+
+ALWAYS_INLINE Aabb row_bounds(const Rows *rows, uint32_t row) {
+    return aabb_shift(rows->extent[row], rows->position[row]);
+}
+
+#endif

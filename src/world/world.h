@@ -1,0 +1,290 @@
+/* The world's data.
+ *
+ * Bodies and shapes are small records in pools, found by slot. What they have in common (settings,
+ * surfaces, geometry) is shared in the heap. What a step reads and writes for each moving body is
+ * packed into rows. Nothing that lasts from one step to the next holds a pointer, so a snapshot is
+ * a copy of bytes. */
+#ifndef SHOVE_WORLD_H
+#define SHOVE_WORLD_H
+
+#include "base/heap.h"
+#include "geometry/form.h"
+#include "world/rows.h"
+
+typedef shove_world World;
+
+/* A body's switches. They are also the low bits of its row's traits. */
+typedef enum BodyFlag {
+    BODY_TYPE = 3, /* its shove_body_type */
+    BODY_DISABLED = 1 << 2,
+    BODY_SENSOR = 1 << 3,
+    BODY_BULLET = 1 << 4,
+    BODY_MIRRORED = 1 << 5,
+    BODY_EVENTS = 1 << 6,
+    BODY_SHAPE_EVENTS = 1 << 7,
+    BODY_FLOATING = 1 << 8
+} BodyFlag;
+
+typedef struct Body {
+    Slot slot; /* `link` is its row, or its Rest if it has no rows */
+    uint32_t flags;
+    Block tuning;
+    uint32_t first_shape; /* of a ring, or NONE */
+    uint32_t extras;      /* or NONE */
+    shove_user user;
+} Body;
+
+/* A body's numeric settings, as in shove_body_def. Shared. */
+typedef struct Tuning {
+    Filter filter;
+    uint32_t group;
+    float mass, inertia, gravity_scale;
+    Vec3 drag, max_velocity;
+    float bounce, grip, max_slope;
+    float step_height, step_width, corner_correction;
+    float ground_cos, ground_tan; /* of max_slope */
+} Tuning;
+
+/* Where a static or disabled body is. */
+typedef struct Rest {
+    Slot slot;
+    Vec3 position, velocity;
+} Rest;
+
+/* What most bodies never need. */
+typedef struct Extras {
+    Slot slot;
+    shove_body_id ignored[SHOVE_MAX_IGNORED];
+    shove_body_id drop_ground; /* what it stood on when it dropped */
+    uint32_t ignored_count;
+    float angle, start_angle, spin;
+    Vec3 force;
+    float torque;
+    Vec3 target;
+    float target_angle;
+    Vec3 drop_place, drop_offset; /* where it dropped from: in the world, and from drop_ground */
+    bool has_target, dropping;
+    bool turnable; /* each of its shapes has a `turned` block */
+} Extras;
+
+typedef struct Shape {
+    Slot slot; /* `link` is its body */
+    uint32_t next, previous;
+    Block surface, form; /* shared; the form is as it was defined */
+    union {
+        Block turned;     /* the form at the body's angle, or 0 if the body has never turned */
+        uint32_t tilemap; /* a grid's cells, in World.tilemaps */
+    } own;
+} Shape;
+
+/* A pair of bodies, or of shapes, in contact. */
+typedef struct Contact {
+    shove_contact last;
+    bool begun;   /* its begin has been reported */
+    bool touched; /* since the last step's events */
+} Contact;
+
+typedef struct Contacts {
+    Buffer items;  /* Contact */
+    Buffer table;  /* an open hash of indices into `items`; can be rebuilt from them */
+    Buffer events; /* shove_event, of the last step */
+} Contacts;
+
+typedef struct Group {
+    char name[SHOVE_MAX_GROUP_NAME + 1];
+    uint64_t ignored; /* a bit for each group id */
+} Group;
+
+/* Working memory. It means nothing between calls. */
+typedef enum Scratch {
+    SCRATCH_FORM,
+    SCRATCH_FORM_WORK,
+    SCRATCH_LIMBS,
+    SCRATCH_CANDIDATES,
+    SCRATCH_OBSTACLES,
+    SCRATCH_TRANSIENTS,
+    SCRATCH_CARRY,
+    SCRATCH_PAIRS,
+    SCRATCH_ANCHORS,
+    SCRATCH_SOFT,
+    SCRATCH_LINKS,
+    SCRATCH_LINK_SHAPES,
+    SCRATCH_GRAPH,
+    SCRATCH_COUNT
+} Scratch;
+
+struct shove_world {
+    /* The state: what a snapshot keeps and a save writes. */
+    shove_world_def def;
+    uint64_t step_count;
+    Pool bodies, rests, extras, shapes;
+    Heap heap;
+    Buffer tilemaps; /* a Store of shove_tile for each grid; an empty one is free */
+    Rows dynamic;
+    Rows driven;     /* kinematic bodies and characters */
+    Buffer footings; /* Footing, found through the rows */
+    Contacts body_contacts, shape_contacts;
+    Store groups;  /* Group; id n is at n - 1 */
+    Store markers; /* see markers.c */
+
+    /* Derived from the state. None of it may change a result. */
+    Vec3 up;                 /* a unit vector, or zero */
+    Index statics;           /* the active shapes of enabled static bodies, by slot */
+    uint32_t static_sensors; /* how many of those can report overlaps */
+    Stamp statics_stamp;     /* of those shapes and their places, as for a Store */
+    bool rooms_are_stale;    /* they have changed since the rows' rooms were measured */
+
+    /* The world's own, which no restore or load changes. */
+    Memory memory;
+    shove_simd simd; /* never SHOVE_SIMD_BEST */
+    shove_contact_fn *callback;
+    void *callback_context;
+    double (*timer)(void *context);
+    void *timer_context;
+    Stamp last_stamp;
+    bool locked;       /* a step or a move is running */
+    bool starved;      /* it was refused memory */
+    bool no_shortcuts; /* for the tests, which show that the shortcuts change nothing */
+    shove_stats stats; /* the fields that describe the last step */
+    Fault fault;
+    Buffer scratch[SCRATCH_COUNT];
+};
+
+/* ---- Records ---- */
+
+ALWAYS_INLINE const Body *body_at(const World *world, uint32_t slot) {
+    return (const Body *)world->bodies.store.bytes.data + slot;
+}
+
+ALWAYS_INLINE const Shape *shape_at(const World *world, uint32_t slot) {
+    return (const Shape *)world->shapes.store.bytes.data + slot;
+}
+
+ALWAYS_INLINE const Tuning *tuning_at(const World *world, Block tuning) {
+    return heap_at(&world->heap, tuning);
+}
+
+ALWAYS_INLINE shove_body_type type_of(uint32_t flags) {
+    return (shove_body_type)(flags & BODY_TYPE);
+}
+
+/* Null if it has none. */
+ALWAYS_INLINE const Extras *body_extras(const World *world, const Body *body) {
+    if (body->extras == NONE) return NULL;
+    return (const Extras *)world->extras.store.bytes.data + body->extras;
+}
+
+/* Static and disabled bodies have a Rest, and the others a row. */
+ALWAYS_INLINE bool is_at_rest(uint32_t flags) {
+    return type_of(flags) == SHOVE_STATIC || (flags & BODY_DISABLED);
+}
+
+ALWAYS_INLINE const Rest *body_rest(const World *world, const Body *body) {
+    return (const Rest *)world->rests.store.bytes.data + body->slot.link;
+}
+
+/* The rows of a body that is not at rest. As const as the world is. */
+#define ROWS_OF(world, flags)                                                                      \
+    (type_of(flags) == SHOVE_DYNAMIC ? &(world)->dynamic : &(world)->driven)
+
+ALWAYS_INLINE Vec3 body_position(const World *world, const Body *body) {
+    if (is_at_rest(body->flags)) return body_rest(world, body)->position;
+    return ROWS_OF(world, body->flags)->position[body->slot.link];
+}
+
+ALWAYS_INLINE Vec3 body_velocity(const World *world, const Body *body) {
+    if (is_at_rest(body->flags)) return body_rest(world, body)->velocity;
+    return ROWS_OF(world, body->flags)->velocity[body->slot.link];
+}
+
+/* Walks a body's shapes: for (s = body->first_shape; s != NONE; s = shape_after(world, body, s)) */
+ALWAYS_INLINE uint32_t shape_after(const World *world, const Body *body, uint32_t shape) {
+    const uint32_t next = shape_at(world, shape)->next;
+    return next == body->first_shape ? NONE : next;
+}
+
+ALWAYS_INLINE const shove_surface *shape_surface(const World *world, const Shape *shape) {
+    return heap_at(&world->heap, shape->surface);
+}
+
+/* As it is simulated: turned with its body, about the body's position. */
+ALWAYS_INLINE const Form *shape_form(const World *world, const Shape *shape) {
+    const Form *form = heap_at(&world->heap, shape->form);
+    if (form->kind == FORM_GRID || !shape->own.turned) return form;
+    return heap_at(&world->heap, shape->own.turned);
+}
+
+/* Null unless it is a grid. */
+ALWAYS_INLINE const shove_tile *shape_cells(const World *world, const Shape *shape) {
+    if (shape_form(world, shape)->kind != FORM_GRID) return NULL;
+    return ((const Store *)world->tilemaps.data)[shape->own.tilemap].bytes.data;
+}
+
+ALWAYS_INLINE Filter filter_narrowed(Filter filter, const shove_surface *surface) {
+    return (Filter){filter.category & surface->category, filter.mask & surface->mask};
+}
+
+/* ---- Ids: the world's tag, then 32 bits of generation, then 24 of slot ---- */
+
+ALWAYS_INLINE uint64_t id_bits(const World *world, uint32_t slot, uint32_t generation) {
+    return (uint64_t)world->def.id_tag << 56 | (uint64_t)generation << 24 | slot;
+}
+
+ALWAYS_INLINE uint32_t id_slot(uint64_t bits) { return (uint32_t)bits & 0xFFFFFF; }
+
+ALWAYS_INLINE shove_body_id body_id(const World *world, uint32_t slot) {
+    return (shove_body_id){id_bits(world, slot, body_at(world, slot)->slot.generation)};
+}
+
+ALWAYS_INLINE shove_shape_id shape_id(const World *world, uint32_t slot) {
+    return (shove_shape_id){id_bits(world, slot, shape_at(world, slot)->slot.generation)};
+}
+
+/* Null unless the id names a living body, whose slot is then id_slot(id.bits). */
+ALWAYS_INLINE const Body *body_find(const World *world, shove_body_id id) {
+    const uint32_t slot = id_slot(id.bits);
+    if (slot >= world->bodies.slot_count || body_id(world, slot).bits != id.bits) return NULL;
+    return slot_is_used(body_at(world, slot)->slot) ? body_at(world, slot) : NULL;
+}
+
+ALWAYS_INLINE const Shape *shape_find(const World *world, shove_shape_id id) {
+    const uint32_t slot = id_slot(id.bits);
+    if (slot >= world->shapes.slot_count || shape_id(world, slot).bits != id.bits) return NULL;
+    return slot_is_used(shape_at(world, slot)->slot) ? shape_at(world, slot) : NULL;
+}
+
+/* ---- Tolerance ---- */
+
+/* In pixels. Far too small to see, and several times the rounding error near the origin. */
+#define TOLERANCE 0.0005f
+
+/* Two to four times the spacing of floats, as a share of the coordinate. */
+#define TOLERANCE_GROWTH (1.0f / (1 << 22))
+
+/* Overlaps no deeper than this count as touching. */
+ALWAYS_INLINE float tolerance_at(const World *world, Vec3 place) {
+    return TOLERANCE * world->def.pixel_size + TOLERANCE_GROWTH * vec3_largest(vec3_abs(place));
+}
+
+/* ---- Changing the world ---- */
+
+/* The first step of every public function that writes: refuses a null or locked world, and names
+ * the function for the messages that follow. */
+INTERNAL shove_status world_enter(World *world, const char *call);
+
+/* The same, and refuses a bad id. */
+INTERNAL shove_status world_enter_body(World *world, const char *call, shove_body_id id);
+INTERNAL shove_status world_enter_shape(World *world, const char *call, shove_shape_id id);
+
+INTERNAL shove_status world_out_of_memory(World *world);
+
+/* During a step or a move: as buffer_push(), and notes a refusal. */
+static inline void *world_push(World *world, Buffer *buffer, size_t size) {
+    void *item = buffer_push(buffer, &world->memory, size);
+    if (!item) world->starved = true;
+    return item;
+}
+
+#define WORLD_PUSH(world, buffer, Type) ((Type *)world_push(world, buffer, sizeof(Type)))
+
+#endif

@@ -1,0 +1,76 @@
+/* Making convex pieces, and reading their points.
+ *
+ * A prism's head is followed by `count` Corners in order of rising angle, in the plane of the two
+ * axes that come after its own: x and y for a planar piece. A hull's head is followed by `count`
+ * points. Everything after the 32-byte head is floats. Makers write convex_size() bytes. */
+#ifndef SHOVE_BUILD_H
+#define SHOVE_BUILD_H
+
+#include "geometry/convex.h"
+
+typedef struct Corner {
+    Vec2 point;
+    Vec2 normal; /* outward, of the edge to the next corner; zero if there is only one corner */
+} Corner;
+
+enum { COLUMN_POINTS = 6 };
+
+/* The most that a maker writes for `count` points. */
+#define PRISM_SIZE(count) (sizeof(Convex) + (size_t)(count) * sizeof(Corner))
+#define HULL_SIZE(count) (sizeof(Convex) + (size_t)(count) * sizeof(Vec3))
+
+ALWAYS_INLINE const Corner *prism_corners(const Convex *prism) {
+    return (const Corner *)(prism + 1);
+}
+
+ALWAYS_INLINE const Vec3 *hull_points(const Convex *hull) { return (const Vec3 *)(hull + 1); }
+
+ALWAYS_INLINE bool convex_is_endless(const Convex *convex) { return convex->core.max.z >= ENDLESS; }
+
+/* Between space and the plane of a prism along `axis`. */
+ALWAYS_INLINE Vec2 prism_flatten(Vec3 v, uint32_t axis) {
+    return axis == 2 ? (Vec2){v.x, v.y} : axis == 0 ? (Vec2){v.y, v.z} : (Vec2){v.z, v.x};
+}
+
+ALWAYS_INLINE Vec3 prism_lift(Vec2 v, float along, uint32_t axis) {
+    if (axis == 2) return (Vec3){v.x, v.y, along};
+    return axis == 0 ? (Vec3){along, v.x, v.y} : (Vec3){v.y, along, v.x};
+}
+
+/* Copies points without those that repeat or lie on a straight run. A `closed` outline wraps round,
+ * and loses spikes of no width too. `out` may be `points`. Returns how many are left, or NONE if
+ * `capacity` ran out on the way; a capacity of `count` never does. */
+INTERNAL uint32_t outline_tidy(const Vec2 *points, uint32_t count, bool closed, Vec2 *out,
+                               uint32_t capacity);
+
+/* Whether a tidy outline of three points or more always turns one way, and goes round once. */
+INTERNAL bool outline_is_convex(const Vec2 *points, uint32_t count);
+
+/* A planar piece from 1 to SHOVE_MAX_CONVEX_POINTS distinct points of a convex outline, in either
+ * winding. It is endless in z unless z_min < z_max, and a FORM_BOX wherever it can be one. `flags`
+ * is 0, or FORM_ONE_SIDED for a segment that is solid from the left of its direction (y down). */
+INTERNAL void convex_make_planar(const Vec2 *points, uint32_t count, float radius, float z_min,
+                                 float z_max, uint8_t flags, Convex *out);
+
+/* A solid piece: the same along any axis, from `low` to `high`. */
+INTERNAL void convex_make_prism(const Vec2 *points, uint32_t count, float radius, uint32_t axis,
+                                float low, float high, Convex *out);
+
+/* A FORM_HULL from the 2 ends of a segment, or from the COLUMN_POINTS of a column: a triangle, and
+ * then the points of the base that lie under its corners, in the same order. */
+INTERNAL void convex_make_hull(const Vec3 *points, uint32_t count, float radius, Convex *out);
+
+/* The outline of the core of a box or prism, as seen along `axis`, which for a prism is its own.
+ * A box's 1, 2 or 4 corners are made in `room`. */
+INTERNAL const Corner *convex_outline(const Convex *convex, uint32_t axis, Corner room[4],
+                                      uint32_t *count);
+
+/* Flips any piece, in place, by the SHOVE_TILE_FLIP_ bits of `flips`. The diagonal swaps x with y;
+ * after it, the others take x to size.x - x and y to size.y - y. Its size does not change. */
+INTERNAL void convex_flip(Convex *convex, shove_tile flips, Vec2 size);
+
+/* Whether `size` bytes from an untrusted source start with a piece that is safe to use. The head
+ * is not read unless it fits, and convex_size() of a valid piece is at most `size`. */
+INTERNAL bool convex_is_valid(const Convex *convex, size_t size);
+
+#endif

@@ -1,0 +1,232 @@
+#define _POSIX_C_SOURCE 200809L /* for clock_gettime */
+
+#include "harness.h"
+
+#include "survey.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+Bench bench;
+Scene scene;
+
+/* ---- The command line ------------------------------------------------------------------------ */
+
+static bool has_word(const char *words, const char *word) {
+    const size_t length = strlen(word);
+    while (*words) {
+        const size_t span = strcspn(words, " ");
+        if (span == length && strncmp(words, word, length) == 0) return true;
+        words += span + (words[span] == ' ');
+    }
+    return false;
+}
+
+static bool options_are_numbers(char **options) {
+    for (; *options; options++) {
+        const char *equals = strchr(*options, '=');
+        char *end = NULL;
+        if (!equals || !isfinite(strtod(equals + 1, &end)) || end == equals + 1 || *end)
+            return false;
+    }
+    return true;
+}
+
+bool bench_is(const char *name) { return strcmp(bench.name, name) == 0; }
+
+double bench_option(const char *name, double fallback) {
+    const size_t length = strlen(name);
+    for (char **option = bench.options; *option; option++)
+        if (strncmp(*option, name, length) == 0 && (*option)[length] == '=')
+            return strtod(*option + length + 1, NULL);
+    return fallback;
+}
+
+void bench_open(const char *engine, const char *supported, int argc, char **argv) {
+    if (argc < 2 || !has_word(supported, argv[1]) || !options_are_numbers(argv + 2) ||
+        !(scene_named(argv[1], &scene) || strcmp(argv[1], "pairs") == 0)) {
+        fprintf(stderr, "usage: %s SCENE [option=number ...]\nscenes: %s\n", argv[0], supported);
+        exit(2);
+    }
+    bench.engine = engine;
+    bench.name = argv[1];
+    bench.options = argv + 2;
+    scene.gravity = (float)bench_option("gravity", scene.gravity);
+    if (scene.type == SCENE_BULLETS) {
+        const size_t count = (size_t)SCENE_BULLET_COUNT * SCENE_TARGET_COUNT;
+        bench.touched = SCENE_NEW(uint16_t, count);
+        memset(bench.touched, 0xFF, count * sizeof *bench.touched);
+    }
+}
+
+/* ---- Timing ---------------------------------------------------------------------------------- */
+
+double bench_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static int by_value(const void *first, const void *second) {
+    const double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+double bench_median(double times[BENCH_BLOCKS]) {
+    qsort(times, BENCH_BLOCKS, sizeof *times, by_value);
+    return times[BENCH_BLOCKS / 2];
+}
+
+/* ---- Steps ----------------------------------------------------------------------------------- */
+
+static void advance(void (*step)(void)) {
+    scene_drive(&scene, bench.step);
+    step();
+    bench.step++;
+}
+
+/* Returns the mean microseconds of a step, and raises `slowest` to the longest. */
+static double time_block(void (*step)(void), double *slowest) {
+    const int steps = scene.body_count < 100000 ? 60 : 10;
+    const double start = bench_now();
+    double last = start;
+    for (int i = 0; i < steps; i++) {
+        advance(step);
+        const double now = bench_now();
+        *slowest = fmax(*slowest, (now - last) * 1e6);
+        last = now;
+    }
+    return (last - start) * 1e6 / steps;
+}
+
+static void read_positions(SceneVec (*position)(int), SceneVec *positions) {
+    for (int i = 0; i < scene.body_count; i++) positions[i] = position(i);
+}
+
+static double measure_jitter(void (*step)(void), SceneVec (*position)(int)) {
+    enum { STEPS = 60 };
+    const int count = scene.body_count;
+    SceneVec *trail = SCENE_NEW(SceneVec, (STEPS + 2) * count);
+    for (int i = 0; i < STEPS + 2; i++) {
+        advance(step);
+        read_positions(position, trail + (ptrdiff_t)i * count);
+    }
+    double sum = 0;
+    for (int i = 0; i < STEPS * count; i++) {
+        const SceneVec a = trail[i], b = trail[i + count], c = trail[i + 2 * count];
+        sum += hypotf((c.x - b.x) - (b.x - a.x), (c.y - b.y) - (b.y - a.y));
+    }
+    free(trail);
+    return sum / STEPS / count;
+}
+
+void bench_steps(void (*step)(void), SceneVec (*position)(int), void (*remark)(void)) {
+    SceneVec *before = SCENE_NEW(SceneVec, scene.body_count);
+    SceneVec *after = SCENE_NEW(SceneVec, scene.body_count);
+    Survey survey = {0};
+    double times[BENCH_BLOCKS], slowest = 0;
+    while (bench.step < scene.warmup_steps) advance(step);
+    bench.begins = 0;
+    for (int block = 0; block < BENCH_BLOCKS; block++) {
+        if (position) read_positions(position, before);
+        times[block] = time_block(step, &slowest);
+        if (!position) continue;
+        read_positions(position, after);
+        survey_add(&survey, &scene, before, after);
+    }
+    free(before);
+    free(after);
+
+    printf("%s %s %.1f us/step ", bench.engine, bench.name, bench_median(times));
+    if (position) {
+        survey_print(&survey, &scene);
+        printf(",slowest=%.0f", slowest);
+        if (scene.type == SCENE_SEEKERS) printf(",jitter=%.3f", measure_jitter(step, position));
+    } else {
+        printf("begins=%ld", bench.begins);
+    }
+    if (remark) remark();
+    printf("\n");
+}
+
+/* ---- Queries and pairs. The first block of each only warms up. ------------------------------- */
+
+static void time_rays(float (*ray)(const SceneRay *)) {
+    double times[1 + BENCH_BLOCKS], fractions = 0;
+    for (int block = 0; block <= BENCH_BLOCKS; block++) {
+        const double start = bench_now();
+        bench.hits = 0;
+        fractions = 0;
+        for (int i = 0; i < SCENE_QUERY_COUNT; i++) {
+            const float fraction = ray(&scene.rays[i]);
+            if (fraction >= 0) bench.hits++, fractions += fraction;
+        }
+        times[block] = (bench_now() - start) * 1e9 / SCENE_QUERY_COUNT;
+    }
+    printf("%s queries.ray %.1f ns/query hits=%ld,distance=%.2f\n", bench.engine,
+           bench_median(times + 1), bench.hits, SCENE_RAY_LENGTH * fractions / (double)bench.hits);
+}
+
+static void time_probes(void (*probe)(const SceneVec *)) {
+    double times[1 + BENCH_BLOCKS];
+    for (int block = 0; block <= BENCH_BLOCKS; block++) {
+        const double start = bench_now();
+        bench.hits = 0;
+        for (int i = 0; i < SCENE_QUERY_COUNT; i++) probe(&scene.probes[i]);
+        times[block] = (bench_now() - start) * 1e9 / SCENE_QUERY_COUNT;
+    }
+    printf("%s queries.aabb %.1f ns/query hits=%ld\n", bench.engine, bench_median(times + 1),
+           bench.hits);
+}
+
+void bench_queries(float (*ray)(const SceneRay *), void (*probe)(const SceneVec *)) {
+    time_rays(ray);
+    time_probes(probe);
+}
+
+static double time_pairs(void (*collide)(ScenePairType), ScenePairType type) {
+    double times[1 + BENCH_BLOCKS];
+    for (int block = 0; block <= BENCH_BLOCKS; block++) {
+        const double start = bench_now();
+        double elapsed = 0;
+        int rounds = 0;
+        for (; elapsed < 0.03; rounds++) {
+            collide(type);
+            elapsed = bench_now() - start;
+        }
+        times[block] = elapsed * 1e9 / rounds / SCENE_PAIRS;
+    }
+    return bench_median(times + 1);
+}
+
+static void print_contacts(void) {
+    double depth = 0, facing = 0;
+    int hits = 0;
+    for (int i = 0; i < SCENE_PAIRS; i++) {
+        const BenchContact contact = bench.contacts[i];
+        const ScenePair *pair = &bench.pairs[i];
+        const float dx = pair->b.x - pair->a.x, dy = pair->b.y - pair->a.y;
+        if (!(contact.depth > 0)) continue;
+        hits++;
+        depth += contact.depth;
+        facing += (contact.nx * dx + contact.ny * dy) / hypotf(dx, dy);
+    }
+    printf("hits=%d,depth=%.3f,facing=%.3f\n", hits, depth / hits, facing / hits);
+}
+
+void bench_pairs(const char *label, bool (*prepare)(ScenePairType), void (*collide)(ScenePairType),
+                 void (*finish)(void)) {
+    static const char *const names[PAIR_TYPES] = {"circle-circle",   "circle-octagon",
+                                                  "aabb-aabb",       "box-box",
+                                                  "octagon-octagon", "capsule-box"};
+    for (ScenePairType type = PAIR_CIRCLES; type < PAIR_TYPES; type++) {
+        scene_pairs(type, bench.pairs);
+        if (!prepare(type)) continue;
+        const double time = time_pairs(collide, type);
+        if (finish) finish();
+        printf("%s %s.%s %.2f ns/pair ", bench.engine, label, names[type], time);
+        print_contacts();
+    }
+}

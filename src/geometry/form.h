@@ -36,7 +36,22 @@ typedef struct Grid {
     /* Bit k is set if kind k is plain: one endless rectangle that fills its cell, with a default
      * surface. Bit 0, the empty cell, is clear. */
     uint32_t plain_kinds;
+    Vec2 overhang; /* the farthest that a tile's shapes leave its cell, along x and along y */
+    bool exact;    /* every edge is exactly one tile_size past the one before it */
 } Grid;
+
+/* Where a column or row begins. Whatever places cells uses this, so that neighbours are flush. */
+ALWAYS_INLINE float cell_edge(float corner, float size, int32_t cell) {
+    return corner + (float)cell * size;
+}
+
+/* Whether a cell may hold this. */
+ALWAYS_INLINE bool grid_has_tile(const Grid *grid, shove_tile tile) {
+    return (uint32_t)(tile & SHOVE_TILE_KIND) <= grid->kind_count;
+}
+
+/* The same for all of a grid's cells, naming the first that fails. */
+INTERNAL shove_status grid_check_cells(const Grid *grid, const shove_tile *cells, Fault *fault);
 
 ALWAYS_INLINE bool form_is_convex(const Form *form) { return form->kind <= FORM_HULL; }
 
@@ -66,5 +81,14 @@ INTERNAL bool form_visit(const Form *form, const shove_tile *cells, Aabb region,
  * roughly first, at a cost that follows the path. The visitor may lower `*limit`. */
 INTERNAL bool form_trace(const Form *form, const shove_tile *cells, Aabb bounds, Vec3 move,
                          const float *limit, PieceVisitor *visit, void *context);
+
+/* Writes a form as portable bytes, laid out in form_bytes.c, and returns how many. With null
+ * `bytes` it only counts them. */
+INTERNAL size_t form_write(const Form *form, uint8_t *bytes);
+
+/* Replaces the contents of `out` with the very block that gave these bytes, or refuses them. They
+ * may come from anywhere and need no alignment. Gives SHOVE_ERROR_FORMAT or SHOVE_ERROR_MEMORY. */
+INTERNAL shove_status form_read(const uint8_t *bytes, size_t size, Buffer *out, Memory *memory,
+                                Fault *fault);
 
 #endif

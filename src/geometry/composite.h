@@ -1,0 +1,116 @@
+/* The forms that have many pieces, for form.c and form_bytes.c to choose between.
+ *
+ * Each is built in three steps, the same from a shape's definition as from saved bytes: begin, add
+ * what defines it, and finish, which works out all that follows from that. */
+#ifndef SHOVE_COMPOSITE_H
+#define SHOVE_COMPOSITE_H
+
+#include "geometry/build.h"
+#include "geometry/form.h"
+
+typedef struct FormBuilder {
+    Buffer *block, *scratch;
+    Memory *memory;
+    Fault *fault;
+} FormBuilder;
+
+/* Adds bytes to the block, or zeros if `bytes` is null. The block may move. */
+INTERNAL shove_status builder_add(FormBuilder *builder, const void *bytes, size_t size);
+
+ALWAYS_INLINE const void *form_at(const void *form, size_t offset) {
+    return (const char *)form + offset;
+}
+
+ALWAYS_INLINE void *builder_at(const FormBuilder *builder, size_t offset) {
+    return (char *)builder->block->data + offset;
+}
+
+/* Finds a shape's struct_size, z range and surface sound. */
+INTERNAL shove_status shape_check_common(const shove_shape *shape, Fault *fault);
+
+/* Adds the pieces of any shape but a grid or a heightmap, each after `prefix_size` bytes of
+ * `prefix`. */
+INTERNAL shove_status pieces_add(FormBuilder *builder, const shove_shape *shape, const void *prefix,
+                                 size_t prefix_size);
+
+/* ---- Compounds: the head, the pieces one after another, and a Branch for each ---- */
+
+typedef struct Compound {
+    Form form;
+    uint32_t piece_count;
+    uint32_t branches;    /* their offset */
+    uint32_t turned_size; /* of the whole block */
+} Compound;
+
+INTERNAL shove_status compound_begin(FormBuilder *builder);
+INTERNAL shove_status compound_finish(FormBuilder *builder);
+INTERNAL size_t compound_size(const Compound *compound);
+INTERNAL const Convex *compound_piece(const Compound *compound, uint32_t index);
+INTERNAL void compound_turn(const Compound *compound, Turn turn, Compound *out);
+INTERNAL bool compound_visit(const Compound *compound, Aabb region, PieceVisitor *visit,
+                             void *context);
+INTERNAL bool compound_trace(const Compound *compound, Aabb bounds, Vec3 move, const float *limit,
+                             PieceVisitor *visit, void *context);
+
+/* ---- Grids: the head, where each flip of each kind starts and the last ends, and the pieces ----
+ */
+
+enum { TILE_FLIPS = 8, TILE_FLIP_SHIFT = 13 };
+
+typedef struct TilePiece {
+    shove_surface surface;
+    Convex convex; /* its points follow */
+} TilePiece;
+
+/* A tile's pieces run from its start to the next one. */
+ALWAYS_INLINE const uint32_t *tile_start(const Grid *grid, shove_tile tile) {
+    const uint32_t kind = tile & SHOVE_TILE_KIND, flip = (uint32_t)tile >> TILE_FLIP_SHIFT;
+    return (const uint32_t *)(grid + 1) + (size_t)(kind - 1) * TILE_FLIPS + flip;
+}
+
+ALWAYS_INLINE uint32_t tile_piece_size(const TilePiece *piece) {
+    return (uint32_t)(sizeof piece->surface + convex_size(&piece->convex));
+}
+
+/* The same fields, and padding that is zero. */
+INTERNAL void surface_copy(const shove_surface *surface, shove_surface *out);
+
+/* `layout` gives the corner, the tile size and the three counts. Each kind in turn then adds its
+ * TilePieces, unflipped, and is finished. Kinds count from 1. */
+INTERNAL shove_status grid_begin(FormBuilder *builder, const Grid *layout);
+INTERNAL shove_status grid_finish_kind(FormBuilder *builder, uint32_t kind);
+INTERNAL void grid_finish(FormBuilder *builder);
+
+INTERNAL shove_status grid_build(FormBuilder *builder, const shove_shape *shape);
+INTERNAL size_t grid_size(const Grid *grid);
+INTERNAL bool grid_visit(const Grid *grid, const shove_tile *cells, Aabb region,
+                         PieceVisitor *visit, void *context);
+INTERNAL bool grid_trace(const Grid *grid, const shove_tile *cells, Aabb bounds, Vec3 move,
+                         const float *limit, PieceVisitor *visit, void *context);
+
+/* ---- Heightmaps: the head, and the heights ---- */
+
+typedef struct Heightmap {
+    Form form; /* its axis is the upright one */
+    Vec3 corner, up;
+    float cell_size;
+    int32_t columns, rows; /* of heights */
+    float base;            /* the height of its underside */
+} Heightmap;
+
+ALWAYS_INLINE size_t heightmap_count(const Heightmap *map) {
+    return (size_t)map->columns * (size_t)map->rows;
+}
+
+/* A head that passes the check is added as it is, and then its heights. Finishing fills in the form
+ * and the base. */
+INTERNAL shove_status heightmap_check(const Heightmap *map, Fault *fault);
+INTERNAL shove_status heightmap_finish(FormBuilder *builder);
+
+INTERNAL shove_status heightmap_build(FormBuilder *builder, const shove_shape *shape);
+INTERNAL bool heightmap_visit(const Heightmap *map, Aabb region, PieceVisitor *visit,
+                              void *context);
+INTERNAL bool heightmap_trace(const Heightmap *map, Aabb bounds, Vec3 move, const float *limit,
+                              PieceVisitor *visit, void *context);
+
+#endif

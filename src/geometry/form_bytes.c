@@ -1,0 +1,254 @@
+/* Forms as portable bytes. Only what defines a form is written; trees, flips and bounds are worked
+ * out again when it is read, so damaged bytes have no offset or index to get wrong.
+ *
+ * Fields are little-endian: u32, i32, and f32 as IEEE 754 bits. A vec2 is 2 f32, and a vec3 is 3.
+ *
+ *   form       u32 kind: 0 box, 1 prism, 2 hull, 3 compound, 4 grid, 5 heightmap; then its fields
+ *   box, prism and hull, the three kinds of piece
+ *              u32 flags (1 planar, 2 one-sided), u32 axis, u32 count, f32 radius, vec3 min,
+ *              vec3 max; then `count` times, for a prism vec2 point, vec2 normal, and for a hull
+ *              vec3 point
+ *   compound   u32 count, then that many forms, each a planar piece
+ *   grid       vec2 corner, vec2 tile size, i32 columns, i32 rows, u32 kinds; for each kind
+ *              u32 count, then that many times a surface and a form that is a piece, unflipped
+ *   heightmap  vec3 corner, vec3 up, f32 cell size, i32 columns, i32 rows, then an f32 for each
+ *              height, row by row
+ *   surface    u32 category, u32 mask, f32 friction, f32 bounce, vec3 one-way normal, f32 one-way
+ *              angle, vec3 conveyor, u32 tag, u32 flags (1 trigger, 2 active) */
+#include "geometry/composite.h"
+
+/* Writes or reads. One function lists each record's fields for both, so they cannot disagree. */
+typedef struct FormStream {
+    uint8_t *out;      /* null when reading or only counting */
+    const uint8_t *in; /* null unless reading */
+    size_t at, size;
+    bool damaged; /* it ended early, or a field was out of range */
+} FormStream;
+
+static uint32_t stream_word(FormStream *stream, uint32_t word) {
+    if (stream->in) {
+        stream->damaged |= stream->size - stream->at < 4;
+        if (stream->damaged) return 0;
+        word = 0;
+        for (uint32_t i = 0; i < 4; i++) word |= (uint32_t)stream->in[stream->at + i] << 8 * i;
+    } else if (stream->out) {
+        for (uint32_t i = 0; i < 4; i++) stream->out[stream->at + i] = (uint8_t)(word >> 8 * i);
+    }
+    stream->at += 4;
+    return word;
+}
+
+static uint32_t stream_up_to(FormStream *stream, uint32_t word, uint32_t most) {
+    word = stream_word(stream, word);
+    stream->damaged |= word > most;
+    return stream->damaged ? 0 : word;
+}
+
+static int32_t stream_count(FormStream *stream, int32_t count) {
+    return (int32_t)stream_up_to(stream, (uint32_t)count, INT32_MAX);
+}
+
+static float stream_float(FormStream *stream, float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits = stream_word(stream, bits);
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static void stream_vec2(FormStream *stream, Vec2 *v) {
+    v->x = stream_float(stream, v->x);
+    v->y = stream_float(stream, v->y);
+}
+
+static void stream_vec3(FormStream *stream, Vec3 *v) {
+    v->x = stream_float(stream, v->x);
+    v->y = stream_float(stream, v->y);
+    v->z = stream_float(stream, v->z);
+}
+
+/* ---- Records ---- */
+
+/* All that follows its kind. */
+static void stream_piece(FormStream *stream, ConvexStorage *piece) {
+    Convex *head = &piece->head;
+    head->flags = (uint8_t)stream_up_to(stream, head->flags, FORM_PLANAR | FORM_ONE_SIDED);
+    head->axis = (uint8_t)stream_up_to(stream, head->axis, 2);
+    head->count = (uint8_t)stream_up_to(stream, head->count, SHOVE_MAX_CONVEX_POINTS);
+    head->radius = stream_float(stream, head->radius);
+    stream_vec3(stream, &head->core.min);
+    stream_vec3(stream, &head->core.max);
+    for (uint32_t i = 0; i < head->count; i++) {
+        if (head->kind == FORM_PRISM) {
+            stream_vec2(stream, &((Corner *)(head + 1))[i].point);
+            stream_vec2(stream, &((Corner *)(head + 1))[i].normal);
+        } else {
+            stream_vec3(stream, (Vec3 *)(head + 1) + i);
+        }
+    }
+}
+
+static void stream_surface(FormStream *stream, shove_surface *surface) {
+    surface->category = stream_word(stream, surface->category);
+    surface->mask = stream_word(stream, surface->mask);
+    surface->friction = stream_float(stream, surface->friction);
+    surface->bounce = stream_float(stream, surface->bounce);
+    stream_vec3(stream, &surface->one_way);
+    surface->one_way_angle = stream_float(stream, surface->one_way_angle);
+    stream_vec3(stream, &surface->conveyor);
+    surface->tag = stream_word(stream, surface->tag);
+    const uint32_t flags =
+        stream_up_to(stream, (surface->trigger ? 1u : 0) | (surface->active ? 2u : 0), 3);
+    surface->trigger = flags & 1;
+    surface->active = flags & 2;
+}
+
+static void stream_grid_layout(FormStream *stream, Grid *grid) {
+    stream_vec2(stream, &grid->corner);
+    stream_vec2(stream, &grid->tile_size);
+    grid->columns = stream_count(stream, grid->columns);
+    grid->rows = stream_count(stream, grid->rows);
+    grid->kind_count = stream_word(stream, grid->kind_count);
+}
+
+static void stream_heightmap_layout(FormStream *stream, Heightmap *map) {
+    stream_vec3(stream, &map->corner);
+    stream_vec3(stream, &map->up);
+    map->cell_size = stream_float(stream, map->cell_size);
+    map->columns = stream_count(stream, map->columns);
+    map->rows = stream_count(stream, map->rows);
+}
+
+/* ---- Writing ---- */
+
+static void form_write_piece(FormStream *stream, const Convex *convex) {
+    ConvexStorage copy;
+    memcpy(&copy, convex, convex_size(convex));
+    stream_word(stream, convex->kind);
+    stream_piece(stream, &copy);
+}
+
+static void form_write_compound(FormStream *stream, const Compound *compound) {
+    stream_word(stream, FORM_COMPOUND);
+    stream_word(stream, compound->piece_count);
+    for (uint32_t i = 0; i < compound->piece_count; i++)
+        form_write_piece(stream, compound_piece(compound, i));
+}
+
+static void form_write_tile(FormStream *stream, const Grid *grid, shove_tile kind) {
+    const uint32_t *start = tile_start(grid, kind);
+    uint32_t count = 0;
+    for (uint32_t at = start[0]; at < start[1]; at += tile_piece_size(form_at(grid, at))) count++;
+    stream_word(stream, count);
+    for (uint32_t at = start[0]; at < start[1]; at += tile_piece_size(form_at(grid, at))) {
+        const TilePiece *piece = form_at(grid, at);
+        shove_surface surface = piece->surface;
+        stream_surface(stream, &surface);
+        form_write_piece(stream, &piece->convex);
+    }
+}
+
+static void form_write_grid(FormStream *stream, const Grid *grid) {
+    Grid layout = *grid;
+    stream_word(stream, FORM_GRID);
+    stream_grid_layout(stream, &layout);
+    for (uint32_t kind = 1; kind <= grid->kind_count; kind++)
+        form_write_tile(stream, grid, (shove_tile)kind);
+}
+
+static void form_write_heightmap(FormStream *stream, const Heightmap *map) {
+    Heightmap layout = *map;
+    stream_word(stream, FORM_HEIGHTMAP);
+    stream_heightmap_layout(stream, &layout);
+    for (size_t i = 0; i < heightmap_count(map); i++)
+        stream_float(stream, ((const float *)(map + 1))[i]);
+}
+
+size_t form_write(const Form *form, uint8_t *bytes) {
+    FormStream stream = {.out = bytes};
+    switch (form->kind) {
+    case FORM_COMPOUND: form_write_compound(&stream, (const Compound *)form); break;
+    case FORM_GRID: form_write_grid(&stream, (const Grid *)form); break;
+    case FORM_HEIGHTMAP: form_write_heightmap(&stream, (const Heightmap *)form); break;
+    default: form_write_piece(&stream, form);
+    }
+    return stream.at;
+}
+
+/* ---- Reading ---- */
+
+static shove_status form_read_piece(FormStream *stream, FormBuilder *builder, uint32_t kind,
+                                    uint8_t needed_flags) {
+    if (kind > FORM_HULL) return SHOVE_ERROR_FORMAT;
+    ConvexStorage piece = {.bytes = {{0}}};
+    piece.head.kind = (uint8_t)kind;
+    stream_piece(stream, &piece);
+    if (stream->damaged || !convex_is_valid(&piece.head, sizeof piece) ||
+        (piece.head.flags & needed_flags) != needed_flags)
+        return SHOVE_ERROR_FORMAT;
+    return builder_add(builder, &piece, convex_size(&piece.head));
+}
+
+static shove_status form_read_compound(FormStream *stream, FormBuilder *builder) {
+    const uint32_t count = stream_up_to(stream, 0, SHOVE_MAX_CHAIN_POINTS);
+    if (count == 0) return SHOVE_ERROR_FORMAT;
+    TRY(compound_begin(builder));
+    for (uint32_t i = 0; i < count; i++)
+        TRY(form_read_piece(stream, builder, stream_word(stream, 0), FORM_PLANAR));
+    return compound_finish(builder);
+}
+
+static shove_status form_read_grid(FormStream *stream, FormBuilder *builder) {
+    Grid layout = {0};
+    stream_grid_layout(stream, &layout);
+    if (layout.kind_count == 0) return SHOVE_ERROR_FORMAT;
+    TRY(grid_begin(builder, &layout));
+    for (uint32_t kind = 1; kind <= layout.kind_count; kind++) {
+        for (uint32_t left = stream_word(stream, 0); left > 0; left--) {
+            shove_surface surface;
+            memset(&surface, 0, sizeof surface);
+            stream_surface(stream, &surface);
+            TRY(surface_check(&surface, NULL));
+            TRY(builder_add(builder, &surface, sizeof surface));
+            TRY(form_read_piece(stream, builder, stream_word(stream, 0), 0));
+        }
+        TRY(grid_finish_kind(builder, kind));
+    }
+    grid_finish(builder);
+    return SHOVE_OK;
+}
+
+static shove_status form_read_heightmap(FormStream *stream, FormBuilder *builder) {
+    Heightmap layout = {0};
+    stream_heightmap_layout(stream, &layout);
+    TRY(heightmap_check(&layout, NULL));
+    const size_t count = heightmap_count(&layout);
+    if (count > (stream->size - stream->at) / sizeof(float)) return SHOVE_ERROR_FORMAT;
+    TRY(builder_add(builder, &layout, sizeof layout));
+    TRY(builder_add(builder, NULL, count * sizeof(float)));
+    float *heights = builder_at(builder, sizeof layout);
+    for (size_t i = 0; i < count; i++) heights[i] = stream_float(stream, 0);
+    return heightmap_finish(builder);
+}
+
+static shove_status form_read_any(FormStream *stream, FormBuilder *builder) {
+    const uint32_t kind = stream_word(stream, 0);
+    switch (kind) {
+    case FORM_COMPOUND: return form_read_compound(stream, builder);
+    case FORM_GRID: return form_read_grid(stream, builder);
+    case FORM_HEIGHTMAP: return form_read_heightmap(stream, builder);
+    default: return form_read_piece(stream, builder, kind, 0);
+    }
+}
+
+shove_status form_read(const uint8_t *bytes, size_t size, Buffer *out, Memory *memory,
+                       Fault *fault) {
+    FormStream stream = {.in = bytes, .size = size};
+    FormBuilder builder = {.block = out, .memory = memory};
+    out->size = 0;
+    const shove_status status = bytes ? form_read_any(&stream, &builder) : SHOVE_ERROR_FORMAT;
+    if (status == SHOVE_ERROR_MEMORY) return REFUSE(fault, status, "out of memory for a shape");
+    if (status != SHOVE_OK || stream.damaged || stream.at != size)
+        return REFUSE(fault, SHOVE_ERROR_FORMAT, "a saved shape is damaged");
+    return SHOVE_OK;
+}

@@ -1,0 +1,81 @@
+/* The cells of a grid or a heightmap: which ones a region may touch, and which a path may. */
+#ifndef SHOVE_LATTICE_H
+#define SHOVE_LATTICE_H
+
+#include "geometry/form.h"
+#include "geometry/path.h"
+
+/* The columns, or the rows. */
+typedef struct Ruler {
+    uint32_t axis;
+    int32_t count;
+    float start, step;
+    float margin; /* how far a cell's pieces may leave it, rounding included */
+} Ruler;
+
+typedef struct Lattice {
+    Ruler columns, rows;
+} Lattice;
+
+/* Empty if `first` is past `last`. */
+typedef struct CellSpan {
+    int32_t first, last;
+} CellSpan;
+
+/* The cells to look through, and the region that their pieces must meet. */
+typedef struct CellPatch {
+    CellSpan columns, rows;
+    Aabb region;
+} CellPatch;
+
+/* Refuses cells that pass the coordinate limit, or that floats cannot tell apart where they lie. */
+INTERNAL shove_status ruler_check(Ruler ruler, const char *name, Fault *fault);
+
+ALWAYS_INLINE Ruler ruler_make(uint32_t axis, int32_t count, float start, float step,
+                               float overhang) {
+    const float rounding = (fabsf(start) + (float)count * step + overhang) * 0x1p-21f;
+    return (Ruler){axis, count, start, step, overhang + rounding};
+}
+
+ALWAYS_INLINE Lattice grid_lattice(const Grid *grid) {
+    return (Lattice){
+        ruler_make(0, grid->columns, grid->corner.x, grid->tile_size.x, grid->overhang.x),
+        ruler_make(1, grid->rows, grid->corner.y, grid->tile_size.y, grid->overhang.y)};
+}
+
+ALWAYS_INLINE float ruler_edge(Ruler ruler, int32_t cell) {
+    return cell_edge(ruler.start, ruler.step, cell);
+}
+
+/* From -1, before the first cell, to `count`, past the last. */
+ALWAYS_INLINE int32_t ruler_cell(Ruler ruler, float place) {
+    const float cell = (place - ruler.start) / ruler.step;
+    return cell >= 0 ? (int32_t)minf(cell, (float)ruler.count) : -1;
+}
+
+ALWAYS_INLINE CellSpan ruler_span(Ruler ruler, Aabb region) {
+    const int32_t first = ruler_cell(ruler, vec3_get(region.min, ruler.axis) - ruler.margin);
+    const int32_t last = ruler_cell(ruler, vec3_get(region.max, ruler.axis) + ruler.margin);
+    return (CellSpan){first < 0 ? 0 : first, last < ruler.count ? last : ruler.count - 1};
+}
+
+ALWAYS_INLINE CellPatch lattice_patch(Lattice lattice, Aabb region) {
+    return (CellPatch){ruler_span(lattice.columns, region), ruler_span(lattice.rows, region),
+                       region};
+}
+
+/* Follows a path one column at a time, or one row if it crosses more of those. */
+typedef struct LatticeWalk {
+    Path path;
+    Stretch inside; /* the form's bounds */
+    Ruler along, across;
+    bool by_rows;
+    int32_t next, stride, remaining;
+} LatticeWalk;
+
+INTERNAL LatticeWalk lattice_walk(Lattice lattice, Aabb form_bounds, Aabb bounds, Vec3 move);
+
+/* False once no cell is left on the first `limit` of the move. No cell comes twice. */
+INTERNAL bool lattice_walk_next(LatticeWalk *walk, float limit, CellPatch *patch);
+
+#endif

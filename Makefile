@@ -49,7 +49,7 @@ LINK      = $(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS)
 
 LEVEL_SOURCES := $(sort $(wildcard src/level/*.c))
 CORE_SOURCES  := $(sort $(filter-out src/level/%,$(wildcard src/*/*.c)))
-TOOL_SOURCES  := $(sort $(wildcard tools/*.c))
+TOOL_SOURCES  := $(sort $(wildcard tools/*.c tools/*/*.c))
 
 OBJ           := $(BUILD)/obj
 CORE_UNIT     := $(BUILD)/unit/shove.c
@@ -77,7 +77,8 @@ $(CORE_UNIT): UNIT_SOURCES = $(CORE_SOURCES)
 $(LEVEL_UNIT): UNIT_SOURCES = $(LEVEL_SOURCES)
 $(CORE_UNIT) $(LEVEL_UNIT): FORCE
 	@mkdir -p $(@D)
-	@{ echo '#define INTERNAL static'; printf '#include "%s"\n' $(UNIT_SOURCES:src/%=%); } >$@.new
+	@{ printf '#define %s static\n' INTERNAL LEVEL_INTERNAL; \
+	   printf '#include "%s"\n' $(UNIT_SOURCES:src/%=%); } >$@.new
 	@$(replace_if_changed)
 
 # Every object depends on this record, so that new flags rebuild them.
@@ -96,10 +97,10 @@ $(OBJ)/unit/%.o: SOURCE_FLAGS = -fPIC -fno-semantic-interposition -Isrc $(CGLM_F
 $(OBJ)/src/%.o: SOURCE_FLAGS = -Isrc $(CGLM_FLAGS)
 $(OBJ)/src/level/%.o: SOURCE_FLAGS = -Isrc $(LEVEL_FLAGS)
 $(OBJ)/unit/shove-level.o: SOURCE_FLAGS += $(LEVEL_FLAGS)
-$(OBJ)/tools/%.o: SOURCE_FLAGS = -Isrc $(LEVEL_FLAGS)
+$(OBJ)/tools/%.o: SOURCE_FLAGS = -Isrc -Itools $(LEVEL_FLAGS)
 
 %.a:
-	$(call say,AR) rm -f $@ && $(AR) rcs $@ $^
+	$(call say,AR) rm -f $@ && $(AR) qcs $@ $^
 
 $(CORE_LIB): $(OBJ)/unit/shove.o
 $(LEVEL_LIB): $(OBJ)/unit/shove-level.o

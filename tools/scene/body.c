@@ -1,0 +1,109 @@
+/* A scene's bodies and collision groups. */
+#include "scene/parts.h"
+
+const char *const SCENE_BODY_TYPES[] = {"dynamic", "static", "kinematic", "character", NULL};
+
+static shove_group_id group_named(Scene *scene, const cJSON *at, const char *name) {
+    shove_group_id group = {0};
+    if (name && !scene->doc.failed)
+        scene_check(scene, at, shove_group_named(scene->world, name, &group));
+    return group;
+}
+
+static shove_group_id read_group(Scene *scene, const cJSON *json) {
+    const char *name = NULL;
+    doc_text(&scene->doc, json, &name);
+    return group_named(scene, json, name);
+}
+
+void scene_read_groups(Scene *scene, const cJSON *json) {
+    if (!doc_is_object(&scene->doc, json)) return;
+    for (const cJSON *entry = json->child; doc_is_list(&scene->doc, entry); entry = entry->next) {
+        const shove_group_id group = group_named(scene, entry, entry->string);
+        for (const cJSON *item = entry->child; item && !scene->doc.failed; item = item->next) {
+            const shove_group_id other = read_group(scene, item);
+            scene_check(scene, item, shove_group_ignore(scene->world, group, other, true));
+        }
+    }
+}
+
+void scene_read_settings(Scene *scene, DocObject *object, shove_body_def *def) {
+    Document *doc = &scene->doc;
+    def->type = (shove_body_type)doc_choice(doc, doc_take(object, "type"), SCENE_BODY_TYPES,
+                                            (int)def->type);
+    doc_vector(doc, doc_take(object, "position"), &def->position);
+    doc_vector(doc, doc_take(object, "velocity"), &def->velocity);
+    doc_number(doc, doc_take(object, "angle"), &def->angle);
+    doc_number(doc, doc_take(object, "spin"), &def->spin);
+
+    doc_bits(doc, doc_take(object, "category"), &def->category);
+    doc_bits(doc, doc_take(object, "mask"), &def->mask);
+    const cJSON *group = doc_take(object, "group");
+    if (group) def->group = read_group(scene, group);
+
+    doc_number(doc, doc_take(object, "mass"), &def->mass);
+    doc_number(doc, doc_take(object, "inertia"), &def->inertia);
+    doc_number(doc, doc_take(object, "gravity_scale"), &def->gravity_scale);
+    doc_vector(doc, doc_take(object, "drag"), &def->drag);
+    doc_vector(doc, doc_take(object, "max_velocity"), &def->max_velocity);
+    doc_number(doc, doc_take(object, "bounce"), &def->bounce);
+    doc_number(doc, doc_take(object, "grip"), &def->grip);
+    doc_number(doc, doc_take(object, "max_slope"), &def->max_slope);
+
+    doc_number(doc, doc_take(object, "step_height"), &def->step_height);
+    doc_number(doc, doc_take(object, "step_width"), &def->step_width);
+    doc_number(doc, doc_take(object, "corner"), &def->corner_correction);
+    doc_flag(doc, doc_take(object, "floating"), &def->floating);
+
+    doc_flag(doc, doc_take(object, "enabled"), &def->enabled);
+    doc_flag(doc, doc_take(object, "sensor"), &def->sensor);
+    doc_flag(doc, doc_take(object, "bullet"), &def->bullet);
+    doc_flag(doc, doc_take(object, "mirrored"), &def->mirrored);
+    doc_flag(doc, doc_take(object, "events"), &def->events);
+    doc_flag(doc, doc_take(object, "shape_events"), &def->shape_events);
+}
+
+static void read_body(Scene *scene, const cJSON *json) {
+    Document *doc = &scene->doc;
+    const cJSON *type = cJSON_GetObjectItemCaseSensitive(json, "type");
+    shove_body_def def =
+        shove_body_defaults((shove_body_type)doc_choice(doc, type, SCENE_BODY_TYPES, 0));
+    const char *name = "";
+
+    DocObject object = doc_open(doc, json);
+    doc_text(doc, doc_take(&object, "name"), &name);
+    const cJSON *list = doc_take(&object, "shapes");
+    scene_read_settings(scene, &object, &def);
+    (void)doc_take(&object, "ignore"); /* read once every body has its name */
+    doc_close(&object);
+    if (!name[0]) doc_fail(doc, json, "a body needs a \"name\"");
+    if (!list) doc_fail(doc, json, "a body needs \"shapes\"");
+
+    int32_t count;
+    const shove_shape *shapes = scene_read_shapes(scene, list, &count);
+    if (doc->failed) return;
+    shove_body_id id = {0};
+    scene_check(scene, json, shove_body_create(scene->world, &def, shapes, count, &id));
+    scene_add_name(scene, name, id, json);
+}
+
+static void read_ignored(Scene *scene, const SceneBody *body) {
+    const cJSON *json = cJSON_GetObjectItemCaseSensitive(body->json, "ignore");
+    int32_t count;
+    const shove_body_id *others = scene_read_body_names(scene, json, &count);
+    for (int32_t i = 0; i < count; i++)
+        scene_check(scene, json, shove_body_ignore(scene->world, body->id, others[i], true));
+}
+
+void scene_read_bodies(Scene *scene, const cJSON *json) {
+    if (doc_is_list(&scene->doc, json))
+        for (const cJSON *item = json->child; item && !scene->doc.failed; item = item->next)
+            read_body(scene, item);
+    scene_index_names(scene);
+    for (int32_t i = 0; i < scene->body_count; i++) read_ignored(scene, &scene->bodies[i]);
+}
+
+bool scene_body_moves(const Scene *scene, const SceneBody *body) {
+    shove_body_def def;
+    return shove_body_get_def(scene->world, body->id, &def) == SHOVE_OK && def.type != SHOVE_STATIC;
+}

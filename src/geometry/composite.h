@@ -72,9 +72,6 @@ ALWAYS_INLINE uint32_t tile_piece_size(const TilePiece *piece) {
     return (uint32_t)(sizeof piece->surface + convex_size(&piece->convex));
 }
 
-/* The same fields, and padding that is zero. */
-INTERNAL void surface_copy(const shove_surface *surface, shove_surface *out);
-
 /* `layout` gives the corner, the tile size and the three counts. Each kind in turn then adds its
  * TilePieces, unflipped, and is finished. Kinds count from 1. */
 INTERNAL shove_status grid_begin(FormBuilder *builder, const Grid *layout);

@@ -60,6 +60,12 @@ INTERNAL shove_surface surface_defaults(void);
 /* Checks every field of a surface. */
 INTERNAL shove_status surface_check(const shove_surface *surface, Fault *fault);
 
+/* The same fields, and padding that is zero. */
+INTERNAL void surface_copy(const shove_surface *surface, shove_surface *out);
+
+/* Checks a chain's points. */
+INTERNAL shove_status chain_check(const shove_shape *chain, Fault *fault);
+
 /* Checks all of a shape, a grid's cells too, and replaces the contents of `out` with its block.
  * `scratch` is working memory that the caller keeps warm. */
 INTERNAL shove_status form_build(const shove_shape *shape, Buffer *out, Buffer *scratch,

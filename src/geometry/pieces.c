@@ -23,21 +23,38 @@ static shove_status pieces_emit_outline(const PieceSink *sink, const Vec2 *point
     return pieces_emit(sink, &piece.head);
 }
 
+shove_status chain_check(const shove_shape *chain, Fault *fault) {
+    const Vec2 *points = chain->as.outline.points;
+    const int32_t count = chain->as.outline.count;
+    if (count < 0)
+        return REFUSE(fault, SHOVE_ERROR_RANGE, "a chain's count is %d; pass 2 or more", count);
+    if (count > SHOVE_MAX_CHAIN_POINTS)
+        return REFUSE(fault, SHOVE_ERROR_LIMIT, "a chain has %d points; keep it to %d", count,
+                      SHOVE_MAX_CHAIN_POINTS);
+    if (!points && count > 0)
+        return REFUSE(fault, SHOVE_ERROR_NULL, "a chain's points are null; pass an array");
+    bool has_length = false;
+    for (int32_t i = 0; i < count; i++) {
+        TRY(check_vector(fault, "a chain's point", shove_xy(points[i].x, points[i].y)));
+        has_length |= points[i].x != points[0].x || points[i].y != points[0].y;
+    }
+    if (has_length) return SHOVE_OK;
+    return REFUSE(fault, SHOVE_ERROR_DEGENERATE,
+                  "a chain has no length; give it two points that differ");
+}
+
 static shove_status pieces_of_chain(const PieceSink *sink) {
     FormBuilder *builder = sink->builder;
     const shove_shape *chain = sink->shape;
-    const bool closed = chain->as.outline.closed;
+    TRY(chain_check(chain, builder->fault));
     uint32_t count = (uint32_t)chain->as.outline.count;
     if (!buffer_reserve(builder->scratch, builder->memory, (count + 1) * sizeof(Vec2)))
         return REFUSE(builder->fault, SHOVE_ERROR_MEMORY, "out of memory for a chain's points");
 
     /* Tidied as an open run, since a chain that doubles back is still there to be hit. */
     Vec2 *points = memcpy(builder->scratch->data, chain->as.outline.points, count * sizeof(Vec2));
-    if (closed) points[count++] = points[0];
+    if (chain->as.outline.closed) points[count++] = points[0];
     count = outline_tidy(points, count, false, points, count);
-    if (count < 2)
-        return REFUSE(builder->fault, SHOVE_ERROR_DEGENERATE,
-                      "a chain's points are all the same; give it at least two that differ");
     for (uint32_t i = 0; i + 1 < count; i++)
         TRY(pieces_emit_outline(sink, points + i, 2,
                                 chain->as.outline.one_sided ? FORM_ONE_SIDED : 0));

@@ -1,0 +1,177 @@
+/* Where two pieces touch.
+ *
+ * Each piece meets the plane of the contact in a patch: a point, a segment or a polygon. The answer
+ * is the middle of b's patch, after it is cut down to a's. */
+#include "geometry/outline.h"
+#include "geometry/support.h"
+
+enum {
+    PATCH_MAX_POINTS = 2 * SHOVE_MAX_CONVEX_POINTS + 8, /* each cut can add one */
+    PATCH_RIM_POINTS = 16                               /* stand for a rounded end */
+};
+
+/* Unit vectors at right angles. */
+typedef struct ContactFrame {
+    Wide3 normal, u, v;
+} ContactFrame;
+
+typedef struct Patch {
+    Wide2 points[PATCH_MAX_POINTS + 1];
+    uint32_t count;
+} Patch;
+
+/* Takes in the points of a piece that are within rounding of its furthest. */
+typedef struct PatchSieve {
+    const ContactFrame *frame;
+    Wide3 way, shift;
+    double least;
+    Patch found;
+} PatchSieve;
+
+static void patch_offer(PatchSieve *sieve, Wide3 point) {
+    if (wide3_dot(point, sieve->way) < sieve->least) return;
+    point = wide3_add(point, sieve->shift);
+    sieve->found.points[sieve->found.count++] =
+        (Wide2){wide3_dot(point, sieve->frame->u), wide3_dot(point, sieve->frame->v)};
+}
+
+static void patch_offer_rim(PatchSieve *sieve, const Convex *prism) {
+    const double along = wide3_get(sieve->way, prism->axis);
+    Wide2 spoke = {1, 0};
+    for (uint32_t i = 0; i < PATCH_RIM_POINTS; i++) {
+        patch_offer(sieve, support_point(prism, wide3_lift(spoke, along, prism->axis)));
+        const Wide2 step = {0.92387953251128674, 0.38268343236508977}; /* a sixteenth of a turn */
+        spoke = (Wide2){spoke.x * step.x - spoke.y * step.y, spoke.x * step.y + spoke.y * step.x};
+    }
+}
+
+/* A `flat` piece is its outline at z = 0. */
+static void patch_offer_extrusion(PatchSieve *sieve, const Convex *convex, bool flat) {
+    const uint32_t axis = convex->kind == FORM_PRISM ? convex->axis : 2;
+    const Wide3 outward = wide3_unit(wide3_lift(wide3_flatten(sieve->way, axis), 0, axis));
+    if (convex_disc(convex) > 0 && wide3_magnitude(outward) == 0) {
+        patch_offer_rim(sieve, convex);
+        return;
+    }
+    Corner room[4];
+    uint32_t count;
+    const Corner *corners = convex_outline(convex, axis, room, &count);
+    const double ends[] = {vec3_get(convex->core.min, axis), vec3_get(convex->core.max, axis)};
+    for (uint32_t end = 0; end < (flat ? 1 : 2); end++)
+        for (uint32_t i = 0; i < count; i++) {
+            const Wide3 point =
+                wide3_lift(wide2_from(corners[i].point), flat ? 0 : ends[end], axis);
+            patch_offer(sieve, wide3_along(point, outward, convex_disc(convex)));
+        }
+}
+
+static void patch_find(const Convex *convex, const ContactFrame *frame, Wide3 way, Wide3 shift,
+                       bool flat, Patch *patch) {
+    Vec3 extent = vec3_max(vec3_abs(convex->core.min), vec3_abs(convex->core.max));
+    if (flat) extent.z = 0;
+    PatchSieve sieve;
+    sieve.frame = frame;
+    sieve.way = way;
+    sieve.shift = shift;
+    sieve.least = wide3_dot(support_point(convex, way), way) -
+                  0x1p-18 * ((double)vec3_largest(extent) + convex->radius);
+    sieve.found.count = 0;
+    if (convex->kind != FORM_HULL) patch_offer_extrusion(&sieve, convex, flat);
+    else
+        for (uint32_t i = 0; i < convex->count; i++)
+            patch_offer(&sieve, wide3_from(hull_points(convex)[i]));
+    patch->count = outline_hull(sieve.found.points, sieve.found.count, patch->points);
+}
+
+/* Keeps what is behind a line through `base`. If nothing is, it keeps what is nearest. */
+static void patch_cut(Patch *patch, Wide2 base, Wide2 outward) {
+    double heights[PATCH_MAX_POINTS], level = DBL_MAX, highest = -DBL_MAX;
+    for (uint32_t i = 0; i < patch->count; i++) {
+        heights[i] = wide2_dot(wide2_sub(patch->points[i], base), outward);
+        level = wide_min(heights[i], level);
+        highest = wide_max(heights[i], highest);
+    }
+    /* A patch that lies along the line is left whole. */
+    if (highest <= wide_max(level, 0) + 0x1p-12 * wide2_dot(outward, outward)) return;
+    level = wide_max(level, 0);
+
+    Wide2 kept[2 * PATCH_MAX_POINTS];
+    uint32_t count = 0;
+    for (uint32_t i = 0, before = patch->count - 1; i < patch->count; before = i++) {
+        const Wide2 p = patch->points[before], q = patch->points[i];
+        const double from = heights[before] - level, to = heights[i] - level;
+        if (from * to < 0) {
+            const double share = from / (from - to);
+            kept[count++] = (Wide2){p.x + (q.x - p.x) * share, p.y + (q.y - p.y) * share};
+        }
+        if (to <= 0) kept[count++] = q;
+    }
+    patch->count = count < PATCH_MAX_POINTS ? count : PATCH_MAX_POINTS;
+    memcpy(patch->points, kept, patch->count * sizeof *kept);
+}
+
+static void patch_cut_to(Patch *patch, const Patch *window) {
+    for (uint32_t i = 0, before = window->count - 1; i < window->count; before = i++) {
+        const Wide2 end = window->points[i], edge = wide2_sub(end, window->points[before]);
+        const Wide3 unit = wide3_unit(wide3_lift(edge, 0, 2));
+        if (window->count == 2) patch_cut(patch, end, (Wide2){unit.x, unit.y});
+        patch_cut(patch, end, (Wide2){unit.y, -unit.x});
+    }
+}
+
+/* The middle of a convex set's bounds is in the set. */
+static Wide2 patch_middle(const Patch *patch) {
+    Wide2 low = patch->points[0], high = low;
+    for (uint32_t i = 1; i < patch->count; i++) {
+        low = (Wide2){wide_min(low.x, patch->points[i].x), wide_min(low.y, patch->points[i].y)};
+        high = (Wide2){wide_max(high.x, patch->points[i].x), wide_max(high.y, patch->points[i].y)};
+    }
+    return (Wide2){(low.x + high.x) / 2, (low.y + high.y) / 2};
+}
+
+static Vec3 contact_of_patches(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal,
+                               bool flat) {
+    ContactFrame frame = {.normal = wide3_unit(wide3_from(normal))};
+    frame.u = wide3_across(frame.normal);
+    frame.v = wide3_cross(frame.normal, frame.u);
+    Patch of_a, of_b;
+    patch_find(a, &frame, wide3_negate(frame.normal), wide3_from(offset), flat, &of_a);
+    patch_find(b, &frame, frame.normal, (Wide3){0, 0, 0}, flat, &of_b);
+    if (of_a.count > 1 && of_b.count > 1) patch_cut_to(&of_b, &of_a);
+
+    const Wide2 middle = patch_middle(of_a.count == 1 && of_b.count > 1 ? &of_a : &of_b);
+    const double height = wide3_dot(support_point(b, frame.normal), frame.normal) + convex_ball(b);
+    const Wide3 across = wide3_along(wide3_scale(frame.u, middle.x), frame.v, middle.y);
+    return wide3_narrow(wide3_along(across, frame.normal, height));
+}
+
+/* Along each axis, the middle of what two bounds share, or the end of b's that is nearest. */
+static Vec3 contact_between(Aabb a, Aabb b) {
+    const Vec3 sum = vec3_add(vec3_max(a.min, b.min), vec3_min(a.max, b.max));
+    return vec3_min(vec3_max(vec3_scale(sum, 0.5f), b.min), b.max);
+}
+
+static float contact_pick(float way, float low, float middle, float high) {
+    return way > 0 ? high : way < 0 ? low : middle;
+}
+
+Vec3 convex_contact_point(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal) {
+    Vec3 middle = contact_between(aabb_shift(a->core, offset), b->core);
+    if (convex_is_endless(a) && convex_is_endless(b)) middle.z = 0;
+    if (vec3_is_zero(normal)) return middle;
+    if (a->kind == FORM_BOX && b->kind == FORM_BOX) {
+        const Vec3 low = b->core.min, high = b->core.max;
+        const Vec3 on_core = {contact_pick(normal.x, low.x, middle.x, high.x),
+                              contact_pick(normal.y, low.y, middle.y, high.y),
+                              contact_pick(normal.z, low.z, middle.z, high.z)};
+        return vec3_along(on_core, normal, b->radius);
+    }
+    if (!convex_is_endless(a) && !convex_is_endless(b))
+        return contact_of_patches(a, b, offset, normal, false);
+
+    if (normal.x == 0 && normal.y == 0) return middle;
+    Footprint of_a, of_b;
+    const Vec3 point = contact_of_patches(support_footprint(a, &of_a), support_footprint(b, &of_b),
+                                          offset, vec3_with(normal, 2, 0), true);
+    return vec3_with(point, 2, middle.z);
+}

@@ -1,0 +1,69 @@
+/* A pair of pieces, seen as one point and one obstacle.
+ *
+ * The obstacle is the Minkowski difference b - a: all the offsets at which the two meet. The gap
+ * between the pieces is the signed distance from their offset to it, and a sweep is a ray. */
+#ifndef SHOVE_OBSTACLE_H
+#define SHOVE_OBSTACLE_H
+
+#include "geometry/support.h"
+
+typedef enum ObstacleKind {
+    OBSTACLE_BOX,       /* of two boxes */
+    OBSTACLE_EXTRUSION, /* of pieces that are extruded along one axis: an outline times a span */
+    OBSTACLE_SOLID      /* of any others; never endless */
+} ObstacleKind;
+
+/* The obstacle lies between two planes, and touches them unless they are at infinity. */
+typedef struct Slab {
+    Wide3 normal;
+    double low, high;
+} Slab;
+
+typedef struct Edge {
+    Wide2 start, normal;
+} Edge;
+
+enum {
+    OBSTACLE_MAX_EDGES = 2 * SHOVE_MAX_CONVEX_POINTS,
+    /* The most are for the largest prism against a column: each side, and its edge with each of the
+     * column's seven; then the same for the prism's axis, and the column's own faces. */
+    OBSTACLE_MAX_SLABS = 8 * SHOVE_MAX_CONVEX_POINTS + 16
+};
+
+/* Large, but only what a pair needs is ever touched. */
+typedef struct Obstacle {
+    ObstacleKind kind;
+    uint32_t axis, edge_count, slab_count;
+    double ball, disc; /* the radii that round it in space, and in the plane of an outline */
+    Wide3 low, high;   /* the difference of the cores' bounds */
+    bool symmetric;    /* the outline comes from points and segments alone */
+    const Convex *a, *b;
+    Footprint footprint;
+    Edge edges[OBSTACLE_MAX_EDGES];
+    Slab slabs[OBSTACLE_MAX_SLABS];
+} Obstacle;
+
+/* A Gap before it is rounded to floats. */
+typedef struct Probe {
+    double distance;
+    Wide3 normal;
+    bool curved;
+} Probe;
+
+INTERNAL void obstacle_init(Obstacle *obstacle, const Convex *a, const Convex *b);
+INTERNAL Probe obstacle_probe(const Obstacle *obstacle, Wide3 point);
+
+/* Fills `slabs` so that each flat face is a side of one. With no radii they are the obstacle. */
+INTERNAL void obstacle_list_faces(Obstacle *obstacle);
+
+/* For an extrusion with a disc: replaces the slabs by its ends and its tangent beside `point`. */
+INTERNAL void obstacle_list_rim(Obstacle *obstacle, Wide3 point);
+
+/* The size of the finite part, which rounding errors are in proportion to. */
+INTERNAL double obstacle_scale(const Obstacle *obstacle);
+
+/* The parts of those for OBSTACLE_SOLID. */
+INTERNAL void solid_list_faces(Obstacle *obstacle);
+INTERNAL Probe solid_probe(const Obstacle *obstacle, Wide3 point);
+
+#endif

@@ -1,0 +1,70 @@
+#include "geometry/support.h"
+
+#include "geometry/outline.h"
+
+static Wide3 support_of_box(Aabb box, Wide3 direction) {
+    return (Wide3){direction.x > 0 ? box.max.x : box.min.x, direction.y > 0 ? box.max.y : box.min.y,
+                   direction.z > 0 ? box.max.z : box.min.z};
+}
+
+static Wide3 support_of_prism(const Convex *prism, Wide3 direction) {
+    const Corner *corners = prism_corners(prism);
+    const Wide2 way = wide3_flatten(direction, prism->axis);
+    Wide2 best = wide2_from(corners[0].point);
+    double reach = wide2_dot(best, way);
+    for (uint32_t i = 1; i < prism->count; i++) {
+        const Wide2 point = wide2_from(corners[i].point);
+        if (wide2_dot(point, way) <= reach) continue;
+        reach = wide2_dot(point, way);
+        best = point;
+    }
+    if (prism->radius > 0 && wide2_dot(way, way) > 0) {
+        const double length = sqrt(wide2_dot(way, way));
+        best.x += way.x / length * prism->radius;
+        best.y += way.y / length * prism->radius;
+    }
+    const Vec3 end = wide3_get(direction, prism->axis) > 0 ? prism->core.max : prism->core.min;
+    return wide3_lift(best, vec3_get(end, prism->axis), prism->axis);
+}
+
+static Wide3 support_of_hull(const Convex *hull, Wide3 direction) {
+    const Vec3 *points = hull_points(hull);
+    uint32_t best = 0;
+    double reach = -DBL_MAX;
+    for (uint32_t i = 0; i < hull->count; i++) {
+        const double along = wide3_dot(wide3_from(points[i]), direction);
+        best = along > reach ? i : best;
+        reach = wide_max(along, reach);
+    }
+    return wide3_from(points[best]);
+}
+
+Wide3 support_point(const Convex *convex, Wide3 direction) {
+    if (convex->kind == FORM_BOX) return support_of_box(convex->core, direction);
+    return convex->kind == FORM_PRISM ? support_of_prism(convex, direction)
+                                      : support_of_hull(convex, direction);
+}
+
+float convex_reach(const Convex *convex, Vec3 direction) {
+    const Wide3 way = wide3_from(direction);
+    return (float)(wide3_dot(support_point(convex, way), way) + convex_ball(convex));
+}
+
+static void support_shadow_of_hull(const Convex *hull, Footprint *room) {
+    Wide2 wide[COLUMN_POINTS], outline[COLUMN_POINTS + 1];
+    Vec2 points[COLUMN_POINTS];
+    for (uint32_t i = 0; i < hull->count; i++)
+        wide[i] = wide2_from(prism_flatten(hull_points(hull)[i], 2));
+    const uint32_t count = outline_hull(wide, hull->count, outline);
+    for (uint32_t i = 0; i < count; i++)
+        points[i] = (Vec2){(float)outline[i].x, (float)outline[i].y};
+    convex_make_planar(points, count, hull->radius, 0, 0, 0, &room->head);
+}
+
+const Convex *support_footprint(const Convex *convex, Footprint *room) {
+    if (convex->kind == FORM_HULL) support_shadow_of_hull(convex, room);
+    else if (convex->kind == FORM_PRISM && convex->axis != 2)
+        room->head = (Convex){.kind = FORM_BOX, .core = form_bounds(convex)};
+    else return convex;
+    return &room->head;
+}

@@ -1,0 +1,24 @@
+/* The extremes of a piece. */
+#ifndef SHOVE_SUPPORT_H
+#define SHOVE_SUPPORT_H
+
+#include "geometry/build.h"
+#include "geometry/wide.h"
+
+/* A piece is rounded by a ball, or a prism by a disc in its own plane. */
+ALWAYS_INLINE double convex_ball(const Convex *c) { return c->kind == FORM_PRISM ? 0 : c->radius; }
+ALWAYS_INLINE double convex_disc(const Convex *c) { return c->kind == FORM_PRISM ? c->radius : 0; }
+
+/* A point that is furthest along `direction`, of the piece with its disc but not its ball. */
+INTERNAL Wide3 support_point(const Convex *convex, Wide3 direction);
+
+/* Room for a footprint. */
+typedef struct Footprint {
+    Convex head;
+    Corner corners[COLUMN_POINTS];
+} Footprint;
+
+/* What an endless piece meets of this one: a box, or a prism along z. */
+INTERNAL const Convex *support_footprint(const Convex *convex, Footprint *room);
+
+#endif

@@ -74,12 +74,21 @@ INTERNAL shove_simd simd_resolve(shove_simd path);
 #define LANE_COUNT LANES_NAME(LANES_IN)
 #define LANE_BITS ((1u << LANE_COUNT) - 1) /* mask_bits() of a mask that is true in every lane */
 
+/* Before a short loop over an array of Lanes, so that the array can live in registers. */
+#if defined(__GNUC__) && !defined(__TINYC__)
+#define LANES_UNROLL _Pragma("GCC unroll 8")
+#else
+#define LANES_UNROLL
+#endif
+
 #define Lanes LANES_NAME(Floats) /* a float in each lane */
 #define Words LANES_NAME(Uints)  /* a uint32_t in each lane */
 #define Mask LANES_NAME(Bools)   /* a truth in each lane */
 
 #define lanes_load(...) LANES_NAME(lanes_load)(__VA_ARGS__)
+#define lanes_load_triples(...) LANES_NAME(lanes_load_triples)(__VA_ARGS__)
 #define lanes_store(...) LANES_NAME(lanes_store)(__VA_ARGS__)
+#define lanes_pack(...) LANES_NAME(lanes_pack)(__VA_ARGS__)
 #define lanes_splat(...) LANES_NAME(lanes_splat)(__VA_ARGS__)
 #define lanes_add(...) LANES_NAME(lanes_add)(__VA_ARGS__)
 #define lanes_sub(...) LANES_NAME(lanes_sub)(__VA_ARGS__)
@@ -101,6 +110,26 @@ INTERNAL shove_simd simd_resolve(shove_simd path);
 #define mask_or(...) LANES_NAME(mask_or)(__VA_ARGS__)
 #define mask_and_not(...) LANES_NAME(mask_and_not)(__VA_ARGS__)
 #define mask_bits(...) LANES_NAME(mask_bits)(__VA_ARGS__)
+#define mask_first(...) LANES_NAME(mask_first)(__VA_ARGS__)
+#define mask_load(...) LANES_NAME(mask_load)(__VA_ARGS__)
+#define mask_store(...) LANES_NAME(mask_store)(__VA_ARGS__)
+#define bits_count(...) LANES_NAME(bits_count)(__VA_ARGS__)
+
+#define words_load(...) LANES_NAME(words_load)(__VA_ARGS__)
+#define words_load_pairs(...) LANES_NAME(words_load_pairs)(__VA_ARGS__)
+#define words_store(...) LANES_NAME(words_store)(__VA_ARGS__)
+#define words_pack(...) LANES_NAME(words_pack)(__VA_ARGS__)
+#define words_splat(...) LANES_NAME(words_splat)(__VA_ARGS__)
+#define words_count_from(...) LANES_NAME(words_count_from)(__VA_ARGS__)
+#define words_truncate(...) LANES_NAME(words_truncate)(__VA_ARGS__)
+#define words_add(...) LANES_NAME(words_add)(__VA_ARGS__)
+#define words_mul(...) LANES_NAME(words_mul)(__VA_ARGS__)
+#define words_and(...) LANES_NAME(words_and)(__VA_ARGS__)
+#define words_or(...) LANES_NAME(words_or)(__VA_ARGS__)
+#define words_shift_left(...) LANES_NAME(words_shift_left)(__VA_ARGS__)
+#define words_shift_right(...) LANES_NAME(words_shift_right)(__VA_ARGS__)
+#define words_equal(...) LANES_NAME(words_equal)(__VA_ARGS__)
+#define words_select(...) LANES_NAME(words_select)(__VA_ARGS__)
 
 #define lanes_greater(a, b) lanes_less(b, a)
 #define lanes_at_least(a, b) lanes_at_most(b, a)

@@ -2,7 +2,7 @@
 #ifndef SHOVE_LANES_AVX2_H
 #define SHOVE_LANES_AVX2_H
 
-#include "base/vec.h"
+#include "base/lanes_pack.h"
 
 #include <immintrin.h>
 
@@ -17,6 +17,11 @@
 typedef __m256 Floats_avx2;
 typedef __m256i Uints_avx2;
 typedef __m256 Bools_avx2;
+
+AVX2_INLINE __m256 avx2_load_halves(const float *low, size_t apart) {
+    return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(low)),
+                                _mm_loadu_ps(low + apart), 1);
+}
 
 AVX2_INLINE __m256 lanes_load_avx2(const float *from) { return _mm256_loadu_ps(from); }
 AVX2_INLINE void lanes_store_avx2(float *to, __m256 a) { _mm256_storeu_ps(to, a); }
@@ -55,5 +60,85 @@ AVX2_INLINE __m256 mask_and_avx2(__m256 a, __m256 b) { return _mm256_and_ps(a, b
 AVX2_INLINE __m256 mask_or_avx2(__m256 a, __m256 b) { return _mm256_or_ps(a, b); }
 AVX2_INLINE __m256 mask_and_not_avx2(__m256 a, __m256 b) { return _mm256_andnot_ps(b, a); }
 AVX2_INLINE uint32_t mask_bits_avx2(__m256 mask) { return (uint32_t)_mm256_movemask_ps(mask); }
+
+AVX2_INLINE __m256 mask_first_avx2(uint32_t count) {
+    const __m256i lane = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+    return _mm256_castsi256_ps(_mm256_cmpgt_epi32(_mm256_set1_epi32((int)count), lane));
+}
+
+AVX2_INLINE __m256 mask_load_avx2(const uint32_t *from) {
+    return _mm256_loadu_ps((const float *)from);
+}
+
+AVX2_INLINE void mask_store_avx2(uint32_t *to, __m256 mask) { _mm256_storeu_ps((float *)to, mask); }
+
+AVX2_INLINE __m256i words_load_avx2(const uint32_t *from) {
+    return _mm256_loadu_si256((const __m256i *)from);
+}
+
+AVX2_INLINE void words_store_avx2(uint32_t *to, __m256i a) {
+    _mm256_storeu_si256((__m256i *)to, a);
+}
+
+AVX2_INLINE __m256i words_splat_avx2(uint32_t a) { return _mm256_set1_epi32((int)a); }
+
+AVX2_INLINE __m256i words_count_from_avx2(uint32_t first) {
+    return _mm256_add_epi32(words_splat_avx2(first), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+}
+
+AVX2_INLINE __m256i words_add_avx2(__m256i a, __m256i b) { return _mm256_add_epi32(a, b); }
+AVX2_INLINE __m256i words_mul_avx2(__m256i a, __m256i b) { return _mm256_mullo_epi32(a, b); }
+AVX2_INLINE __m256i words_and_avx2(__m256i a, __m256i b) { return _mm256_and_si256(a, b); }
+AVX2_INLINE __m256i words_or_avx2(__m256i a, __m256i b) { return _mm256_or_si256(a, b); }
+
+AVX2_INLINE __m256i words_shift_left_avx2(__m256i a, uint32_t by) {
+    return _mm256_sll_epi32(a, _mm_cvtsi32_si128((int)by));
+}
+
+AVX2_INLINE __m256i words_shift_right_avx2(__m256i a, uint32_t by) {
+    return _mm256_srl_epi32(a, _mm_cvtsi32_si128((int)by));
+}
+
+AVX2_INLINE __m256 words_equal_avx2(__m256i a, __m256i b) {
+    return _mm256_castsi256_ps(_mm256_cmpeq_epi32(a, b));
+}
+
+AVX2_INLINE __m256i words_select_avx2(__m256 mask, __m256i yes, __m256i no) {
+    return _mm256_castps_si256(
+        lanes_select_avx2(mask, _mm256_castsi256_ps(yes), _mm256_castsi256_ps(no)));
+}
+
+AVX2_INLINE __m256i words_truncate_avx2(__m256 a) { return _mm256_cvttps_epi32(a); }
+
+AVX2_INLINE void words_load_pairs_avx2(const uint32_t *from, __m256i out[2]) {
+    const __m256 a = avx2_load_halves((const float *)from, 8);
+    const __m256 b = avx2_load_halves((const float *)from + 4, 8);
+    out[0] = _mm256_castps_si256(_mm256_shuffle_ps(a, b, 0x88));
+    out[1] = _mm256_castps_si256(_mm256_shuffle_ps(a, b, 0xDD));
+}
+
+AVX2_INLINE void lanes_load_triples_avx2(const float *from, size_t stride, __m256 out[3]) {
+    const __m256 a = avx2_load_halves(from, 4 * stride),
+                 b = avx2_load_halves(from + stride, 4 * stride);
+    const __m256 c = avx2_load_halves(from + 2 * stride, 4 * stride);
+    const __m256 d = avx2_load_halves(from + 3 * stride, 4 * stride);
+    const __m256 ab = _mm256_unpacklo_ps(a, b), cd = _mm256_unpacklo_ps(c, d);
+    out[0] = _mm256_shuffle_ps(ab, cd, 0x44);
+    out[1] = _mm256_shuffle_ps(ab, cd, 0xEE);
+    out[2] = _mm256_shuffle_ps(_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d), 0x44);
+}
+
+AVX2_INLINE uint32_t bits_count_avx2(uint32_t bits) { return (uint32_t)_mm_popcnt_u32(bits); }
+
+AVX2_INLINE void words_pack_avx2(uint32_t *to, const uint32_t *from, uint32_t bits) {
+    const __m128i order = _mm_loadl_epi64((const __m128i *)&LANES_SET_BITS[bits]);
+    words_store_avx2(
+        to, _mm256_permutevar8x32_epi32(words_load_avx2(from), _mm256_cvtepu8_epi32(order)));
+}
+
+AVX2_INLINE void lanes_pack_avx2(float *to, __m256 a, uint32_t bits) {
+    const __m128i order = _mm_loadl_epi64((const __m128i *)&LANES_SET_BITS[bits]);
+    lanes_store_avx2(to, _mm256_permutevar8x32_ps(a, _mm256_cvtepu8_epi32(order)));
+}
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef SHOVE_LANES_NEON_H
 #define SHOVE_LANES_NEON_H
 
-#include "base/vec.h"
+#include "base/lanes_pack.h"
 
 #include <arm_neon.h>
 
@@ -62,6 +62,73 @@ ALWAYS_INLINE uint32x4_t mask_and_not_neon(uint32x4_t a, uint32x4_t b) { return 
 ALWAYS_INLINE uint32_t mask_bits_neon(uint32x4_t mask) {
     const uint32x4_t weights = {1, 2, 4, 8};
     return vaddvq_u32(vandq_u32(mask, weights));
+}
+
+ALWAYS_INLINE uint32x4_t mask_first_neon(uint32_t count) {
+    const uint32x4_t lane = {0, 1, 2, 3};
+    return vcltq_u32(lane, vdupq_n_u32(count));
+}
+
+ALWAYS_INLINE uint32x4_t mask_load_neon(const uint32_t *from) { return vld1q_u32(from); }
+ALWAYS_INLINE void mask_store_neon(uint32_t *to, uint32x4_t mask) { vst1q_u32(to, mask); }
+ALWAYS_INLINE uint32x4_t words_load_neon(const uint32_t *from) { return vld1q_u32(from); }
+ALWAYS_INLINE void words_store_neon(uint32_t *to, uint32x4_t a) { vst1q_u32(to, a); }
+ALWAYS_INLINE uint32x4_t words_splat_neon(uint32_t a) { return vdupq_n_u32(a); }
+
+ALWAYS_INLINE uint32x4_t words_count_from_neon(uint32_t first) {
+    const uint32x4_t lane = {0, 1, 2, 3};
+    return vaddq_u32(vdupq_n_u32(first), lane);
+}
+
+ALWAYS_INLINE uint32x4_t words_add_neon(uint32x4_t a, uint32x4_t b) { return vaddq_u32(a, b); }
+ALWAYS_INLINE uint32x4_t words_mul_neon(uint32x4_t a, uint32x4_t b) { return vmulq_u32(a, b); }
+ALWAYS_INLINE uint32x4_t words_and_neon(uint32x4_t a, uint32x4_t b) { return vandq_u32(a, b); }
+ALWAYS_INLINE uint32x4_t words_or_neon(uint32x4_t a, uint32x4_t b) { return vorrq_u32(a, b); }
+
+ALWAYS_INLINE uint32x4_t words_shift_left_neon(uint32x4_t a, uint32_t by) {
+    return vshlq_u32(a, vdupq_n_s32((int32_t)by));
+}
+
+ALWAYS_INLINE uint32x4_t words_shift_right_neon(uint32x4_t a, uint32_t by) {
+    return vshlq_u32(a, vdupq_n_s32(-(int32_t)by));
+}
+
+ALWAYS_INLINE uint32x4_t words_equal_neon(uint32x4_t a, uint32x4_t b) { return vceqq_u32(a, b); }
+
+ALWAYS_INLINE uint32x4_t words_select_neon(uint32x4_t mask, uint32x4_t yes, uint32x4_t no) {
+    return vbslq_u32(mask, yes, no);
+}
+
+ALWAYS_INLINE uint32x4_t words_truncate_neon(float32x4_t a) {
+    return vreinterpretq_u32_s32(vcvtq_s32_f32(a));
+}
+
+ALWAYS_INLINE void words_load_pairs_neon(const uint32_t *from, uint32x4_t out[2]) {
+    const uint32x4x2_t pairs = vld2q_u32(from);
+    out[0] = pairs.val[0];
+    out[1] = pairs.val[1];
+}
+
+ALWAYS_INLINE void lanes_load_triples_neon(const float *from, size_t stride, float32x4_t out[3]) {
+    const float32x4x2_t ac = vzipq_f32(vld1q_f32(from), vld1q_f32(from + 2 * stride));
+    const float32x4x2_t bd = vzipq_f32(vld1q_f32(from + stride), vld1q_f32(from + 3 * stride));
+    out[0] = vzip1q_f32(ac.val[0], bd.val[0]);
+    out[1] = vzip2q_f32(ac.val[0], bd.val[0]);
+    out[2] = vzip1q_f32(ac.val[1], bd.val[1]);
+}
+
+ALWAYS_INLINE uint32_t bits_count_neon(uint32_t bits) {
+    return (uint32_t)(0x4332322132212110u >> 4 * bits) & 7;
+}
+
+ALWAYS_INLINE void words_pack_neon(uint32_t *to, const uint32_t *from, uint32_t bits) {
+    lanes_pack_four(to, from, bits);
+}
+
+ALWAYS_INLINE void lanes_pack_neon(float *to, float32x4_t a, uint32_t bits) {
+    float values[4];
+    lanes_store_neon(values, a);
+    lanes_pack_four(to, values, bits);
 }
 
 #endif

@@ -47,4 +47,64 @@ ALWAYS_INLINE uint32_t mask_and_not_scalar(uint32_t a, uint32_t b) { return a & 
 /* Bit i is the truth of lane i. */
 ALWAYS_INLINE uint32_t mask_bits_scalar(uint32_t mask) { return mask; }
 
+/* True in the first `count` lanes, which is below 2^31: for the end of an array. */
+ALWAYS_INLINE uint32_t mask_first_scalar(uint32_t count) { return count > 0; }
+
+/* Reads what mask_store() wrote on the same path. */
+ALWAYS_INLINE uint32_t mask_load_scalar(const uint32_t *from) { return *from; }
+
+ALWAYS_INLINE void mask_store_scalar(uint32_t *to, uint32_t mask) { *to = mask; }
+ALWAYS_INLINE uint32_t words_load_scalar(const uint32_t *from) { return *from; }
+ALWAYS_INLINE void words_store_scalar(uint32_t *to, uint32_t a) { *to = a; }
+ALWAYS_INLINE uint32_t words_splat_scalar(uint32_t a) { return a; }
+
+/* `first` in lane 0, one more in lane 1, and so on. */
+ALWAYS_INLINE uint32_t words_count_from_scalar(uint32_t first) { return first; }
+
+ALWAYS_INLINE uint32_t words_add_scalar(uint32_t a, uint32_t b) { return a + b; }
+ALWAYS_INLINE uint32_t words_mul_scalar(uint32_t a, uint32_t b) { return a * b; }
+ALWAYS_INLINE uint32_t words_and_scalar(uint32_t a, uint32_t b) { return a & b; }
+ALWAYS_INLINE uint32_t words_or_scalar(uint32_t a, uint32_t b) { return a | b; }
+ALWAYS_INLINE uint32_t words_shift_left_scalar(uint32_t a, uint32_t by) { return a << by; }
+ALWAYS_INLINE uint32_t words_shift_right_scalar(uint32_t a, uint32_t by) { return a >> by; }
+ALWAYS_INLINE uint32_t words_equal_scalar(uint32_t a, uint32_t b) { return a == b; }
+
+ALWAYS_INLINE uint32_t words_select_scalar(uint32_t mask, uint32_t yes, uint32_t no) {
+    return mask ? yes : no;
+}
+
+/* Rounds towards zero, to two's complement. `a` must fit an int32_t. */
+ALWAYS_INLINE uint32_t words_truncate_scalar(float a) { return (uint32_t)(int32_t)a; }
+
+/* Splits a pair of words for each lane into the firsts and the seconds. */
+ALWAYS_INLINE void words_load_pairs_scalar(const uint32_t *from, uint32_t out[2]) {
+    out[0] = from[0];
+    out[1] = from[1];
+}
+
+/* Splits a triple for each lane, `stride` floats apart, into x, y and z. The float after each
+ * triple must be readable. */
+ALWAYS_INLINE void lanes_load_triples_scalar(const float *from, size_t stride, float out[3]) {
+    (void)stride;
+    out[0] = from[0];
+    out[1] = from[1];
+    out[2] = from[2];
+}
+
+/* The lanes that are true in a result of mask_bits(). */
+ALWAYS_INLINE uint32_t bits_count_scalar(uint32_t bits) { return bits; }
+
+/* Copies the words whose bits are set, in order and with no gaps. It may read and write a word for
+ * every lane. */
+ALWAYS_INLINE void words_pack_scalar(uint32_t *to, const uint32_t *from, uint32_t bits) {
+    (void)bits;
+    *to = *from;
+}
+
+/* The same for the lanes of `a`. */
+ALWAYS_INLINE void lanes_pack_scalar(float *to, float a, uint32_t bits) {
+    (void)bits;
+    *to = a;
+}
+
 #endif

@@ -2,7 +2,7 @@
 #ifndef SHOVE_LANES_SSE2_H
 #define SHOVE_LANES_SSE2_H
 
-#include "base/vec.h"
+#include "base/lanes_pack.h"
 
 #include <emmintrin.h>
 
@@ -46,5 +46,86 @@ ALWAYS_INLINE __m128 mask_and_sse2(__m128 a, __m128 b) { return _mm_and_ps(a, b)
 ALWAYS_INLINE __m128 mask_or_sse2(__m128 a, __m128 b) { return _mm_or_ps(a, b); }
 ALWAYS_INLINE __m128 mask_and_not_sse2(__m128 a, __m128 b) { return _mm_andnot_ps(b, a); }
 ALWAYS_INLINE uint32_t mask_bits_sse2(__m128 mask) { return (uint32_t)_mm_movemask_ps(mask); }
+
+ALWAYS_INLINE __m128 mask_first_sse2(uint32_t count) {
+    return _mm_castsi128_ps(
+        _mm_cmpgt_epi32(_mm_set1_epi32((int)count), _mm_setr_epi32(0, 1, 2, 3)));
+}
+
+ALWAYS_INLINE __m128 mask_load_sse2(const uint32_t *from) {
+    return _mm_loadu_ps((const float *)from);
+}
+
+ALWAYS_INLINE void mask_store_sse2(uint32_t *to, __m128 mask) { _mm_storeu_ps((float *)to, mask); }
+
+ALWAYS_INLINE __m128i words_load_sse2(const uint32_t *from) {
+    return _mm_loadu_si128((const __m128i *)from);
+}
+
+ALWAYS_INLINE void words_store_sse2(uint32_t *to, __m128i a) { _mm_storeu_si128((__m128i *)to, a); }
+ALWAYS_INLINE __m128i words_splat_sse2(uint32_t a) { return _mm_set1_epi32((int)a); }
+
+ALWAYS_INLINE __m128i words_count_from_sse2(uint32_t first) {
+    return _mm_add_epi32(words_splat_sse2(first), _mm_setr_epi32(0, 1, 2, 3));
+}
+
+ALWAYS_INLINE __m128i words_add_sse2(__m128i a, __m128i b) { return _mm_add_epi32(a, b); }
+
+ALWAYS_INLINE __m128i words_mul_sse2(__m128i a, __m128i b) {
+    const __m128i even = _mm_mul_epu32(a, b);
+    const __m128i odd = _mm_mul_epu32(_mm_srli_epi64(a, 32), _mm_srli_epi64(b, 32));
+    return _mm_unpacklo_epi32(_mm_shuffle_epi32(even, 8), _mm_shuffle_epi32(odd, 8));
+}
+
+ALWAYS_INLINE __m128i words_and_sse2(__m128i a, __m128i b) { return _mm_and_si128(a, b); }
+ALWAYS_INLINE __m128i words_or_sse2(__m128i a, __m128i b) { return _mm_or_si128(a, b); }
+
+ALWAYS_INLINE __m128i words_shift_left_sse2(__m128i a, uint32_t by) {
+    return _mm_sll_epi32(a, _mm_cvtsi32_si128((int)by));
+}
+
+ALWAYS_INLINE __m128i words_shift_right_sse2(__m128i a, uint32_t by) {
+    return _mm_srl_epi32(a, _mm_cvtsi32_si128((int)by));
+}
+
+ALWAYS_INLINE __m128 words_equal_sse2(__m128i a, __m128i b) {
+    return _mm_castsi128_ps(_mm_cmpeq_epi32(a, b));
+}
+
+ALWAYS_INLINE __m128i words_select_sse2(__m128 mask, __m128i yes, __m128i no) {
+    return _mm_castps_si128(lanes_select_sse2(mask, _mm_castsi128_ps(yes), _mm_castsi128_ps(no)));
+}
+
+ALWAYS_INLINE __m128i words_truncate_sse2(__m128 a) { return _mm_cvttps_epi32(a); }
+
+ALWAYS_INLINE void words_load_pairs_sse2(const uint32_t *from, __m128i out[2]) {
+    const __m128 a = _mm_loadu_ps((const float *)from), b = _mm_loadu_ps((const float *)from + 4);
+    out[0] = _mm_castps_si128(_mm_shuffle_ps(a, b, 0x88));
+    out[1] = _mm_castps_si128(_mm_shuffle_ps(a, b, 0xDD));
+}
+
+ALWAYS_INLINE void lanes_load_triples_sse2(const float *from, size_t stride, __m128 out[3]) {
+    const __m128 a = _mm_loadu_ps(from), b = _mm_loadu_ps(from + stride);
+    const __m128 c = _mm_loadu_ps(from + 2 * stride);
+    const __m128 d = _mm_loadu_ps(from + 3 * stride);
+    const __m128 ab = _mm_unpacklo_ps(a, b), cd = _mm_unpacklo_ps(c, d);
+    out[0] = _mm_shuffle_ps(ab, cd, 0x44);
+    out[1] = _mm_shuffle_ps(ab, cd, 0xEE);
+    out[2] = _mm_shuffle_ps(_mm_unpackhi_ps(a, b), _mm_unpackhi_ps(c, d), 0x44);
+}
+
+ALWAYS_INLINE uint32_t bits_count_sse2(uint32_t bits) {
+    return (uint32_t)(0x4332322132212110u >> 4 * bits) & 7;
+}
+
+ALWAYS_INLINE void words_pack_sse2(uint32_t *to, const uint32_t *from, uint32_t bits) {
+    lanes_pack_four(to, from, bits);
+}
+
+ALWAYS_INLINE void lanes_pack_sse2(float *to, __m128 a, uint32_t bits) {
+    float values[4];
+    lanes_store_sse2(values, a);
+    lanes_pack_four(to, values, bits);
+}
 
 #endif

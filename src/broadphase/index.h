@@ -2,7 +2,7 @@
  *
  * An index holds at most one entry for each id. Ids are small integers that the caller chooses.
  * Bounds that only touch count as meeting. Nothing here allocates except where it takes a Memory.
- */
+ * layer.h tells how the entries are kept. */
 #ifndef SHOVE_INDEX_H
 #define SHOVE_INDEX_H
 
@@ -22,9 +22,25 @@ typedef struct Pair {
     uint32_t a, b;
 } Pair;
 
+/* An entry is a row across these arrays of four-byte values. Axis k is at COLUMN_MIN + k. */
+enum { COLUMN_MIN, COLUMN_MAX = 3, COLUMN_CATEGORY = 6, COLUMN_MASK, COLUMN_ID, COLUMN_COUNT };
+
+/* Callers may read `any` and `count`. */
 typedef struct Index {
     Filter any; /* the OR of every entry's filter, and perhaps of removed ones */
     uint32_t count;
+    uint32_t rows; /* in use, with those of removed entries */
+    shove_mode mode;
+    shove_simd path;
+    struct Layer *layers; /* in the order of their rows; also the block that holds every array */
+    uint32_t layer_count;
+    uint32_t id_capacity;
+    void *columns[COLUMN_COUNT];
+    uint32_t *buckets;       /* for each bucket of each layer, its first row */
+    uint32_t *row_of;        /* by id; true only if that row holds the id */
+    uint32_t *order, *spare; /* two more columns, for sorting */
+    uint32_t changes;        /* puts and removals since the last tidy */
+    uint32_t quiet_tidies;   /* tidies since the last change */
 } Index;
 
 /* `path` is an available one, and not SHOVE_SIMD_BEST. Both modes find the same entries. */
@@ -79,7 +95,8 @@ typedef enum PairsResult { PAIRS_ALL, PAIRS_OVERCROWDED, PAIRS_OUT_OF_MEMORY } P
 
 /* Straight after a rebuild, replaces `pairs` with each Pair of entries that meet and whose filters
  * match. Their order depends only on the source and the mode, never on the vector path. In a clump
- * too dense for bounded time and memory, each entry gets some of its pairs. */
+ * too dense for bounded time and memory (more than half a million pairs, and 64 for each entry),
+ * each entry gets some of its pairs. */
 INTERNAL PairsResult index_pairs(const Index *index, Buffer *pairs, Memory *memory);
 
 #endif

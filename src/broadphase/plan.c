@@ -1,0 +1,188 @@
+#include "broadphase/plan.h"
+
+/* A layer takes entries up to this many times the size of its typical one. */
+#define PLAN_SIZE_RATIO 2.5f
+
+/* In a sparse layer lines are this much further apart than entries are, and cells that much shorter
+ * along them: a longer span is nearly free, and another span is not. */
+#define PLAN_ASPECT 1.6f
+
+/* The place of the middle value. It counts instead of sorting, and so has no branch to mispredict.
+ */
+static uint32_t plan_median(const float values[PLAN_SAMPLES]) {
+    uint32_t best = 0, best_rank = 0;
+    for (uint32_t i = 0; i < PLAN_SAMPLES; i++) {
+        uint32_t rank = 1;
+        for (uint32_t j = 0; j < PLAN_SAMPLES; j++) rank += values[j] < values[i];
+        const bool better = (rank <= PLAN_SAMPLES / 2 + 1) & (rank > best_rank);
+        best = better ? i : best;
+        best_rank = better ? rank : best_rank;
+    }
+    return best;
+}
+
+static uint32_t plan_axes(const Index *index) { return index->mode == SHOVE_MODE_DEPTH ? 3 : 2; }
+
+static float plan_size(const Index *index, uint32_t row, uint32_t axis) {
+    return index_maxes(index, axis)[row] - index_mins(index, axis)[row];
+}
+
+/* The largest side that is not endless. */
+static float plan_bulk(const Index *index, uint32_t row) {
+    float bulk = 0;
+    for (uint32_t axis = 0; axis < plan_axes(index); axis++) {
+        const float size = plan_size(index, row, axis);
+        bulk = maxf(bulk, size < ENDLESS / 2 ? size : 0);
+    }
+    return bulk;
+}
+
+/* Whether entries with the pivot's filter need no search for pairs among themselves. */
+static bool plan_pivot_is_aloof(const Plan *plan, const Index *index) {
+    const Filter filter = index_filter(index, plan->intake.pivot);
+    return plan->for_pairs && !filters_match(filter, filter);
+}
+
+static bool plan_pivot_filter_prevails(const Plan *plan, const Index *index) {
+    const Filter filter = index_filter(index, plan->intake.pivot);
+    uint32_t alike = 0;
+    for (uint32_t i = 0; i < PLAN_SAMPLES; i++) {
+        const Filter other = index_filter(index, plan->samples[i]);
+        alike += other.category == filter.category && other.mask == filter.mask;
+    }
+    return alike > PLAN_SAMPLES * 3 / 4;
+}
+
+Intake intake_all(uint32_t pivot) {
+    return (Intake){pivot, {-FLT_MAX, -FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX, FLT_MAX}, false};
+}
+
+Plan plan_begin(const Index *index, uint32_t first, bool for_pairs) {
+    Plan plan = {.for_pairs = for_pairs};
+    float bulks[PLAN_SAMPLES];
+    /* Scattered, because games create their bodies in patterns. */
+    uint32_t scatter = LATTICE_GOLDEN;
+    for (uint32_t i = 0; i < PLAN_SAMPLES; i++) {
+        scatter = scatter * 1664525u + 1013904223u;
+        plan.samples[i] = first + (uint32_t)((uint64_t)scatter * (index->rows - first) >> 32);
+        bulks[i] = plan_bulk(index, plan.samples[i]);
+    }
+    const uint32_t typical = plan_median(bulks);
+    /* Staying close to the sample keeps one rare entry from enlarging every cell. */
+    float largest = 0;
+    for (uint32_t i = 0; i < PLAN_SAMPLES; i++)
+        largest = maxf(largest, bulks[i] <= PLAN_SIZE_RATIO * bulks[typical] ? bulks[i] : 0);
+
+    plan.intake = intake_all(plan.samples[typical]);
+    for (uint32_t axis = 0; axis < plan_axes(index); axis++)
+        plan.intake.most[axis] = 1.5f * maxf(largest, plan_size(index, plan.intake.pivot, axis));
+    plan.intake.by_filter =
+        plan_pivot_is_aloof(&plan, index) && plan_pivot_filter_prevails(&plan, index);
+    return plan;
+}
+
+void plan_narrow(Plan *plan, const Index *index) {
+    Intake *intake = &plan->intake;
+    const float sliver = plan_bulk(index, intake->pivot) / 64; /* sizes this close are alike */
+    for (uint32_t axis = 0; axis < plan_axes(index); axis++) {
+        const float size = plan_size(index, intake->pivot, axis);
+        intake->least[axis] = size / PLAN_SIZE_RATIO - sliver;
+        intake->most[axis] = size * PLAN_SIZE_RATIO + sliver;
+    }
+    intake->by_filter = plan_pivot_is_aloof(plan, index);
+}
+
+/* The least cell in which entries that meet are in neighbouring cells, whatever the rounding. It
+ * also keeps the numbers of the cells within 2^23. */
+static float plan_least_cell(const Layer *layer, uint32_t axis) {
+    const float farthest = maxf(fabsf(layer->min[axis]), fabsf(layer->max[axis]));
+    return maxf(layer->size[axis] * 1.001f + farthest * FLT_EPSILON, 1e-12f);
+}
+
+/* The layer's extent, unless the sample shows that this is owed to a few stragglers. */
+static float plan_spread(const Plan *plan, const Index *index, const Layer *layer, uint32_t axis) {
+    const float *mins = index_mins(index, axis);
+    float gaps[PLAN_SAMPLES], previous = mins[plan->samples[PLAN_SAMPLES - 1]];
+    for (uint32_t i = 0; i < PLAN_SAMPLES; i++) {
+        gaps[i] = fabsf(mins[plan->samples[i]] - previous);
+        previous = mins[plan->samples[i]];
+    }
+    const float extent = maxf(layer->max[axis] - layer->min[axis] - layer->size[axis], 0);
+    const float gap = gaps[plan_median(gaps)];
+    return extent < 12 * gap ? extent : 4 * gap; /* evenly spread, the gap is 0.29 of the extent */
+}
+
+static float plan_cells_across(const Plan *plan, const Layer *layer, uint32_t axis) {
+    return plan->spread[axis] / plan_least_cell(layer, axis);
+}
+
+static void plan_set_cell(Lattice *lattice, uint32_t part, float cell) {
+    lattice->scale[part] = 1 / cell;
+    lattice->leeway[part] = cell * 0.45f;
+}
+
+/* About one entry a cell, were they spread evenly. */
+static void plan_size_cells(const Plan *plan, Layer *layer) {
+    const uint32_t along = layer->lattice.axis[LATTICE_ALONG];
+    const uint32_t line = layer->lattice.axis[LATTICE_LINE];
+    const float length_each = plan->spread[along] / (float)layer_rows(layer);
+    const float spacing = sqrtf(length_each * plan->spread[line]);
+    const float height = maxf(plan_least_cell(layer, line), spacing * PLAN_ASPECT);
+    const float lines = plan->spread[line] / height + 1;
+    plan_set_cell(&layer->lattice, LATTICE_LINE, height);
+    plan_set_cell(&layer->lattice, LATTICE_ALONG,
+                  maxf(plan_least_cell(layer, along), length_each * lines));
+}
+
+void plan_lattice(Plan *plan, const Index *index, Layer *layer) {
+    Lattice *lattice = &layer->lattice;
+    *lattice = (Lattice){.axis = {0, 1, 2}, .slabs = 1};
+    if (layer_rows(layer) <= LAYER_MAX_UNSORTED) return;
+    lattice->bits = LATTICE_MIN_BITS;
+    while ((2u << lattice->bits) < buckets_for(layer_rows(layer))) lattice->bits++;
+
+    /* The axes with the most cells come first. */
+    uint32_t *axes = lattice->axis;
+    for (uint32_t axis = 0; axis < plan_axes(index); axis++) {
+        plan->spread[axis] = plan_spread(plan, index, layer, axis);
+        const float cells = plan_cells_across(plan, layer, axis);
+        uint32_t at = axis;
+        for (; at > 0 && cells > plan_cells_across(plan, layer, axes[at - 1]); at--)
+            axes[at] = axes[at - 1];
+        axes[at] = axis;
+    }
+    plan->shrinks = 0;
+    plan_size_cells(plan, layer);
+}
+
+/* The entries are in clumps, so their spread said too much. The third try has the least cells. */
+static bool plan_shrink(Plan *plan, Layer *layer, float crowding) {
+    const Lattice before = layer->lattice;
+    const float factor = ++plan->shrinks < 3 ? 0.6f / sqrtf(crowding) : 0;
+    plan->spread[before.axis[LATTICE_ALONG]] *= factor;
+    plan->spread[before.axis[LATTICE_LINE]] *= factor;
+    plan_size_cells(plan, layer);
+    const float *scale = layer->lattice.scale;
+    if (scale[0] * scale[1] > 1.5f * before.scale[0] * before.scale[1]) return true;
+    layer->lattice = before;
+    return false;
+}
+
+/* Four is the fewest slabs in which those on either side of one are not the same. */
+static bool plan_add_slabs(const Plan *plan, Layer *layer) {
+    Lattice lattice = layer->lattice;
+    const uint32_t axis = lattice.axis[LATTICE_SLAB];
+    const float cells = plan_cells_across(plan, layer, axis) + 1;
+    for (; (float)(2 * lattice.slabs) <= cells && lattice.bits > LATTICE_MIN_BITS; lattice.bits--)
+        lattice.slabs *= 2;
+    if (lattice.slabs < 4) return false;
+    plan_set_cell(&lattice, LATTICE_SLAB, plan_least_cell(layer, axis));
+    layer->lattice = lattice;
+    return true;
+}
+
+bool plan_refine(Plan *plan, const Index *index, Layer *layer, float crowding) {
+    if (layer->lattice.slabs > 1) return false;
+    if (plan_shrink(plan, layer, crowding)) return true;
+    return index->mode == SHOVE_MODE_DEPTH && crowding > 5 && plan_add_slabs(plan, layer);
+}

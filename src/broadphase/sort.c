@@ -1,0 +1,131 @@
+/* Sorting rows into layers, in linear time. One counting sort puts the entries of a typical size
+ * in the order of their buckets, and leaves the others behind them; those are then sorted likewise.
+ * Each column is moved on its own, through one spare column, which keeps the memory small and the
+ * scattered reads within a cache's reach. */
+#include "broadphase/plan.h"
+
+#define LANES_TEMPLATE "broadphase/sort_kernel.h"
+#include "base/lanes_each.h"
+
+/* Entries that share an entry's bucket, on average. Chance alone gives up to 1.3. */
+#define SORT_CROWDED 2.5f
+#define SORT_PACKED 8.0f
+
+void layers_fill(Index *index, const IndexSource *source) {
+    /* A vector load reads one float past its last entry, which must not be the source's last. */
+    const uint32_t whole = (source->count - 1) / MAX_LANES * MAX_LANES;
+    LANES_PICK(index->path, sort_fill)(index, source, (Span){0, whole});
+    sort_fill_scalar(index, source, (Span){whole, source->count});
+}
+
+void column_gather(void *to, const void *from, const uint32_t *order, uint32_t count) {
+    LANES_UNROLL
+    for (size_t i = 0; i < count; i++)
+        memcpy((uint32_t *)to + i, (const uint32_t *)from + order[i], sizeof(uint32_t));
+}
+
+static uint32_t sort_bucket_count(const Layer *layer) {
+    return layer->lattice.slabs << layer->lattice.bits;
+}
+
+/* Counts the rows of each bucket, and returns how crowded the buckets are. */
+static float sort_count(const Index *index, const Layer *layer) {
+    LANES_PICK(index->path, sort_key)(index, layer);
+    uint32_t *counts = layer_buckets(index, layer);
+    memset(counts, 0, (sort_bucket_count(layer) + 1) * sizeof *counts);
+    const uint32_t *keys = index->spare;
+    const size_t end = index->rows;
+    uint64_t couples = 0;
+    LANES_UNROLL
+    for (size_t row = layer->first; row < end; row++) couples += counts[keys[row]]++;
+    const uint64_t left_out = index->rows - layer->end;
+    return (float)(2 * couples + left_out - left_out * left_out) / (float)layer_rows(layer);
+}
+
+/* Chooses the layer's entries and lattice, and leaves them counted. Returns the crowding. */
+static float sort_try(const Index *index, Plan *plan, Layer *layer) {
+    LANES_PICK(index->path, sort_measure)(index, &plan->intake, layer);
+    plan_lattice(plan, index, layer);
+    float crowding = sort_count(index, layer);
+    if (!layer_is_sorted(layer)) return 0;
+    while (crowding > SORT_CROWDED && plan_refine(plan, index, layer, crowding))
+        crowding = sort_count(index, layer);
+    return crowding;
+}
+
+/* Turns the counts into each bucket's first row, and writes in `order` where each row comes from.
+ */
+static void sort_place(const Index *index, const Layer *layer) {
+    uint32_t *buckets = layer_buckets(index, layer), *order = index->order, *row_of = index->row_of;
+    const uint32_t *keys = index->spare, *ids = index_words(index, COLUMN_ID);
+    const size_t first = layer->first, bucket_count = sort_bucket_count(layer);
+    uint32_t end = layer->first;
+    LANES_UNROLL
+    for (size_t bucket = 0; bucket <= bucket_count; bucket++) {
+        end += buckets[bucket];
+        buckets[bucket] = end;
+    }
+    LANES_UNROLL
+    for (size_t after = index->rows; after > first; after--) {
+        const uint32_t place = --buckets[keys[after - 1]];
+        order[place] = (uint32_t)after - 1;
+        row_of[ids[after - 1]] = place;
+    }
+}
+
+static bool sort_column_is_constant(const Layer *layer, uint32_t column) {
+    if (column == COLUMN_MIN + 2 || column == COLUMN_MAX + 2) return layer->one_z;
+    return (column == COLUMN_CATEGORY || column == COLUMN_MASK) && layer->one_filter;
+}
+
+static void sort_move_column(Index *index, const Layer *layer, uint32_t column) {
+    uint32_t *values = index_words(index, column), *moved = index->spare;
+    uint32_t from = layer->first;
+    if (sort_column_is_constant(layer, column)) {
+        if (layer->end == index->rows) return;
+        uint32_t constant = 0;
+        column_gather(&constant, values, index->order + from, 1);
+        LANES_PICK(index->path, sort_repeat)(moved + from, constant, layer_rows(layer));
+        from = layer->end;
+    }
+    column_gather(moved + from, values, index->order + from, index->rows - from);
+    if (layer->first == 0) {
+        index->columns[column] = moved;
+        index->spare = values;
+    } else {
+        memcpy(values + layer->first, moved + layer->first,
+               (index->rows - layer->first) * sizeof *moved);
+    }
+}
+
+static void sort_layer(Index *index, Layer *layer, bool for_pairs, bool take_all) {
+    Plan plan = plan_begin(index, layer->first, for_pairs);
+    if (take_all) plan.intake = intake_all(layer->first);
+    if (sort_try(index, &plan, layer) > SORT_PACKED && !take_all) {
+        plan_narrow(&plan, index);
+        sort_try(index, &plan, layer);
+    }
+    sort_place(index, layer);
+    for (uint32_t column = 0; column < COLUMN_COUNT; column++)
+        sort_move_column(index, layer, column);
+}
+
+/* Leaves the remaining rows in the order that they have. */
+static void sort_keep(Index *index, Layer *layer) {
+    const Intake all = intake_all(layer->first);
+    LANES_PICK(index->path, sort_measure)(index, &all, layer);
+    for (uint32_t row = layer->first; row < layer->end; row++)
+        index->row_of[index_words(index, COLUMN_ID)[row]] = row;
+}
+
+void layers_sort(Index *index, uint32_t first, bool for_pairs) {
+    for (uint32_t made = 0; first < index->rows; made++) {
+        Layer *layer = &index->layers[index->layer_count++];
+        layer->first = first;
+        layer->starts_run = made == 0;
+        if (index->rows - first <= LAYER_MAX_UNSORTED) sort_keep(index, layer);
+        else sort_layer(index, layer, for_pairs, made + 1 == LAYER_MAX_PER_RUN);
+        index->any = filters_union(index->any, layer->any);
+        first = layer->end;
+    }
+}

@@ -21,7 +21,7 @@
 #ifndef SHOVE_LANES_H
 #define SHOVE_LANES_H
 
-#include "base/vec.h"
+#include "base/lanes_pack.h"
 
 enum { MAX_LANES = 8 };
 
@@ -74,11 +74,15 @@ INTERNAL shove_simd simd_resolve(shove_simd path);
 #define LANE_COUNT LANES_NAME(LANES_IN)
 #define LANE_BITS ((1u << LANE_COUNT) - 1) /* mask_bits() of a mask that is true in every lane */
 
-/* Before a short loop over an array of Lanes, so that the array can live in registers. */
+/* LANES_UNROLL goes before a loop with a short body; it lets an array of Lanes live in registers.
+ * LANES_OUTLINED is a LANES_FUNCTION that is kept out of its callers, to leave their loops tight.
+ */
 #if defined(__GNUC__) && !defined(__TINYC__)
 #define LANES_UNROLL _Pragma("GCC unroll 8")
+#define LANES_OUTLINED LANES_FUNCTION __attribute__((noinline))
 #else
 #define LANES_UNROLL
+#define LANES_OUTLINED LANES_FUNCTION
 #endif
 
 #define Lanes LANES_NAME(Floats) /* a float in each lane */
@@ -97,6 +101,7 @@ INTERNAL shove_simd simd_resolve(shove_simd path);
 #define lanes_sqrt(...) LANES_NAME(lanes_sqrt)(__VA_ARGS__)
 #define lanes_min(...) LANES_NAME(lanes_min)(__VA_ARGS__)
 #define lanes_max(...) LANES_NAME(lanes_max)(__VA_ARGS__)
+#define lanes_least(...) LANES_NAME(lanes_least)(__VA_ARGS__)
 #define lanes_abs(...) LANES_NAME(lanes_abs)(__VA_ARGS__)
 #define lanes_negate(...) LANES_NAME(lanes_negate)(__VA_ARGS__)
 #define lanes_copy_sign(...) LANES_NAME(lanes_copy_sign)(__VA_ARGS__)

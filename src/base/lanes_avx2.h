@@ -36,6 +36,12 @@ AVX2_INLINE __m256 lanes_max_avx2(__m256 a, __m256 b) { return _mm256_max_ps(a, 
 AVX2_INLINE __m256 lanes_abs_avx2(__m256 a) { return _mm256_andnot_ps(_mm256_set1_ps(-0.0f), a); }
 AVX2_INLINE __m256 lanes_negate_avx2(__m256 a) { return _mm256_sub_ps(_mm256_setzero_ps(), a); }
 
+AVX2_INLINE __m256 lanes_least_avx2(__m256 a) {
+    a = _mm256_min_ps(a, _mm256_permute2f128_ps(a, a, 1));
+    a = _mm256_min_ps(a, _mm256_shuffle_ps(a, a, _MM_SHUFFLE(1, 0, 3, 2)));
+    return _mm256_min_ps(a, _mm256_shuffle_ps(a, a, _MM_SHUFFLE(2, 3, 0, 1)));
+}
+
 AVX2_INLINE __m256 lanes_times_sign_avx2(__m256 a, __m256 sign) {
     return _mm256_xor_ps(a, _mm256_and_ps(_mm256_set1_ps(-0.0f), sign));
 }
@@ -130,10 +136,9 @@ AVX2_INLINE void lanes_load_triples_avx2(const float *from, size_t stride, __m25
 
 AVX2_INLINE uint32_t bits_count_avx2(uint32_t bits) { return (uint32_t)_mm_popcnt_u32(bits); }
 
-AVX2_INLINE void words_pack_avx2(uint32_t *to, const uint32_t *from, uint32_t bits) {
+AVX2_INLINE void words_pack_avx2(uint32_t *to, __m256i a, uint32_t bits) {
     const __m128i order = _mm_loadl_epi64((const __m128i *)&LANES_SET_BITS[bits]);
-    words_store_avx2(
-        to, _mm256_permutevar8x32_epi32(words_load_avx2(from), _mm256_cvtepu8_epi32(order)));
+    words_store_avx2(to, _mm256_permutevar8x32_epi32(a, _mm256_cvtepu8_epi32(order)));
 }
 
 AVX2_INLINE void lanes_pack_avx2(float *to, __m256 a, uint32_t bits) {

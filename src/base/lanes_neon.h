@@ -31,6 +31,7 @@ ALWAYS_INLINE float32x4_t lanes_max_neon(float32x4_t a, float32x4_t b) {
     return vbslq_f32(vcgtq_f32(a, b), a, b);
 }
 
+ALWAYS_INLINE float32x4_t lanes_least_neon(float32x4_t a) { return vdupq_n_f32(vminvq_f32(a)); }
 ALWAYS_INLINE float32x4_t lanes_abs_neon(float32x4_t a) { return vabsq_f32(a); }
 ALWAYS_INLINE float32x4_t lanes_negate_neon(float32x4_t a) { return vsubq_f32(vdupq_n_f32(0), a); }
 
@@ -121,8 +122,10 @@ ALWAYS_INLINE uint32_t bits_count_neon(uint32_t bits) {
     return (uint32_t)(0x4332322132212110u >> 4 * bits) & 7;
 }
 
-ALWAYS_INLINE void words_pack_neon(uint32_t *to, const uint32_t *from, uint32_t bits) {
-    lanes_pack_four(to, from, bits);
+ALWAYS_INLINE void words_pack_neon(uint32_t *to, uint32x4_t a, uint32_t bits) {
+    uint32_t values[4];
+    words_store_neon(values, a);
+    lanes_pack_four(to, values, bits);
 }
 
 ALWAYS_INLINE void lanes_pack_neon(float *to, float32x4_t a, uint32_t bits) {

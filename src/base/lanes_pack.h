@@ -1,4 +1,4 @@
-/* What the vector paths share to pack the lanes that passed a test, with no branch for each. */
+/* What the paths share to pack the lanes that passed a test, with no branch for each. */
 #ifndef SHOVE_LANES_PACK_H
 #define SHOVE_LANES_PACK_H
 
@@ -15,6 +15,9 @@
 
 /* For each value of eight bits, the places of those that are set: a byte each, lowest first. */
 static const uint64_t LANES_SET_BITS[256] = {LANES_BIT_6(UINT64_C(0)), LANES_BIT_6(UINT64_C(7))};
+
+/* The place of the lowest of eight bits, which are not all 0. */
+ALWAYS_INLINE uint32_t bits_lowest(uint32_t bits) { return (uint8_t)LANES_SET_BITS[bits]; }
 
 /* For floats or words. */
 ALWAYS_INLINE void lanes_pack_four(void *to, const void *from, uint32_t bits) {

@@ -23,6 +23,9 @@ ALWAYS_INLINE float lanes_min_scalar(float a, float b) { return minf(a, b); }
 ALWAYS_INLINE float lanes_max_scalar(float a, float b) { return maxf(a, b); }
 ALWAYS_INLINE float lanes_abs_scalar(float a) { return fabsf(a); }
 
+/* The least of all the lanes, in every lane. None may be NaN, and a zero may have either sign. */
+ALWAYS_INLINE float lanes_least_scalar(float a) { return a; }
+
 /* Subtracts, as vec3_negate() does, so that it never gives a negative zero. */
 ALWAYS_INLINE float lanes_negate_scalar(float a) { return 0.0f - a; }
 
@@ -94,14 +97,13 @@ ALWAYS_INLINE void lanes_load_triples_scalar(const float *from, size_t stride, f
 /* The lanes that are true in a result of mask_bits(). */
 ALWAYS_INLINE uint32_t bits_count_scalar(uint32_t bits) { return bits; }
 
-/* Copies the words whose bits are set, in order and with no gaps. It may read and write a word for
- * every lane. */
-ALWAYS_INLINE void words_pack_scalar(uint32_t *to, const uint32_t *from, uint32_t bits) {
+/* Stores the lanes whose bits are set, in order and with no gaps. It may write a word for every
+ * lane. */
+ALWAYS_INLINE void words_pack_scalar(uint32_t *to, uint32_t a, uint32_t bits) {
     (void)bits;
-    *to = *from;
+    *to = a;
 }
 
-/* The same for the lanes of `a`. */
 ALWAYS_INLINE void lanes_pack_scalar(float *to, float a, uint32_t bits) {
     (void)bits;
     *to = a;

@@ -26,6 +26,11 @@ ALWAYS_INLINE __m128 lanes_max_sse2(__m128 a, __m128 b) { return _mm_max_ps(a, b
 ALWAYS_INLINE __m128 lanes_abs_sse2(__m128 a) { return _mm_andnot_ps(_mm_set1_ps(-0.0f), a); }
 ALWAYS_INLINE __m128 lanes_negate_sse2(__m128 a) { return _mm_sub_ps(_mm_setzero_ps(), a); }
 
+ALWAYS_INLINE __m128 lanes_least_sse2(__m128 a) {
+    a = _mm_min_ps(a, _mm_shuffle_ps(a, a, _MM_SHUFFLE(1, 0, 3, 2)));
+    return _mm_min_ps(a, _mm_shuffle_ps(a, a, _MM_SHUFFLE(2, 3, 0, 1)));
+}
+
 ALWAYS_INLINE __m128 lanes_times_sign_sse2(__m128 a, __m128 sign) {
     return _mm_xor_ps(a, _mm_and_ps(_mm_set1_ps(-0.0f), sign));
 }
@@ -118,8 +123,10 @@ ALWAYS_INLINE uint32_t bits_count_sse2(uint32_t bits) {
     return (uint32_t)(0x4332322132212110u >> 4 * bits) & 7;
 }
 
-ALWAYS_INLINE void words_pack_sse2(uint32_t *to, const uint32_t *from, uint32_t bits) {
-    lanes_pack_four(to, from, bits);
+ALWAYS_INLINE void words_pack_sse2(uint32_t *to, __m128i a, uint32_t bits) {
+    uint32_t values[4];
+    words_store_sse2(values, a);
+    lanes_pack_four(to, values, bits);
 }
 
 ALWAYS_INLINE void lanes_pack_sse2(float *to, __m128 a, uint32_t bits) {

@@ -12,6 +12,9 @@ enum {
     INDEX_ROWS_PER_QUIET = 256 /* and so does a tidy without changes for each of this many */
 };
 
+/* How far outside its cell an entry may be moved without leaving its row, in cells. */
+#define INDEX_DRIFT 0.45f
+
 /* The spare eighth is for removed rows: it spaces out the sorts that reclaim them. */
 static uint32_t index_row_capacity(uint32_t id_capacity) {
     return id_capacity + id_capacity / 8 + LAYER_MAX_UNSORTED;
@@ -156,7 +159,8 @@ static uint32_t index_find(const Index *index, uint32_t id) {
 /* Fills a row of the layer, and widens what the layer says of its entries to suit. */
 static void index_write(Index *index, Layer *layer, uint32_t row, const Region *region,
                         Filter filter) {
-    layer->one_z &= region->min[2] == layer->min[2] && region->max[2] == layer->max[2];
+    layer->one_z &=
+        region->min[2] == layer->bounds.min[2] && region->max[2] == layer->bounds.max[2];
     layer->one_filter &= filter.category == layer->any.category && filter.mask == layer->any.mask;
     layer->any = filters_union(layer->any, filter);
     index->any = filters_union(index->any, filter);
@@ -164,8 +168,8 @@ static void index_write(Index *index, Layer *layer, uint32_t row, const Region *
         const float min = region->min[axis], max = region->max[axis];
         index_mins(index, axis)[row] = min;
         index_maxes(index, axis)[row] = max;
-        layer->min[axis] = minf(layer->min[axis], min);
-        layer->max[axis] = maxf(layer->max[axis], max);
+        layer->bounds.min[axis] = minf(layer->bounds.min[axis], min);
+        layer->bounds.max[axis] = maxf(layer->bounds.max[axis], max);
         layer->size[axis] = maxf(layer->size[axis], size_rounded_up(max - min));
     }
     index_words(index, COLUMN_CATEGORY)[row] = filter.category;
@@ -192,9 +196,9 @@ static bool index_allow_drift(const Index *index, Layer *layer, uint32_t row,
                               const Region *region) {
     const Lattice *lattice = &layer->lattice;
     CellRange nearby[3] = {{0, 1}, {0, 1}, {0, 1}};
-    for (uint32_t part = 0; part < (lattice->slabs > 1 ? 3u : 2u); part++) {
+    for (uint32_t part = 0; part < lattice_parts(lattice); part++) {
         const uint32_t axis = lattice->axis[part];
-        const float min = region->min[axis], drift = lattice->leeway[part];
+        const float min = region->min[axis], drift = lattice->cell[part] * INDEX_DRIFT;
         const float scale = lattice->scale[part];
         if ((region->max[axis] - min) * scale > 1.5f || fabsf(min) * scale > 0x1p24f) return false;
         nearby[part] = lattice_cells(lattice, part, min - drift, min + drift);
@@ -203,7 +207,8 @@ static bool index_allow_drift(const Index *index, Layer *layer, uint32_t row,
     bool found = false;
     for (Span span; span_walk_next(&walk, &span);)
         found |= row - span.first < span.end - span.first;
-    if (found) memcpy(layer->drift, lattice->leeway, sizeof layer->drift);
+    for (uint32_t part = 0; found && part < 3; part++)
+        layer->drift[part] = lattice->cell[part] * INDEX_DRIFT;
     return found;
 }
 
@@ -227,8 +232,7 @@ void index_remove(Index *index, uint32_t id) {
     const uint32_t row = index_find(index, id);
     if (row == NONE) return;
     index_words(index, COLUMN_ID)[row] = NONE;
-    index_mins(index, 0)[row] = FLT_MAX;
-    index_maxes(index, 0)[row] = -FLT_MAX;
+    index_mins(index, 0)[row] = index_maxes(index, 0)[row] = FLT_MAX; /* past every search */
     index->count--;
     index->changes++;
 }

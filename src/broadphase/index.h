@@ -22,6 +22,15 @@ typedef struct Pair {
     uint32_t a, b;
 } Pair;
 
+/* An Aabb that can be indexed by axis. */
+typedef struct Region {
+    float min[3], max[3];
+} Region;
+
+ALWAYS_INLINE Region region_from(Aabb a) {
+    return (Region){{a.min.x, a.min.y, a.min.z}, {a.max.x, a.max.y, a.max.z}};
+}
+
 /* An entry is a row across these arrays of four-byte values. Axis k is at COLUMN_MIN + k. */
 enum { COLUMN_MIN, COLUMN_MAX = 3, COLUMN_CATEGORY = 6, COLUMN_MASK, COLUMN_ID, COLUMN_COUNT };
 
@@ -81,15 +90,36 @@ INTERNAL void index_tidy(Index *index);
 /* Gets some of the ids that were found. Returns false to stop the search. */
 typedef bool IndexVisitor(void *context, const uint32_t *ids, uint32_t count);
 
+typedef struct IndexQuery {
+    Region region;
+    uint32_t mask;
+    IndexVisitor *visit;
+    void *context;
+} IndexQuery;
+
+/* These do the work of the two functions below, which are inline because an Aabb that is passed by
+ * value is written in floats and copied in vectors, and that stalls a processor. */
+INTERNAL bool index_run_query(const Index *index, const IndexQuery *query);
+INTERNAL bool index_run_trace(const Index *index, const IndexQuery *query, Vec3 move,
+                              const float *limit);
+
 /* Visits, once each and in no promised order, the entries that meet `bounds` and whose category
  * holds a bit of `mask`. False if the visitor stopped. */
-INTERNAL bool index_query(const Index *index, Aabb bounds, uint32_t mask, IndexVisitor *visit,
-                          void *context);
+ALWAYS_INLINE bool index_query(const Index *index, Aabb bounds, uint32_t mask, IndexVisitor *visit,
+                               void *context) {
+    if (!(index->any.category & mask)) return true;
+    bounds.max.x = minf(bounds.max.x, ENDLESS); /* removed rows lie beyond this */
+    return index_run_query(index, &(IndexQuery){region_from(bounds), mask, visit, context});
+}
 
 /* The same for at least the entries that `bounds` meets on the first `*limit` of `move`, nearer
  * ones roughly first. The visitor may lower `*limit`. */
-INTERNAL bool index_trace(const Index *index, Aabb bounds, Vec3 move, const float *limit,
-                          uint32_t mask, IndexVisitor *visit, void *context);
+ALWAYS_INLINE bool index_trace(const Index *index, Aabb bounds, Vec3 move, const float *limit,
+                               uint32_t mask, IndexVisitor *visit, void *context) {
+    if (!(index->any.category & mask)) return true;
+    return index_run_trace(index, &(IndexQuery){region_from(bounds), mask, visit, context}, move,
+                           limit);
+}
 
 typedef enum PairsResult { PAIRS_ALL, PAIRS_OVERCROWDED, PAIRS_OUT_OF_MEMORY } PairsResult;
 

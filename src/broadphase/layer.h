@@ -30,21 +30,21 @@ enum { LATTICE_ALONG, LATTICE_LINE, LATTICE_SLAB };
 
 typedef struct Lattice {
     uint32_t axis[3];
-    float scale[3];  /* cells in a unit of length; 0 for an axis that is not used */
-    float leeway[3]; /* how far from its cell an entry may be moved without leaving its row */
-    uint32_t bits;   /* a slab has 1 << bits buckets; 0 in an unsorted layer */
-    uint32_t slabs;  /* a power of two */
+    float cell[3];  /* a cell's size */
+    float scale[3]; /* cells in a unit of length; 0 for an axis that is not used */
+    uint32_t bits;  /* a slab has 1 << bits buckets; 0 in an unsorted layer */
+    uint32_t slabs; /* a power of two */
 } Lattice;
 
 typedef struct Layer {
-    float min[3], max[3]; /* bounds every entry */
+    Region bounds; /* holds every entry */
     Filter any;
     uint32_t first, end; /* its rows */
     bool one_z;          /* every entry has the layer's own z range, which needs no second test */
     bool one_filter;     /* likewise for the filter */
     bool starts_run;     /* a run is the layers that one sort made */
     float size[3];       /* no entry is larger */
-    float drift[3];      /* 0, or the lattice's leeway once an entry has used it */
+    float drift[3]; /* by part: no entry has moved further from the cell that it is sorted in */
     Lattice lattice;
 } Layer;
 
@@ -54,15 +54,6 @@ INTERNAL void layers_sort(Index *index, uint32_t first, bool for_pairs);
 
 /* Writes the rows of a rebuild, in the order of their ids. */
 INTERNAL void layers_fill(Index *index, const IndexSource *source);
-
-/* An Aabb that can be indexed by axis. */
-typedef struct Region {
-    float min[3], max[3];
-} Region;
-
-ALWAYS_INLINE Region region_from(Aabb a) {
-    return (Region){{a.min.x, a.min.y, a.min.z}, {a.max.x, a.max.y, a.max.z}};
-}
 
 ALWAYS_INLINE float *index_mins(const Index *index, uint32_t axis) {
     return index->columns[COLUMN_MIN + axis];
@@ -93,15 +84,13 @@ ALWAYS_INLINE Filter filters_union(Filter a, Filter b) {
 /* An unsorted layer with no rows yet, that is to hold this entry. */
 static inline Layer layer_begin(uint32_t first, const Region *region, Filter filter,
                                 bool starts_run) {
-    Layer layer = {.any = filter,
+    return (Layer){.bounds = *region,
+                   .any = filter,
                    .first = first,
                    .end = first,
                    .one_z = true,
                    .one_filter = true,
                    .starts_run = starts_run};
-    memcpy(layer.min, region->min, sizeof layer.min);
-    memcpy(layer.max, region->max, sizeof layer.max);
-    return layer;
 }
 
 /* to[i] = from[order[i]], for a column of either type. */
@@ -117,19 +106,24 @@ ALWAYS_INLINE uint32_t *layer_buckets(const Index *index, const Layer *layer) {
     return index->buckets + buckets_for(layer->first);
 }
 
+ALWAYS_INLINE uint32_t lattice_parts(const Lattice *lattice) { return lattice->slabs > 1 ? 3 : 2; }
 ALWAYS_INLINE uint32_t layer_rows(const Layer *layer) { return layer->end - layer->first; }
 ALWAYS_INLINE bool layer_is_sorted(const Layer *layer) { return layer->lattice.bits != 0; }
 
 ALWAYS_INLINE bool layer_meets(const Layer *layer, const Region *region) {
-    return region->min[0] <= layer->max[0] && region->max[0] >= layer->min[0] &&
-           region->min[1] <= layer->max[1] && region->max[1] >= layer->min[1] &&
-           region->min[2] <= layer->max[2] && region->max[2] >= layer->min[2];
+    return region->min[0] <= layer->bounds.max[0] && region->max[0] >= layer->bounds.min[0] &&
+           region->min[1] <= layer->bounds.max[1] && region->max[1] >= layer->bounds.min[1] &&
+           region->min[2] <= layer->bounds.max[2] && region->max[2] >= layer->bounds.min[2];
 }
 
 /* Adjacent rows. */
 typedef struct Span {
     uint32_t first, end;
 } Span;
+
+ALWAYS_INLINE Span span_head(Span span, uint32_t most) {
+    return (Span){span.first, span.end - span.first < most ? span.end : span.first + most};
+}
 
 /* Adjacent cells along one axis. */
 typedef struct CellRange {
@@ -147,8 +141,8 @@ ALWAYS_INLINE CellRange lattice_cells(const Lattice *lattice, uint32_t part, flo
 /* The cells in which an entry that meets the region can be sorted. The region meets the layer. */
 ALWAYS_INLINE CellRange layer_cells(const Layer *layer, uint32_t part, const Region *region) {
     const uint32_t axis = layer->lattice.axis[part];
-    const float low = maxf(region->min[axis] - layer->size[axis], layer->min[axis]);
-    const float high = minf(region->max[axis], layer->max[axis]);
+    const float low = maxf(region->min[axis] - layer->size[axis], layer->bounds.min[axis]);
+    const float high = minf(region->max[axis], layer->bounds.max[axis]);
     return lattice_cells(&layer->lattice, part, low - layer->drift[part],
                          high + layer->drift[part]);
 }

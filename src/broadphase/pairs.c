@@ -2,150 +2,104 @@
  *
  * Within a layer, entries that meet are in neighbouring cells, and each looks only at the
  * neighbours that come after it. Between layers, each entry of one searches the other. Either way
- * the search lists probes, each one entry against one span, and a tight loop runs them in batches.
+ * an entry is tested against eight rows at a time on every path, and the outcomes are kept as bits
+ * until there is a batch of them to turn into pairs; so no branch depends on a hit.
  *
  * A search that finds more pairs than its budget has met a clump whose pairs grow as the square of
  * its entries. It starts again, and cuts each long span down to a few rows. */
 #include "broadphase/layer.h"
 
 enum {
-    PAIRS_BATCH = 256,  /* entries whose probes are listed together */
-    PAIRS_PROBES = 512, /* room for a batch's, if every span wraps */
-    PAIRS_HITS = 512,
+    PAIRS_GROUP = 8,   /* rows that one test covers */
+    PAIRS_BATCH = 256, /* entries whose buckets are found together */
     PAIRS_BUDGET = 1 << 19,
     PAIRS_BUDGET_EACH = 64,
     PAIRS_THINNED_SPAN = 16
 };
 
-typedef struct PairProbe {
+/* The rows of a group that one row meets. A rebuild has no more than 2^24 rows. */
+typedef struct PairHits {
     uint32_t row;
-    Span span;
-} PairProbe;
+    uint32_t group; /* its first row << 8, and a bit for each that is met */
+} PairHits;
+
+/* The tests that the layers' own bounds and filters have not settled. */
+typedef enum PairTests { PAIRS_TEST_XY, PAIRS_TEST_XYZ, PAIRS_TEST_ALL } PairTests;
 
 typedef struct PairSearch {
     const Index *index;
     Buffer *pairs;
     Memory *memory;
-    PairsResult result;
     size_t size_limit; /* of `pairs` */
-    bool thinned, test_z, test_filters;
-    uint32_t probe_count;
-    PairProbe probes[PAIRS_PROBES];
-    uint32_t firsts[PAIRS_HITS + MAX_LANES], seconds[PAIRS_HITS + MAX_LANES];
+    PairsResult stop;  /* why the search must stop, or PAIRS_ALL */
+    PairTests tests;
+    bool thinned;
+    PairHits *next;
+    PairHits hits[2 * PAIRS_BATCH + 1]; /* flushed once past half, so a batch always fits */
 } PairSearch;
 
-/* Moves the first `count` hits to the caller's list. False if the search must stop. */
-static bool pairs_flush(PairSearch *search, size_t count) {
-    if (count == 0) return true;
-    if (search->pairs->size + count * sizeof(Pair) > search->size_limit) {
-        search->result = PAIRS_OVERCROWDED;
-        return false;
-    }
-    Pair *pairs = buffer_push(search->pairs, search->memory, count * sizeof(Pair));
-    if (!pairs) {
-        search->result = PAIRS_OUT_OF_MEMORY;
-        return false;
-    }
-    LANES_UNROLL
-    for (size_t i = 0; i < count; i++) pairs[i] = (Pair){search->firsts[i], search->seconds[i]};
-    return true;
+/* The entries of a batch that reach one line of neighbours, and the bucket where it starts. */
+typedef struct PairBatch {
+    uint32_t count;
+    uint32_t rows[PAIRS_BATCH + MAX_LANES], keys[PAIRS_BATCH + MAX_LANES];
+} PairBatch;
+
+static Pair *pairs_push(PairSearch *search, size_t count) {
+    if (search->stop != PAIRS_ALL) return NULL;
+    const bool affordable = search->pairs->size + count * sizeof(Pair) <= search->size_limit;
+    Pair *pairs =
+        affordable ? buffer_push(search->pairs, search->memory, count * sizeof(Pair)) : NULL;
+    if (!pairs) search->stop = affordable ? PAIRS_OUT_OF_MEMORY : PAIRS_OVERCROWDED;
+    return pairs;
 }
+
+/* Turns the hits into pairs. Each round takes the lowest bit of every group that has one left. */
+static void pairs_flush(PairSearch *search) {
+    const uint32_t *ids = index_words(search->index, COLUMN_ID);
+    PairHits *hits = search->hits;
+    size_t count = (size_t)(search->next - hits);
+    search->next = hits;
+    while (count > 0) {
+        Pair *pairs = pairs_push(search, count);
+        if (!pairs) return;
+        size_t left = 0;
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t row = hits[i].row, group = hits[i].group, rest = group & (group - 1);
+            pairs[i] = (Pair){ids[row], ids[(group >> 8) + bits_lowest(group & 0xFF)]};
+            hits[left] = (PairHits){row, rest};
+            left += (rest & 0xFF) != 0;
+        }
+        count = left;
+    }
+}
+
+ALWAYS_INLINE void pairs_make_room(PairSearch *search) {
+    if (search->next > search->hits + PAIRS_BATCH) pairs_flush(search);
+}
+
+/* Each entry gets a different part of the span, so that pairs hold the whole clump together and no
+ * entry takes more than its share. */
+ALWAYS_INLINE Span pairs_thin(uint32_t row, Span span) {
+    const uint32_t length = span.end - span.first;
+    if (length <= PAIRS_THINNED_SPAN) return span;
+    const uint64_t turn = (uint32_t)(row * LATTICE_GOLDEN);
+    const uint32_t skipped = (uint32_t)(turn * (length - PAIRS_THINNED_SPAN + 1) >> 32);
+    return (Span){span.first + skipped, span.first + skipped + PAIRS_THINNED_SPAN};
+}
+
+/* In its own line an entry looks at the rest of its cell and the next; in another, at three. */
+ALWAYS_INLINE uint32_t pairs_line_width(bool own_line) { return own_line ? 2 : 3; }
+
+static const uint32_t PAIRS_FIRST_BITS[PAIRS_GROUP + 1] = {0, 1, 3, 7, 15, 31, 63, 127, 255};
+
+/* Passes the search's tests as a constant, so that each kind gets a loop of its own. */
+#define PAIRS_WITH_TESTS(search, scan, ...)                                                        \
+    ((search)->tests == PAIRS_TEST_XY    ? scan(search, PAIRS_TEST_XY, __VA_ARGS__)                \
+     : (search)->tests == PAIRS_TEST_XYZ ? scan(search, PAIRS_TEST_XYZ, __VA_ARGS__)               \
+                                         : scan(search, PAIRS_TEST_ALL, __VA_ARGS__))
 
 #define LANES_TEMPLATE "broadphase/pairs_kernel.h"
 #include "base/lanes_each.h"
-
-/* Each entry gets a different part of the span, so that the whole clump is held together by pairs
- * and no entry takes more than its share. */
-static void pairs_thin(PairProbe *probe) {
-    const uint32_t length = probe->span.end - probe->span.first;
-    if (length <= PAIRS_THINNED_SPAN) return;
-    const uint64_t turn = (uint32_t)(probe->row * LATTICE_GOLDEN);
-    probe->span.first += (uint32_t)(turn * (length - PAIRS_THINNED_SPAN + 1) >> 32);
-    probe->span.end = probe->span.first + PAIRS_THINNED_SPAN;
-}
-
-/* Runs the probes that are listed. False if the search must stop. */
-static bool pairs_run(PairSearch *search) {
-    for (uint32_t i = 0; search->thinned && i < search->probe_count; i++)
-        pairs_thin(&search->probes[i]);
-    const bool going = LANES_PICK(search->index->path, pairs_probe)(search);
-    search->probe_count = 0;
-    return going;
-}
-
-/* Lists a probe at `next` unless its span is empty, and returns where the following one goes. */
-ALWAYS_INLINE PairProbe *pairs_list(PairProbe *next, uint32_t row, Span span) {
-    *next = (PairProbe){row, span};
-    return next + (span.first < span.end);
-}
-
-ALWAYS_INLINE bool pairs_add(PairSearch *search, uint32_t row, Span span) {
-    search->probes[search->probe_count] = (PairProbe){row, span};
-    search->probe_count += span.first < span.end;
-    return search->probe_count < PAIRS_PROBES || pairs_run(search);
-}
-
-/* Lists a probe of `width` buckets from keys[i] for each row of the batch. If `own`, the first
- * bucket is the row's own, and the probe starts after the row. */
-ALWAYS_INLINE void pairs_list_batch(PairSearch *search, const Layer *layer, Span batch,
-                                    const uint32_t *keys, uint32_t width, bool own) {
-    const uint32_t *buckets = layer_buckets(search->index, layer);
-    const uint32_t last = (1u << layer->lattice.bits) - 1;
-    PairProbe *next = search->probes;
-    for (uint32_t row = batch.first; row < batch.end; row++) {
-        const size_t key = *keys++;
-        const uint32_t first = own ? row + 1 : buckets[key];
-        if ((key & last) + width <= last + 1) {
-            next = pairs_list(next, row, (Span){first, buckets[key + width]});
-            continue;
-        }
-        const uint32_t *slab = buckets + (key & ~last);
-        next = pairs_list(next, row, (Span){first, slab[last + 1]});
-        next = pairs_list(next, row, (Span){slab[0], slab[(key + width) & last]});
-    }
-    search->probe_count = (uint32_t)(next - search->probes);
-}
-
-static bool pairs_within_sorted(PairSearch *search, const Layer *layer) {
-    /* The first cell of each line of neighbours that comes after a cell. */
-    static const int32_t steps[][3] = {{0, 0, 0}, {-1, 1, 0}, {-1, -1, 1}, {-1, 0, 1}, {-1, 1, 1}};
-    const uint32_t step_count = layer->lattice.slabs > 1 ? 5 : 2;
-    uint32_t keys[PAIRS_BATCH];
-    for (Span batch = {layer->first, 0}; batch.first < layer->end; batch.first = batch.end) {
-        batch.end = layer->end - batch.first < PAIRS_BATCH ? layer->end : batch.first + PAIRS_BATCH;
-        for (uint32_t i = 0; i < step_count; i++) {
-            LANES_PICK(search->index->path, pairs_key)(search->index, layer, batch, steps[i], keys);
-            if (i == 0) pairs_list_batch(search, layer, batch, keys, 2, true);
-            else pairs_list_batch(search, layer, batch, keys, 3, false);
-            if (!pairs_run(search)) return false;
-        }
-    }
-    return true;
-}
-
-static bool pairs_within(PairSearch *search, const Layer *layer) {
-    if (layer_is_sorted(layer)) return pairs_within_sorted(search, layer);
-    for (uint32_t row = layer->first; row < layer->end; row++)
-        if (!pairs_add(search, row, (Span){row + 1, layer->end})) return false;
-    return pairs_run(search);
-}
-
-static bool pairs_between(PairSearch *search, const Layer *seeker, const Layer *sought) {
-    const Index *index = search->index;
-    for (uint32_t row = seeker->first; row < seeker->end; row++) {
-        const Region region = index_region(index, row);
-        if (!filters_match(index_filter(index, row), sought->any) || !layer_meets(sought, &region))
-            continue;
-        if (!layer_is_sorted(sought)) {
-            if (!pairs_add(search, row, (Span){sought->first, sought->end})) return false;
-            continue;
-        }
-        SpanWalk walk = span_walk(index, sought, &region);
-        for (Span span; span_walk_next(&walk, &span);)
-            if (!pairs_add(search, row, span)) return false;
-    }
-    return pairs_run(search);
-}
 
 /* About how many registers of eight are tested if each entry of one layer searches the other. */
 static float pairs_cost(const Layer *seeker, const Layer *sought) {
@@ -163,10 +117,15 @@ static float pairs_cost(const Layer *seeker, const Layer *sought) {
     return (float)layer_rows(seeker) * (each + 2);
 }
 
-static void pairs_of_layers(PairSearch *search, const Layer *a, const Layer *b) {
-    if (a == b) pairs_within(search, a);
-    else if (pairs_cost(a, b) < pairs_cost(b, a)) pairs_between(search, a, b);
-    else pairs_between(search, b, a);
+static PairsResult pairs_of_layers(PairSearch *search, const Layer *a, const Layer *b) {
+    const shove_simd path = search->index->path;
+    search->stop = PAIRS_ALL;
+    if (a == b && layer_is_sorted(a)) LANES_PICK(path, pairs_within_sorted)(search, a);
+    else if (a == b) LANES_PICK(path, pairs_within_unsorted)(search, a);
+    else if (pairs_cost(a, b) < pairs_cost(b, a)) LANES_PICK(path, pairs_between)(search, a, b);
+    else LANES_PICK(path, pairs_between)(search, b, a);
+    pairs_flush(search);
+    return search->stop;
 }
 
 static PairsResult pairs_within_budget(PairSearch *search, const Layer *a, const Layer *b) {
@@ -175,32 +134,30 @@ static PairsResult pairs_within_budget(PairSearch *search, const Layer *a, const
     const uint64_t limit =
         size_before + (PAIRS_BUDGET + PAIRS_BUDGET_EACH * entries) * sizeof(Pair);
     search->size_limit = limit < SIZE_MAX ? (size_t)limit : SIZE_MAX;
-    search->result = PAIRS_ALL;
     search->thinned = false;
-    search->test_z = !a->one_z || !b->one_z;
-    search->test_filters = !a->one_filter || !b->one_filter;
-    pairs_of_layers(search, a, b);
-    if (search->result != PAIRS_OVERCROWDED) return search->result;
+    search->tests = a->one_z && b->one_z ? PAIRS_TEST_XY : PAIRS_TEST_XYZ;
+    if (!a->one_filter || !b->one_filter) search->tests = PAIRS_TEST_ALL;
+    const PairsResult result = pairs_of_layers(search, a, b);
+    if (result != PAIRS_OVERCROWDED) return result;
 
     search->pairs->size = size_before;
     search->size_limit = SIZE_MAX;
     search->thinned = true;
-    pairs_of_layers(search, a, b);
-    return search->result;
+    return pairs_of_layers(search, a, b) == PAIRS_ALL ? PAIRS_OVERCROWDED : PAIRS_OUT_OF_MEMORY;
 }
 
 PairsResult index_pairs(const Index *index, Buffer *pairs, Memory *memory) {
-    PairSearch search; /* its arrays are left as they are */
+    PairSearch search; /* its array is left as it is */
     search.index = index;
     search.pairs = pairs;
     search.memory = memory;
-    search.probe_count = 0;
+    search.next = search.hits;
     pairs->size = 0;
     PairsResult worst = PAIRS_ALL;
     for (uint32_t i = 0; i < index->layer_count; i++)
         for (uint32_t j = i; j < index->layer_count; j++) {
             const Layer *a = &index->layers[i], *b = &index->layers[j];
-            if (!filters_match(a->any, b->any)) continue;
+            if (!filters_match(a->any, b->any) || !layer_meets(b, &a->bounds)) continue;
             const PairsResult result = pairs_within_budget(&search, a, b);
             if (result == PAIRS_OUT_OF_MEMORY) return result;
             if (result == PAIRS_OVERCROWDED) worst = result;

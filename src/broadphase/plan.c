@@ -95,7 +95,7 @@ void plan_narrow(Plan *plan, const Index *index) {
 /* The least cell in which entries that meet are in neighbouring cells, whatever the rounding. It
  * also keeps the numbers of the cells within 2^23. */
 static float plan_least_cell(const Layer *layer, uint32_t axis) {
-    const float farthest = maxf(fabsf(layer->min[axis]), fabsf(layer->max[axis]));
+    const float farthest = maxf(fabsf(layer->bounds.min[axis]), fabsf(layer->bounds.max[axis]));
     return maxf(layer->size[axis] * 1.001f + farthest * FLT_EPSILON, 1e-12f);
 }
 
@@ -107,7 +107,8 @@ static float plan_spread(const Plan *plan, const Index *index, const Layer *laye
         gaps[i] = fabsf(mins[plan->samples[i]] - previous);
         previous = mins[plan->samples[i]];
     }
-    const float extent = maxf(layer->max[axis] - layer->min[axis] - layer->size[axis], 0);
+    const float extent =
+        maxf(layer->bounds.max[axis] - layer->bounds.min[axis] - layer->size[axis], 0);
     const float gap = gaps[plan_median(gaps)];
     return extent < 12 * gap ? extent : 4 * gap; /* evenly spread, the gap is 0.29 of the extent */
 }
@@ -118,7 +119,7 @@ static float plan_cells_across(const Plan *plan, const Layer *layer, uint32_t ax
 
 static void plan_set_cell(Lattice *lattice, uint32_t part, float cell) {
     lattice->scale[part] = 1 / cell;
-    lattice->leeway[part] = cell * 0.45f;
+    lattice->cell[part] = cell;
 }
 
 /* About one entry a cell, were they spread evenly. */

@@ -1,13 +1,18 @@
 /* What the kernels share: the bounds, cells and buckets of a register of rows. */
 
 /* Lanes that are not `wanted` may hold anything, and get cell 0. */
+LANES_INLINE Words LANES_NAME(lattice_cell)(const Lattice *lattice, uint32_t part, Lanes at,
+                                            Mask wanted) {
+    const Lanes safe = lanes_select(wanted, at, lanes_splat(0));
+    return words_truncate(lanes_mul(safe, lanes_splat(lattice->scale[part])));
+}
+
 LANES_INLINE void LANES_NAME(lattice_locate)(const Index *index, const Lattice *lattice,
                                              uint32_t row, Mask wanted, Words cell[3]) {
     LANES_UNROLL
     for (uint32_t part = 0; part < 3; part++) {
         const Lanes min = lanes_load(index_mins(index, lattice->axis[part]) + row);
-        const Lanes safe = lanes_select(wanted, min, lanes_splat(0));
-        cell[part] = words_truncate(lanes_mul(safe, lanes_splat(lattice->scale[part])));
+        cell[part] = LANES_NAME(lattice_cell)(lattice, part, min, wanted);
     }
 }
 
@@ -23,7 +28,7 @@ LANES_INLINE Words LANES_NAME(lattice_bucket)(const Lattice *lattice, const Word
 }
 
 /* The rows that meet a range on one axis. */
-LANES_INLINE Mask LANES_NAME(rows_meet)(const Index *index, uint32_t row, uint32_t axis, Lanes min,
+LANES_INLINE Mask LANES_NAME(rows_meet)(const Index *index, size_t row, uint32_t axis, Lanes min,
                                         Lanes max) {
     return mask_and(lanes_at_least(max, lanes_load(index_mins(index, axis) + row)),
                     lanes_at_most(min, lanes_load(index_maxes(index, axis) + row)));

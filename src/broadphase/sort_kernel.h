@@ -59,8 +59,8 @@ LANES_INLINE uint32_t LANES_NAME(sort_mark)(const Index *index, const Intake *in
  * have the pivot's range. */
 LANES_INLINE bool LANES_NAME(sort_measure_axis)(const Index *index, Layer *layer, uint32_t axis) {
     const float *mins = index_mins(index, axis), *maxes = index_maxes(index, axis);
-    const Lanes pivot_min = lanes_splat(layer->min[axis]),
-                pivot_max = lanes_splat(layer->max[axis]);
+    const Lanes pivot_min = lanes_splat(layer->bounds.min[axis]),
+                pivot_max = lanes_splat(layer->bounds.max[axis]);
     Lanes low = pivot_min, high = pivot_max, size = lanes_splat(0);
     Mask same = mask_first(LANE_COUNT);
     for (uint32_t row = layer->first; row < index->rows; row += LANE_COUNT) {
@@ -77,8 +77,8 @@ LANES_INLINE bool LANES_NAME(sort_measure_axis)(const Index *index, Layer *layer
     lanes_store(highs, high);
     lanes_store(sizes, size);
     for (uint32_t lane = 0; lane < LANE_COUNT; lane++) {
-        layer->min[axis] = minf(layer->min[axis], lows[lane]);
-        layer->max[axis] = maxf(layer->max[axis], highs[lane]);
+        layer->bounds.min[axis] = minf(layer->bounds.min[axis], lows[lane]);
+        layer->bounds.max[axis] = maxf(layer->bounds.max[axis], highs[lane]);
         layer->size[axis] = maxf(layer->size[axis], size_rounded_up(sizes[lane]));
     }
     return mask_bits(same) == LANE_BITS;

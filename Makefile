@@ -125,6 +125,6 @@ help:
 	@awk -F':.*## ' '/^[a-z][a-zA-Z%-]*:.*## / { printf "  %-16s %s\n", $$1, $$2 }' \
 	    $(filter-out %.d,$(MAKEFILE_LIST))
 
-include mk/test.mk mk/lint.mk
--include mk/package.mk bench/bench.mk examples/examples.mk tests/determinism/determinism.mk
+include mk/package.mk mk/test.mk mk/lint.mk tests/package/package.mk
+-include bench/bench.mk examples/examples.mk tests/determinism/determinism.mk
 -include $(shell find $(OBJ) -name '*.d' 2>/dev/null)

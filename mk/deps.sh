@@ -39,12 +39,13 @@ for_wasm() {
     program clang clang
     program wasm-ld lld
     package wasi-libc
-    package libclang-rt-dev-wasm32
+    ls /usr/lib/llvm-*/lib/clang/*/lib/wasi >/dev/null 2>&1 || need libclang-rt-dev-wasm32
 }
 
 for_goal() {
     for_core
-    case $1 in lib | dist | clean | help) return ;; esac
+    case $1 in dist | test-dist | test-co* | bench*) program python3 python3 ;; esac
+    case $1 in lib | install-lib | dist | clean | help) return ;; esac
     for_command
     case $1 in
     test | check-* | test-units | test-docs | test-dist) for_tests; program c++ g++ ;;

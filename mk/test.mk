@@ -8,7 +8,8 @@ TESTS ?= $(sort $(patsubst tests/test_%.c,%,$(wildcard tests/test_*.c)))
 
 CMOCKA_FLAGS = $(call once,CMOCKA_FLAGS,flags_of,cmocka)
 CMOCKA_LIBS  = $(call once,CMOCKA_LIBS,libs_of,cmocka)
-TEST_FLAGS   = -Isrc -Itests -Itools $(CGLM_FLAGS) $(LEVEL_FLAGS) $(CMOCKA_FLAGS)
+TEST_FLAGS   = -Isrc -Itests -Itools $(CGLM_FLAGS) $(LEVEL_FLAGS) $(CMOCKA_FLAGS) \
+               -DSHOVE_COMMAND='"$(COMMAND)"'
 
 # Tests link one object a source file, so they can call what the libraries keep to themselves.
 CORE_PARTS := $(OBJ)/core.a
@@ -19,8 +20,12 @@ $(OBJ)/tools.a: $(call objects_of,$(filter-out tools/main.c,$(TOOL_SOURCES)))
 $(OBJ)/support.a: $(call objects_of,$(wildcard tests/support/*.c))
 $(OBJ)/tests/%.o: SOURCE_FLAGS = $(TEST_FLAGS)
 
+link_test = $(call say,LINK) $(LINK) $^ $(CMOCKA_LIBS) $(LEVEL_LIBS) -lm -pthread -o $@
+
 $(BUILD)/tests/test_%: $(OBJ)/tests/test_%.o $(TEST_LIBS)
-	$(call say,LINK) $(LINK) $^ $(CMOCKA_LIBS) $(LEVEL_LIBS) -lm -pthread -o $@
+	$(link_test)
+
+$(BUILD)/tests/test_command $(BUILD)/dist-tests/test_command: | $(COMMAND)
 
 test: test-units ## run the tests
 

@@ -1,0 +1,179 @@
+/* `shove bench`: reads the command line, times each way of testing each pair of shapes, and prints
+ * the rows once all of them are in, so that a failure leaves no half-written table. */
+#include "arguments.h"
+#include "bench_time.h"
+#include "commands.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_PAIRINGS = 32, MAX_PAIRS = 1 << 22, WAYS = 1 + SHOVE_SIMD_NEON };
+
+typedef struct Request {
+    BenchShape shapes[MAX_PAIRINGS][2];
+    int32_t shape_count;
+    bool singly, batched, json;
+    bool paths[WAYS]; /* by shove_simd */
+    double hit_rate, pairs, runs, seed;
+} Request;
+
+typedef struct Row {
+    const BenchShape *shapes;
+    const char *path; /* null for one call a pair */
+    BenchTiming timing;
+} Row;
+
+typedef struct Table {
+    Row rows[MAX_PAIRINGS * WAYS];
+    int32_t count;
+} Table;
+
+/* ---- The command line ------------------------------------------------------------------------ */
+
+static const char USAGE[] =
+    "Usage: shove bench [SHAPE SHAPE]... [options]\n\n"
+    "Times the narrowphase on random pairs of shapes, and prints nanoseconds a pair: the median\n"
+    "run, the fastest and the slowest. With no shapes it times six common pairs.\n\n"
+    "Shapes (an aabb is a box that is never turned):\n" BENCH_SHAPES_HELP "\n"
+    "  --single       time only one call a pair\n"
+    "  --batch        time only batches\n"
+    "  --simd PATH    batch on scalar, sse2, avx2, neon or best; default each that runs here\n"
+    "  --hit-rate N   the share of the pairs that overlap, from 0 to 1; default 0.5\n"
+    "  --pairs N      the size of the set; default 32768, too many for a branch predictor\n"
+    "  --runs N       timed runs, each of 10 ms or more; default 9\n"
+    "  --seed N       another set of pairs; default 1\n"
+    "  --json         print JSON in place of the table\n";
+
+/* Whether this argument is the option. A limit of 1 means a share, and any other a whole number. */
+static bool take_number(Arguments *line, const char *option, double low, double high,
+                        double *number) {
+    const char *text = "";
+    if (!argument_value(line, option, &text)) return false;
+    const bool whole = high > 1;
+    if (!argument_numbers(text, number, 1) || !(*number >= low && *number <= high) ||
+        (whole && *number != floor(*number)))
+        arguments_refuse(line, "%s takes a %snumber from %.0f to %.0f, not \"%s\"", option,
+                         whole ? "whole " : "", low, high, text);
+    return true;
+}
+
+static void take_path(Arguments *line, const char *name, Request *request) {
+    for (shove_simd path = SHOVE_SIMD_BEST; path <= SHOVE_SIMD_NEON; path++) {
+        if (strcmp(name, path == SHOVE_SIMD_BEST ? "best" : shove_simd_name(path)) != 0) continue;
+        if (shove_simd_available(path)) request->paths[path] = true;
+        else arguments_refuse(line, "this processor has no %s path", name);
+        return;
+    }
+    arguments_refuse(line, "--simd takes scalar, sse2, avx2, neon or best, not \"%s\"", name);
+}
+
+static void take_shape(Arguments *line, const char *name, Request *request) {
+    const int32_t count = request->shape_count++;
+    if (name[0] == '-') arguments_refuse(line, "unknown option %s", name);
+    else if (count == 2 * MAX_PAIRINGS)
+        arguments_refuse(line, "more than %d pairs of shapes", MAX_PAIRINGS);
+    else if (!bench_shape_named(name, &request->shapes[count / 2][count % 2]))
+        arguments_refuse(line, "no shape is called \"%s\"", name);
+}
+
+static void take_argument(Arguments *line, Request *request) {
+    const char *path = "";
+    if (argument_is(line, "--help") || argument_is(line, "-h")) argument_take_common(line);
+    else if (argument_is(line, "--json")) request->json = true;
+    else if (argument_is(line, "--single")) request->singly = true;
+    else if (argument_is(line, "--batch")) request->batched = true;
+    else if (argument_value(line, "--simd", &path)) take_path(line, path, request);
+    else if (!take_number(line, "--hit-rate", 0, 1, &request->hit_rate) &&
+             !take_number(line, "--pairs", 1, MAX_PAIRS, &request->pairs) &&
+             !take_number(line, "--runs", 1, BENCH_MAX_RUNS, &request->runs) &&
+             !take_number(line, "--seed", 0, UINT32_MAX, &request->seed))
+        take_shape(line, line->argv[line->index], request);
+}
+
+static void fill_in_defaults(Arguments *line, Request *request) {
+    static const char *const common[] = {"circle",  "circle",  "circle",  "octagon",
+                                         "aabb",    "aabb",    "box",     "box",
+                                         "octagon", "octagon", "capsule", "box"};
+    if (request->shape_count == 0)
+        for (size_t i = 0; i < sizeof common / sizeof *common; i++)
+            take_shape(line, common[i], request);
+    if (!request->singly && !request->batched) request->singly = request->batched = true;
+    for (int32_t path = 0; path < WAYS; path++)
+        if (request->paths[path]) return;
+    for (shove_simd path = SHOVE_SIMD_SCALAR; path <= SHOVE_SIMD_NEON; path++)
+        request->paths[path] = shove_simd_available(path);
+}
+
+/* ---- Timing and printing --------------------------------------------------------------------- */
+
+static shove_status add_rows(const Request *request, const BenchShape shapes[2], Table *table) {
+    const int32_t runs = (int32_t)request->runs;
+    const int32_t hits = (int32_t)(request->hit_rate * request->pairs + 0.5);
+    BenchSet *set;
+    shove_status status =
+        bench_set_create(shapes, (int32_t)request->pairs, hits, (uint64_t)request->seed, &set);
+    if (status == SHOVE_OK && request->singly)
+        table->rows[table->count++] = (Row){shapes, NULL, bench_time_singly(set, runs)};
+    for (shove_simd path = SHOVE_SIMD_BEST; path <= SHOVE_SIMD_NEON; path++) {
+        if (status != SHOVE_OK || !request->batched || !request->paths[path]) continue;
+        Row *row = &table->rows[table->count++];
+        *row = (Row){.shapes = shapes, .path = shove_simd_name(path)};
+        status = bench_time_batch(set, path, runs, &row->timing);
+    }
+    free(set);
+    return status;
+}
+
+static void print_table(const Request *request, const Table *table) {
+    printf("%-12s %-12s %-13s %9s %9s %9s %9s\n", "first", "second", "call", "ns a pair", "fastest",
+           "slowest", "hits");
+    for (const Row *row = table->rows; row < table->rows + table->count; row++)
+        printf("%-12s %-12s %-6s %-6s %9.2f %9.2f %9.2f %9d\n", row->shapes[0].name,
+               row->shapes[1].name, row->path ? "batch" : "single", row->path ? row->path : "",
+               row->timing.median, row->timing.fastest, row->timing.slowest, (int)row->timing.hits);
+    printf("\n%.0f pairs a set, %.0f runs a row. Packing a batch is not timed.\n", request->pairs,
+           request->runs);
+}
+
+static void print_json(const Request *request, const Table *table) {
+    printf("{\"version\": \"%s\", \"pairs\": %.0f, \"hit_rate\": %s, \"runs\": %.0f, "
+           "\"seed\": %.0f, \"results\": [",
+           shove_version(), request->pairs, number_text((float)request->hit_rate).text,
+           request->runs, request->seed);
+    for (const Row *row = table->rows; row < table->rows + table->count; row++) {
+        printf("%s\n  {\"a\": \"%s\", \"b\": \"%s\", \"call\": \"%s\", ",
+               row > table->rows ? "," : "", row->shapes[0].name, row->shapes[1].name,
+               row->path ? "batch" : "single");
+        if (row->path) printf("\"simd\": \"%s\", ", row->path);
+        printf("\"hits\": %d, \"median_ns\": %s, \"fastest_ns\": %s, \"slowest_ns\": %s}",
+               (int)row->timing.hits, number_text((float)row->timing.median).text,
+               number_text((float)row->timing.fastest).text,
+               number_text((float)row->timing.slowest).text);
+    }
+    printf("\n]}\n");
+}
+
+int command_bench(int argc, char **argv) {
+    Request request = {.hit_rate = 0.5, .pairs = 32768, .runs = 9, .seed = 1};
+    Arguments line = arguments_start(argc, argv, USAGE);
+    line.file = ""; /* it needs none */
+    while (arguments_next(&line)) take_argument(&line, &request);
+    if (request.shape_count % 2 != 0)
+        arguments_refuse(&line, "name shapes two at a time, as in `shove bench circle box`");
+    if (line.finished) return line.exit_status;
+    fill_in_defaults(&line, &request);
+
+    Table table = {0};
+    for (int32_t i = 0; i < request.shape_count / 2; i++) {
+        const BenchShape *shapes = request.shapes[i];
+        const shove_status status = add_rows(&request, shapes, &table);
+        if (status == SHOVE_ERROR_DEGENERATE)
+            return print_failure("%s and %s never overlap; time them with --hit-rate 0",
+                                 shapes[0].name, shapes[1].name);
+        if (status != SHOVE_OK) return print_failure("%s", shove_status_text(status));
+    }
+    if (request.json) print_json(&request, &table);
+    else print_table(&request, &table);
+    return EXIT_SUCCESS;
+}

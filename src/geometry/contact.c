@@ -10,9 +10,10 @@ enum {
     PATCH_RIM_POINTS = 16                               /* stand for a rounded end */
 };
 
-/* Unit vectors at right angles. */
+/* Three unit vectors at right angles. */
 typedef struct ContactFrame {
     Wide3 normal, u, v;
+    double z_ends[2]; /* where endless pieces are cut off, as seen from b */
 } ContactFrame;
 
 typedef struct Patch {
@@ -45,8 +46,7 @@ static void patch_offer_rim(PatchSieve *sieve, const Convex *prism) {
     }
 }
 
-/* A `flat` piece is its outline at z = 0. */
-static void patch_offer_extrusion(PatchSieve *sieve, const Convex *convex, bool flat) {
+static void patch_offer_extrusion(PatchSieve *sieve, const Convex *convex) {
     const uint32_t axis = convex->kind == FORM_PRISM ? convex->axis : 2;
     const Wide3 outward = wide3_unit(wide3_lift(wide3_flatten(sieve->way, axis), 0, axis));
     if (convex_disc(convex) > 0 && wide3_magnitude(outward) == 0) {
@@ -56,19 +56,21 @@ static void patch_offer_extrusion(PatchSieve *sieve, const Convex *convex, bool 
     Corner room[4];
     uint32_t count;
     const Corner *corners = convex_outline(convex, axis, room, &count);
-    const double ends[] = {vec3_get(convex->core.min, axis), vec3_get(convex->core.max, axis)};
-    for (uint32_t end = 0; end < (flat ? 1 : 2); end++)
+    for (uint32_t end = 0; end < 2; end++) {
+        const double along = convex_is_endless(convex)
+                                 ? sieve->frame->z_ends[end] - sieve->shift.z
+                                 : vec3_get(end ? convex->core.max : convex->core.min, axis);
         for (uint32_t i = 0; i < count; i++) {
-            const Wide3 point =
-                wide3_lift(wide2_from(corners[i].point), flat ? 0 : ends[end], axis);
+            const Wide3 point = wide3_lift(wide2_from(corners[i].point), along, axis);
             patch_offer(sieve, wide3_along(point, outward, convex_disc(convex)));
         }
+    }
 }
 
 static void patch_find(const Convex *convex, const ContactFrame *frame, Wide3 way, Wide3 shift,
-                       bool flat, Patch *patch) {
+                       Patch *patch) {
     Vec3 extent = vec3_max(vec3_abs(convex->core.min), vec3_abs(convex->core.max));
-    if (flat) extent.z = 0;
+    if (convex_is_endless(convex)) extent.z = 0;
     PatchSieve sieve;
     sieve.frame = frame;
     sieve.way = way;
@@ -76,7 +78,7 @@ static void patch_find(const Convex *convex, const ContactFrame *frame, Wide3 wa
     sieve.least = wide3_dot(support_point(convex, way), way) -
                   0x1p-18 * ((double)vec3_largest(extent) + convex->radius);
     sieve.found.count = 0;
-    if (convex->kind != FORM_HULL) patch_offer_extrusion(&sieve, convex, flat);
+    if (convex->kind != FORM_HULL) patch_offer_extrusion(&sieve, convex);
     else
         for (uint32_t i = 0; i < convex->count; i++)
             patch_offer(&sieve, wide3_from(hull_points(convex)[i]));
@@ -111,6 +113,11 @@ static void patch_cut(Patch *patch, Wide2 base, Wide2 outward) {
 }
 
 static void patch_cut_to(Patch *patch, const Patch *window) {
+    if (window->count == 1) {
+        static const Wide2 sides[4] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+        for (uint32_t i = 0; i < 4; i++) patch_cut(patch, window->points[0], sides[i]);
+        return;
+    }
     for (uint32_t i = 0, before = window->count - 1; i < window->count; before = i++) {
         const Wide2 end = window->points[i], edge = wide2_sub(end, window->points[before]);
         const Wide3 unit = wide3_unit(wide3_lift(edge, 0, 2));
@@ -129,17 +136,21 @@ static Wide2 patch_middle(const Patch *patch) {
     return (Wide2){(low.x + high.x) / 2, (low.y + high.y) / 2};
 }
 
-static Vec3 contact_of_patches(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal,
-                               bool flat) {
-    ContactFrame frame = {.normal = wide3_unit(wide3_from(normal))};
+static Vec3 contact_of_patches(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal) {
+    Aabb span = convex_is_endless(b) ? aabb_shift(form_bounds(a), offset) : form_bounds(b);
+    if (convex_is_endless(a) && convex_is_endless(b)) span.min.z = span.max.z = 0;
+    ContactFrame frame = {.normal = wide3_unit(wide3_from(normal)),
+                          .z_ends = {span.min.z, span.max.z}};
     frame.u = wide3_across(frame.normal);
     frame.v = wide3_cross(frame.normal, frame.u);
     Patch of_a, of_b;
-    patch_find(a, &frame, wide3_negate(frame.normal), wide3_from(offset), flat, &of_a);
-    patch_find(b, &frame, frame.normal, (Wide3){0, 0, 0}, flat, &of_b);
-    if (of_a.count > 1 && of_b.count > 1) patch_cut_to(&of_b, &of_a);
+    patch_find(a, &frame, wide3_negate(frame.normal), wide3_from(offset), &of_a);
+    patch_find(b, &frame, frame.normal, (Wide3){0, 0, 0}, &of_b);
+    /* A point on a rounded end may be outside the polygon that stands for that end. */
+    const bool on_rim = of_a.count == 1 && of_b.count > 2 && convex_disc(b) > 0;
+    if (!on_rim && of_b.count > 1) patch_cut_to(&of_b, &of_a);
 
-    const Wide2 middle = patch_middle(of_a.count == 1 && of_b.count > 1 ? &of_a : &of_b);
+    const Wide2 middle = patch_middle(on_rim ? &of_a : &of_b);
     const double height = wide3_dot(support_point(b, frame.normal), frame.normal) + convex_ball(b);
     const Wide3 across = wide3_along(wide3_scale(frame.u, middle.x), frame.v, middle.y);
     return wide3_narrow(wide3_along(across, frame.normal, height));
@@ -158,6 +169,7 @@ static float contact_pick(float way, float low, float middle, float high) {
 Vec3 convex_contact_point(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal) {
     Vec3 middle = contact_between(aabb_shift(a->core, offset), b->core);
     if (convex_is_endless(a) && convex_is_endless(b)) middle.z = 0;
+    if (convex_is_endless(a) || convex_is_endless(b)) normal.z = 0;
     if (vec3_is_zero(normal)) return middle;
     if (a->kind == FORM_BOX && b->kind == FORM_BOX) {
         const Vec3 low = b->core.min, high = b->core.max;
@@ -166,12 +178,5 @@ Vec3 convex_contact_point(const Convex *a, const Convex *b, Vec3 offset, Vec3 no
                               contact_pick(normal.z, low.z, middle.z, high.z)};
         return vec3_along(on_core, normal, b->radius);
     }
-    if (!convex_is_endless(a) && !convex_is_endless(b))
-        return contact_of_patches(a, b, offset, normal, false);
-
-    if (normal.x == 0 && normal.y == 0) return middle;
-    Footprint of_a, of_b;
-    const Vec3 point = contact_of_patches(support_footprint(a, &of_a), support_footprint(b, &of_b),
-                                          offset, vec3_with(normal, 2, 0), true);
-    return vec3_with(point, 2, middle.z);
+    return contact_of_patches(a, b, offset, normal);
 }

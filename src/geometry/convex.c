@@ -36,11 +36,11 @@ static shove_status convex_from_rect(const shove_shape *shape, Convex *out, Faul
     const float radius = minf(shape->as.rect.radius, minf(size.x, size.y) / 2);
     const Vec2 low = {corner.x + radius, corner.y + radius};
     const Vec2 high = {corner.x + (size.x - radius), corner.y + (size.y - radius)};
-    const Vec2 points[] = {low, {high.x, low.y}, high, {low.x, high.y}};
     const bool wide = low.x < high.x, tall = low.y < high.y;
+    const Vec2 points[4] = {
+        {low.x, low.y}, {high.x, wide && tall ? low.y : high.y}, {high.x, high.y}, {low.x, high.y}};
     const uint32_t count = wide && tall ? 4 : wide || tall ? 2 : 1;
-    convex_make_planar(count == 4 ? points : (const Vec2[]){low, high}, count, radius, shape->z_min,
-                       shape->z_max, 0, out);
+    convex_make_planar(points, count, radius, shape->z_min, shape->z_max, 0, out);
     return SHOVE_OK;
 }
 
@@ -93,13 +93,13 @@ static shove_status convex_from_polygon(const shove_shape *shape, Convex *out, F
 }
 
 static shove_status convex_from_segment(const shove_shape *shape, Convex *out, Fault *fault) {
-    const Vec3 ends[] = {shape->as.segment.from, shape->as.segment.to};
+    const Vec3 ends[2] = {shape->as.segment.from, shape->as.segment.to};
     const float radius = shape->kind == SHOVE_LINE ? 0 : shape->as.segment.radius;
     TRY(check_vector(fault, "from", ends[0]));
     TRY(check_vector(fault, "to", ends[1]));
     TRY(check_size(fault, "radius", radius));
     if (shape->kind != SHOVE_CAPSULE3D) {
-        Vec2 points[] = {prism_flatten(ends[0], 2), prism_flatten(ends[1], 2)};
+        Vec2 points[2] = {prism_flatten(ends[0], 2), prism_flatten(ends[1], 2)};
         return convex_planar(shape, points, 2, radius, out);
     }
     convex_make_hull(ends, 2, radius, out);
@@ -114,10 +114,10 @@ static shove_status convex_from_slope(const shove_shape *shape, Convex *out, Fau
     TRY(check_range(fault, "left_height", shape->as.slope.left, 0, size.y));
     TRY(check_range(fault, "right_height", shape->as.slope.right, 0, size.y));
     const Vec2 end = vec2_add(corner, size);
-    Vec2 points[] = {{corner.x, end.y},
-                     {corner.x, corner.y + (size.y - shape->as.slope.left)},
-                     {end.x, corner.y + (size.y - shape->as.slope.right)},
-                     end};
+    Vec2 points[4] = {{corner.x, end.y},
+                      {corner.x, corner.y + (size.y - shape->as.slope.left)},
+                      {end.x, corner.y + (size.y - shape->as.slope.right)},
+                      end};
     return convex_planar(shape, points, COUNT_OF(points), 0, out);
 }
 
@@ -163,14 +163,14 @@ static shove_status convex_from_ramp(const shove_shape *shape, Convex *out, Faul
 
     const uint32_t axis = 3 - up - rises;
     const Aabb bounds = convex_solid_bounds(shape);
-    const Vec3 ends[] = {bounds.min, bounds.max};
+    const Vec3 ends[2] = {bounds.min, bounds.max};
     const bool top = vec3_get(shape->as.solid.up, up) > 0;
     const bool far = vec3_get(shape->as.solid.rises, rises) > 0;
     const Vec3 heel = vec3_with(ends[far], up, vec3_get(ends[!top], up));
     const Vec3 toe = vec3_with(heel, rises, vec3_get(ends[!far], rises));
     const Vec3 peak = vec3_with(heel, up, vec3_get(ends[top], up));
-    Vec2 points[] = {prism_flatten(heel, axis), prism_flatten(toe, axis),
-                     prism_flatten(peak, axis)};
+    Vec2 points[3] = {prism_flatten(heel, axis), prism_flatten(toe, axis),
+                      prism_flatten(peak, axis)};
     const uint32_t count = convex_wrap(points, COUNT_OF(points));
     convex_make_prism(points, count, 0, axis, vec3_get(bounds.min, axis),
                       vec3_get(bounds.max, axis), out);

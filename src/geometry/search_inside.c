@@ -50,7 +50,7 @@ static bool polytope_begin(Polytope *polytope, Search *search) {
     if (wide3_magnitude(normal) == 0) return false;
     const Wide3 d = polytope_far_from(search, a, normal);
     const bool above = wide3_dot(wide3_sub(d, a), normal) > 0;
-    const Wide3 points[] = {a, above ? c : b, above ? b : c, d};
+    const Wide3 points[4] = {a, above ? c : b, above ? b : c, d};
     memcpy(polytope->points, points, sizeof points);
     polytope->point_count = COUNT_OF(points);
     polytope->facet_count = 0;

@@ -160,7 +160,7 @@ static bool sweep_ball(const Obstacle *obstacle, const Sweep *sweep, Impact *imp
     const double middle = closing / speed;
     const Wide3 deepest = wide3_along(from, move, wide_min(middle, 1));
     const double excess = wide3_dot(deepest, deepest) - inner * inner;
-    if (excess > 0 || (excess == 0 && !sweep->ray)) return false;
+    if (excess > 0 || (excess == 0 && !(sweep->ray && middle > 1))) return false;
 
     const Wide3 nearest = wide3_along(from, move, middle);
     const double half = sqrt(wide_max(radius * radius - wide3_dot(nearest, nearest), 0) / speed);

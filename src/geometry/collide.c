@@ -1,0 +1,89 @@
+/* shove_collide() and the batch's packs, which are the same kernels fed in two ways. */
+#include "geometry/narrowphase.h"
+
+#include "geometry/collide_names.h"
+
+#if defined(__GNUC__) && !defined(__TINYC__)
+#define COLLIDE_UNROLLED _Pragma("GCC unroll 8")
+ALWAYS_INLINE uint32_t collide_lowest_bit(uint32_t bits) { return (uint32_t)__builtin_ctz(bits); }
+#else
+#define COLLIDE_UNROLLED
+ALWAYS_INLINE uint32_t collide_lowest_bit(uint32_t bits) {
+    uint32_t lowest = 0;
+    while (!(bits >> lowest & 1)) lowest++;
+    return lowest;
+}
+#endif
+
+#define LANES_TEMPLATE "geometry/collide_kernel.h"
+#include "base/lanes_each.h"
+
+void collide_packs(shove_simd path, Kernel kernel, const PackRun *run) {
+    LANES_PICK(path, collide_each)(kernel, run);
+}
+
+/* A single call uses the widest path that needs no asking. */
+#ifdef LANES_FOUR
+#define COLLIDE_ONE LANES_JOIN(collide_one, LANES_FOUR)
+#else
+#define COLLIDE_ONE collide_one_scalar
+#endif
+
+typedef bool CollideCall(const shove_convex *a, const shove_pose *pose_a, const shove_convex *b,
+                         const shove_pose *pose_b, shove_penetration *result, bool swapped);
+
+/* Each kernel gets a function to itself, so that the small ones do not pay for the large. */
+#define COLLIDE_CALL(name, kernel)                                                                 \
+    static bool name(const shove_convex *a, const shove_pose *pose_a, const shove_convex *b,       \
+                     const shove_pose *pose_b, shove_penetration *result, bool swapped) {          \
+        return COLLIDE_ONE(kernel, figure_of(a), pose_a, figure_of(b), pose_b, swapped, result);   \
+    }
+
+COLLIDE_CALL(collide_call_discs, KERNEL_DISCS)
+COLLIDE_CALL(collide_call_disc_box, KERNEL_DISC_BOX)
+COLLIDE_CALL(collide_call_disc_polygon, KERNEL_DISC_POLYGON)
+COLLIDE_CALL(collide_call_capsule_box, KERNEL_CAPSULE_BOX)
+COLLIDE_CALL(collide_call_rects, KERNEL_RECTS)
+COLLIDE_CALL(collide_call_polygons, KERNEL_POLYGONS)
+
+static bool collide_call_pieces(const shove_convex *a, const shove_pose *pose_a,
+                                const shove_convex *b, const shove_pose *pose_b,
+                                shove_penetration *result, bool swapped) {
+    if (!figure_is_set(a) || !poses_are_valid(pose_a, pose_b)) return false;
+    const Convex *first = figure_piece(a), *second = figure_piece(b);
+    const shove_penetration found = swapped
+                                        ? narrowphase_penetration(second, pose_b, first, pose_a)
+                                        : narrowphase_penetration(first, pose_a, second, pose_b);
+    if (found.depth > 0) *result = found;
+    return found.depth > 0;
+}
+
+ALWAYS_INLINE bool collide_in_order(const shove_convex *a, const shove_pose *pose_a,
+                                    const shove_convex *b, const shove_pose *pose_b,
+                                    shove_penetration *result, bool swapped) {
+    static CollideCall *const calls[KERNEL_COUNT] = {
+        [KERNEL_NONE] = collide_call_pieces,
+        [KERNEL_DISCS] = collide_call_discs,
+        [KERNEL_DISC_BOX] = collide_call_disc_box,
+        [KERNEL_DISC_POLYGON] = collide_call_disc_polygon,
+        [KERNEL_CAPSULE_BOX] = collide_call_capsule_box,
+        [KERNEL_RECTS] = collide_call_rects,
+        [KERNEL_POLYGONS] = collide_call_polygons};
+    if (figure_of(b)->kind >= FIGURE_KINDS) return false;
+    const Kernel kernel = figure_kernel(figure_of(a)->kind, figure_of(b)->kind);
+    return calls[kernel](a, pose_a, b, pose_b, result, swapped);
+}
+
+bool shove_collide(const shove_convex *a, const shove_pose *pose_a, const shove_convex *b,
+                   const shove_pose *pose_b, shove_penetration *result) {
+    if (!a || !pose_a || !b || !pose_b || !result) return false;
+    return figure_of(a)->kind <= figure_of(b)->kind
+               ? collide_in_order(a, pose_a, b, pose_b, result, false)
+               : collide_in_order(b, pose_b, a, pose_a, result, true);
+}
+
+bool shove_overlap(const shove_convex *a, const shove_pose *pose_a, const shove_convex *b,
+                   const shove_pose *pose_b) {
+    shove_penetration unused;
+    return shove_collide(a, pose_a, b, pose_b, &unused);
+}

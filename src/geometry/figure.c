@@ -1,0 +1,86 @@
+#include "geometry/figure.h"
+
+/* Kernels work in floats, measured from a centre. Within this distance of its origin a shape loses
+ * about a ten-thousandth to that; larger ones go without a figure. */
+#define FIGURE_MAX_REACH 1024.0f
+
+/* The sine of the least turn at a corner. Floats cannot tell which of two straighter edges is the
+ * nearer to a disc. */
+#define FIGURE_MIN_BEND 0.05f
+
+_Static_assert(sizeof(Figure) + PRISM_SIZE(FIGURE_CORNERS) <= sizeof(shove_convex) &&
+                   offsetof(Figure, fields) + PRISM_SIZE(SHOVE_MAX_CONVEX_POINTS) <=
+                       sizeof(shove_convex),
+               "a shove_convex holds any piece");
+
+static bool figure_has_clear_corners(const Convex *prism) {
+    const Corner *corners = prism_corners(prism);
+    for (uint32_t i = 0, before = prism->count - 1u; i < prism->count; before = i++)
+        if (vec2_dot(corners[before].normal, corners[i].normal) > 0 &&
+            vec2_cross(corners[before].normal, corners[i].normal) < FIGURE_MIN_BEND)
+            return false;
+    return true;
+}
+
+static FigureKind figure_classify(const Convex *piece) {
+    const Aabb bounds = form_bounds(piece);
+    const Vec3 reach = vec3_max(vec3_abs(bounds.min), vec3_abs(bounds.max));
+    if (!convex_is_endless(piece) || maxf(reach.x, reach.y) > FIGURE_MAX_REACH) return FIGURE_NONE;
+    Corner room[4];
+    uint32_t count;
+    convex_outline(piece, 2, room, &count);
+    if (count <= 2) return count == 1 ? FIGURE_DISC : FIGURE_CAPSULE;
+    if (piece->kind == FORM_BOX) return piece->radius > 0 ? FIGURE_ROUNDED_RECT : FIGURE_RECT;
+    return count <= FIGURE_CORNERS && figure_has_clear_corners(piece) ? FIGURE_POLYGON
+                                                                      : FIGURE_NONE;
+}
+
+static void figure_set(Figure *figure, uint32_t field, Vec2 value) {
+    figure->fields[field] = value.x;
+    figure->fields[field + 1] = value.y;
+}
+
+static Figure figure_make(const Convex *piece, FigureKind kind) {
+    Corner room[4];
+    uint32_t count;
+    const Corner *corners = convex_outline(piece, 2, room, &count);
+    Figure figure = {.kind = (uint8_t)kind};
+    for (uint32_t i = 0; i < FIGURE_CORNERS; i++) {
+        const uint32_t at = i < count ? i : count - 1;
+        const Vec2 edge = vec2_sub(corners[(at + 1) % count].point, corners[at].point);
+        figure.fields[FIELD_X + i] = corners[at].point.x;
+        figure.fields[FIELD_Y + i] = corners[at].point.y;
+        figure.fields[FIELD_NORMAL_X + i] = corners[at].normal.x;
+        figure.fields[FIELD_NORMAL_Y + i] = corners[at].normal.y;
+        figure.fields[FIELD_LENGTH + i] = vec2_cross(corners[at].normal, edge);
+    }
+
+    const Vec2 low = prism_flatten(piece->core.min, 2), high = prism_flatten(piece->core.max, 2);
+    Vec2 half = vec2_scale(vec2_sub(high, low), 0.5f), axis = {1, 0};
+    if (kind == FIGURE_DISC) half.x = piece->radius;
+    if (kind == FIGURE_CAPSULE) {
+        half = (Vec2){figure.fields[FIELD_LENGTH] / 2, 0};
+        axis = (Vec2){-corners[0].normal.y, corners[0].normal.x};
+    }
+    const Vec2 center = vec2_scale(vec2_add(low, high), 0.5f);
+    figure.off_center = center.x != 0 || center.y != 0;
+    figure_set(&figure, FIELD_HALF, half);
+    figure_set(&figure, FIELD_CENTER, center);
+    figure_set(&figure, FIELD_AXIS, axis);
+    figure.fields[FIELD_RADIUS] = piece->radius;
+    return figure;
+}
+
+shove_status shove_convex_init(shove_convex *convex, const shove_shape *shape) {
+    if (!convex) return SHOVE_ERROR_NULL;
+    ConvexStorage piece;
+    TRY(convex_from_shape(shape, &piece, NULL));
+    const FigureKind kind = figure_classify(&piece.head);
+    const Figure figure =
+        kind == FIGURE_NONE ? (Figure){.kind = FIGURE_NONE} : figure_make(&piece.head, kind);
+    const size_t used = kind == FIGURE_NONE ? offsetof(Figure, fields) : sizeof figure;
+    memset(convex, 0, sizeof *convex);
+    memcpy(convex, &figure, used);
+    memcpy((char *)convex + used, &piece, convex_size(&piece.head));
+    return SHOVE_OK;
+}

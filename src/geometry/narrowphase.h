@@ -1,0 +1,72 @@
+/* What the calls of the public narrowphase share with the batch. */
+#ifndef SHOVE_NARROWPHASE_H
+#define SHOVE_NARROWPHASE_H
+
+#include "base/lanes.h"
+#include "geometry/figure.h"
+
+/* How far the square of a pose's cosine and sine may be from 1. */
+#define POSE_MAX_ERROR 0x1p-10f
+
+ALWAYS_INLINE bool pose_has_turn(const shove_pose *pose) {
+    return fabsf(pose->cos * pose->cos + pose->sin * pose->sin - 1) <= POSE_MAX_ERROR;
+}
+
+ALWAYS_INLINE bool pose_is_upright(const shove_pose *pose) {
+    return pose->cos == 1 && pose->sin == 0;
+}
+
+/* Finite, and near enough to each other that no square overflows. */
+ALWAYS_INLINE bool poses_are_valid(const shove_pose *a, const shove_pose *b) {
+    const Vec3 apart = vec3_abs(vec3_sub(a->position, b->position));
+    return apart.x + apart.y + apart.z <= ENDLESS / 4 && pose_has_turn(a) && pose_has_turn(b);
+}
+
+/* For pairs that have no kernel. All zero if they do not overlap. */
+INTERNAL shove_penetration narrowphase_penetration(const Convex *a, const shove_pose *pose_a,
+                                                   const Convex *b, const shove_pose *pose_b);
+
+/* A pack is MAX_LANES pairs for one kernel, as rows of one float a pair: the first figure's pose,
+ * and the fields that the kernel needs, and then the same for the second. */
+enum { ROW_COS, ROW_SIN, ROW_X, ROW_Y, ROW_FIELDS };
+
+ALWAYS_INLINE uint32_t pack_field_count(Kernel kernel, bool second) {
+    static const uint8_t counts[KERNEL_COUNT][2] = {
+        [KERNEL_DISCS] = {FIELD_RADIUS, FIELD_RADIUS},
+        [KERNEL_DISC_BOX] = {FIELD_RADIUS, FIELD_X},
+        [KERNEL_DISC_POLYGON] = {FIELD_RADIUS, FIELD_COUNT},
+        [KERNEL_CAPSULE_BOX] = {FIELD_X, FIELD_X},
+        [KERNEL_RECTS] = {FIELD_RADIUS, FIELD_RADIUS},
+        [KERNEL_POLYGONS] = {FIELD_LENGTH, FIELD_LENGTH}};
+    return counts[kernel][second];
+}
+
+/* In floats: where the second figure's rows start, and where the next pack does. */
+ALWAYS_INLINE size_t pack_middle(Kernel kernel) {
+    return (size_t)(ROW_FIELDS + pack_field_count(kernel, false)) * MAX_LANES;
+}
+
+ALWAYS_INLINE size_t pack_length(Kernel kernel) {
+    return pack_middle(kernel) + (size_t)(ROW_FIELDS + pack_field_count(kernel, true)) * MAX_LANES;
+}
+
+typedef struct PackHead {
+    uint32_t pairs[MAX_LANES]; /* where each lane's answer goes, in rising order */
+    uint8_t count;
+    uint8_t turned;  /* a bit for each lane that is not upright */
+    bool off_center; /* some figure is */
+    bool in_a_row;   /* it is full, and its pairs follow one another */
+} PackHead;
+
+typedef struct PackRun {
+    const PackHead *heads;
+    const float *rows;
+    size_t count;
+    bool swapped; /* the first figure is the pair's second shape */
+    float *depth, *normal_x, *normal_y;
+} PackRun;
+
+/* `path` is resolved. */
+INTERNAL void collide_packs(shove_simd path, Kernel kernel, const PackRun *run);
+
+#endif

@@ -25,10 +25,10 @@ enum {
     SHOVE_LEVEL_MAX_FILE_BYTES = 1 << 27,
     SHOVE_LEVEL_MAX_FILES = 4096,
     SHOVE_LEVEL_MAX_NESTING = 128,         /* of XML elements, or JSON arrays and objects */
-    SHOVE_LEVEL_MAX_VALUES = 1 << 21,      /* elements, attributes or JSON values; cells are free */
+    SHOVE_LEVEL_MAX_VALUES = 1 << 21,      /* in a JSON file, not counting cells */
     SHOVE_LEVEL_MAX_LAYER_CELLS = 1 << 25, /* compressed data may inflate to 4 bytes a cell */
     SHOVE_LEVEL_MAX_CELLS = 1 << 27,       /* in all layers */
-    SHOVE_LEVEL_MAX_SHAPES = 1 << 19,      /* a grid is one, plus those of its palette */
+    SHOVE_LEVEL_MAX_BYTES = 192 << 20,     /* of memory while loading, not counting cells */
     SHOVE_LEVEL_MESSAGE = 1024             /* room enough for a message */
 };
 
@@ -50,7 +50,7 @@ SHOVE_API const char *shove_role_name(shove_role role);
 typedef struct shove_level_rule {
     uint32_t struct_size;
     shove_role role;
-    const char *layer;      /* "Layer", "Group/Layer", or a group for all that is in it */
+    const char *layer;      /* "Group/Layer" inside groups, or a group for all that is in it */
     const char *class_name; /* a class; in LDtk an entity's or IntGrid value's name, or a tag */
     const char *property;   /* which it or its layer has, and not as false or 0... */
     const char *value;      /* ...or has with this value */
@@ -97,7 +97,7 @@ typedef struct shove_level_def {
     const char *level;
 
     /* Isometric Tiled maps: load in ground coordinates, where a cell is a square as wide as a tile
-     * is high, and z is height. */
+     * is high, and z is height. A layer's vertical offset becomes its height. */
     bool ground;
 
     float scale;        /* the length of one pixel in the world; default 1 */
@@ -166,11 +166,12 @@ typedef enum shove_layer_kind {
     SHOVE_LAYER_FIXTURES /* a PhysicsEditor body */
 } shove_layer_kind;
 
-/* Every layer of the file is listed, whatever became of it. */
+/* Every layer is listed, whatever became of it; if one LDtk level was chosen, only its own. */
 typedef struct shove_level_layer {
     const char *name;  /* "Group/Layer" inside groups */
     const char *level; /* LDtk: "Level", or "World/Level" if there are several worlds */
     shove_layer_kind kind;
+    shove_aabb bounds;               /* of its map or LDtk level */
     int32_t count;                   /* its non-empty cells, objects, entities or fixtures */
     int32_t roles[SHOVE_ROLE_COUNT]; /* how many of those took each role */
     const char *reason;              /* why, in words */

@@ -114,6 +114,17 @@ static size_t text_character_size(const char *at) {
     return code < least[tail] || code > 0x10FFFF || surrogate ? 0 : tail + 1;
 }
 
+void text_make_plain(char *string) {
+    while (*string) {
+        const uint8_t *bytes = (const uint8_t *)string;
+        const bool control =
+            bytes[0] < ' ' || bytes[0] == 0x7F || (bytes[0] == 0xC2 && bytes[1] < 0xA0);
+        const size_t size = control ? 0 : text_character_size(string);
+        if (size == 0) *string = '?';
+        string += size ? size : 1;
+    }
+}
+
 static shove_status text_decode(Text *text, TextError *error) {
     const TextEncoding encoding = text_encoding(text);
     if (encoding != TEXT_UTF8) {

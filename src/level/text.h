@@ -38,6 +38,9 @@ LEVEL_INTERNAL void text_free(Text *text);
 LEVEL_INTERNAL void text_describe(TextError *error, const Text *text, size_t offset,
                                   const char *format, ...) LEVEL_PRINTF(4, 5);
 
+/* Puts a question mark for each control character, and each byte that is not UTF-8. */
+LEVEL_INTERNAL void text_make_plain(char *string);
+
 static inline bool text_is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 static inline bool text_is_digit(char c) { return c >= '0' && c <= '9'; }
 

@@ -1,0 +1,218 @@
+#include "level/ldtk.h"
+
+/* Each tag of a tile is weighed in every layer that uses the tile. */
+enum { LDTK_MAX_TAGS = 256 };
+
+/* ---- Definitions ----------------------------------------------------------------------------- */
+
+/* Finds it or adds it. Null after a failure. */
+static LdtkCell *ldtk_cell(Loader *loader, Lookup *cells, int64_t uid, int64_t number) {
+    LdtkCell *cell = lookup_find(cells, ldtk_key(uid, number));
+    if (cell) return cell;
+    cell = arena_take(loader, &loader->scratch, sizeof *cell);
+    if (cell) lookup_set(loader, &loader->scratch, cells, ldtk_key(uid, number), cell);
+    return cell;
+}
+
+/* Tags point into the project's tree, which outlasts their use. */
+static void ldtk_tag(Loader *loader, LdtkCell *cell, const char *tag) {
+    if (!cell || !*tag) return;
+    if (cell->tags.count == LDTK_MAX_TAGS)
+        loader_fail(loader, SHOVE_ERROR_LIMIT, "a tile is past the limit of %d tags",
+                    LDTK_MAX_TAGS);
+    const char **added = LIST_ADD(loader, &loader->scratch, &cell->tags, const char *);
+    if (added) *added = tag;
+}
+
+static void ldtk_read_value_names(Ldtk *ldtk, const cJSON *layer) {
+    Loader *loader = ldtk->loader;
+    const int64_t uid = ldtk_uid(loader, layer, "uid");
+    int64_t position = 0;
+    FIELD_EACH(node, loader, layer, "intGridValues") {
+        const int64_t value = field_whole(loader, node, "value", 0, UINT32_MAX, ++position);
+        LdtkCell *cell = ldtk_cell(loader, &ldtk->values, uid, value);
+        if (cell) cell->name = field_string(loader, node, "identifier");
+    }
+}
+
+/* A tile's custom data is free text: it serves as one more tag, and as a property. */
+static void ldtk_read_tags(Ldtk *ldtk, const cJSON *tileset) {
+    Loader *loader = ldtk->loader;
+    const int64_t uid = ldtk_uid(loader, tileset, "uid");
+    FIELD_EACH(node, loader, tileset, "enumTags") {
+        const char *tag = field_string(loader, node, "enumValueId");
+        for (const cJSON *id = field_items(loader, node, "tileIds"); id && loader_ok(loader);
+             id = id->next) {
+            const int64_t number = value_whole(loader, id, "tileIds", 0, INT32_MAX, 0);
+            ldtk_tag(loader, ldtk_cell(loader, &ldtk->tiles, uid, number), tag);
+        }
+    }
+    FIELD_EACH(node, loader, tileset, "customData") {
+        const shove_property data = {"customData", field_string(loader, node, "data")};
+        LdtkCell *cell = ldtk_cell(loader, &ldtk->tiles, uid, ldtk_uid(loader, node, "tileId"));
+        const shove_property *kept = arena_copy(loader, &loader->scratch, &data, sizeof data);
+        if (cell && kept) cell->properties = (Properties){kept, 1};
+        ldtk_tag(loader, cell, data.value);
+    }
+}
+
+static void ldtk_read_definitions(Ldtk *ldtk, const cJSON *defs) {
+    Loader *loader = ldtk->loader;
+    FIELD_EACH(layer, loader, defs, "layers") ldtk_read_value_names(ldtk, layer);
+    FIELD_EACH(tileset, loader, defs, "tilesets") ldtk_read_tags(ldtk, tileset);
+    FIELD_EACH(node, loader, defs, "entities") {
+        LdtkEntity *entity = arena_take(loader, &loader->scratch, sizeof *entity);
+        if (!entity) return;
+        entity->size = field_point(loader, node, "width", "height", entity->size);
+        entity->pivot = field_point(loader, node, "pivotX", "pivotY", entity->pivot);
+        lookup_set(loader, &loader->scratch, &ldtk->entities,
+                   ldtk_key(ldtk_uid(loader, node, "uid"), 0), entity);
+    }
+}
+
+/* ---- Levels ---------------------------------------------------------------------------------- */
+
+/* One level of the project, where its world has it. */
+typedef struct LdtkEntry {
+    const cJSON *node;
+    const cJSON *world;
+    const char *world_name, *own_name, *name;
+    Point origin, size;
+    int64_t depth;
+} LdtkEntry;
+
+static void ldtk_list_level(Loader *loader, List *entries, LdtkEntry entry, bool several_worlds) {
+    entry.own_name = field_string(loader, entry.node, "identifier");
+    entry.name = loader_join(loader, several_worlds ? entry.world_name : "", '/', entry.own_name);
+    loader->place.level = entry.name;
+    entry.origin = field_point(loader, entry.node, "worldX", "worldY", (Point){0, 0});
+    entry.size = field_point(loader, entry.node, "pxWid", "pxHei", (Point){0, 0});
+    entry.depth = field_whole(loader, entry.node, "worldDepth", INT32_MIN, INT32_MAX, 0);
+    LdtkEntry *added = LIST_ADD(loader, &loader->scratch, entries, LdtkEntry);
+    if (added) *added = entry;
+    loader->place.level = NULL;
+}
+
+static void ldtk_list_world(Loader *loader, List *entries, const cJSON *world, bool several) {
+    const char *name = field_string(loader, world, "identifier");
+    const char *layout = field_string(loader, world, "worldLayout");
+    const bool across = name_is(layout, "LinearHorizontal"),
+               down = name_is(layout, "LinearVertical");
+    const size_t first = entries->count;
+    FIELD_EACH(node, loader, world, "levels")
+    ldtk_list_level(loader, entries, (LdtkEntry){.node = node, .world = world, .world_name = name},
+                    several);
+    Point next = {0, 0};
+    for (size_t i = first; (across || down) && i < entries->count; i++) {
+        LdtkEntry *entry = (LdtkEntry *)entries->items + i;
+        entry->origin = next;
+        next = point_add(next, (Point){across ? entry->size.x : 0, down ? entry->size.y : 0});
+    }
+}
+
+static List ldtk_list_levels(Loader *loader, const cJSON *project) {
+    List entries = {0};
+    if (field_find(project, "layerInstances")) /* a level's own file */
+        ldtk_list_level(loader, &entries, (LdtkEntry){.node = project, .world_name = ""}, false);
+    ldtk_list_world(loader, &entries, project, false);
+    const bool several = cJSON_GetArraySize(field_find(project, "worlds")) > 1;
+    FIELD_EACH(world, loader, project, "worlds") ldtk_list_world(loader, &entries, world, several);
+    return entries;
+}
+
+static void ldtk_widen(shove_aabb *bounds, shove_aabb more) {
+    if (more.min.x < bounds->min.x) bounds->min.x = more.min.x;
+    if (more.min.y < bounds->min.y) bounds->min.y = more.min.y;
+    if (more.max.x > bounds->max.x) bounds->max.x = more.max.x;
+    if (more.max.y > bounds->max.y) bounds->max.y = more.max.y;
+}
+
+static void ldtk_read_contents(const Ldtk *ldtk, const LdtkLevel *level, const cJSON *node,
+                               bool leads) {
+    Loader *loader = ldtk->loader;
+    shove_level_info *info = &loader->level->info;
+    if (leads) {
+        const Properties properties = properties_from_ldtk(loader, node);
+        info->properties = properties.items;
+        info->property_count = properties.count;
+        info->bounds = level->bounds;
+    }
+    if (!level->left_out) ldtk_widen(&info->bounds, level->bounds);
+    field_need(loader, node, "layerInstances");
+    FIELD_EACH(layer, loader, node, "layerInstances") ldtk_read_layer(ldtk, level, layer);
+}
+
+/* `lead` is the first level that is loaded. */
+static void ldtk_read_level(const Ldtk *ldtk, const LdtkEntry *entry, const LdtkEntry *lead) {
+    Loader *loader = ldtk->loader;
+    const Affine place =
+        affine_then(affine_move(entry->origin.x, entry->origin.y), loader->level->view);
+    LdtkLevel level = {entry->origin, figure_bounds(&(Figure){.size = entry->size}, place), NULL};
+    if (entry->depth != lead->depth) level.left_out = "its level is at another depth";
+    if (entry->world != lead->world) level.left_out = "its level is in another world";
+    loader->place.level = entry->name;
+    const char *source = field_string(loader, entry->node, "externalRelPath");
+    if (field_find(entry->node, "layerInstances") || !*source) {
+        ldtk_read_contents(ldtk, &level, entry->node, entry == lead);
+    } else {
+        Path path;
+        Document document;
+        document_resolve(loader, source, &path);
+        document_open(loader, &document, path.text, "level file");
+        loader->place.level = entry->name;
+        if (loader_ok(loader)) ldtk_read_contents(ldtk, &level, document.root, entry == lead);
+        document_close(loader, &document);
+    }
+    loader->place.level = NULL;
+}
+
+/* ---- Choosing -------------------------------------------------------------------------------- */
+
+static bool ldtk_is_named(const LdtkEntry *entry, const char *choice) {
+    const size_t size = strlen(entry->world_name);
+    const bool in_world = name_compare(choice, entry->world_name, size) == 0 && choice[size] == '/';
+    return name_is(entry->own_name, in_world ? choice + size + 1 : choice);
+}
+
+/* The lead of a world is its first level on the ground floor, if it has one. */
+static const LdtkEntry *ldtk_find_world(const LdtkEntry *entries, size_t count,
+                                        const char *choice) {
+    const LdtkEntry *lead = NULL;
+    for (const LdtkEntry *entry = entries; entry < entries + count; entry++) {
+        if (choice ? !name_is(entry->world_name, choice) : entry->world != entries->world) continue;
+        if (!lead || (lead->depth != 0 && entry->depth == 0)) lead = entry;
+    }
+    return lead;
+}
+
+static void ldtk_read_choice(const Ldtk *ldtk, const LdtkEntry *entries, size_t count) {
+    Loader *loader = ldtk->loader;
+    const char *choice = loader->def->level;
+    for (size_t i = 0; choice && i < count; i++) {
+        if (!ldtk_is_named(&entries[i], choice)) continue;
+        LdtkEntry alone = entries[i];
+        alone.origin = (Point){0, 0};
+        ldtk_read_level(ldtk, &alone, &alone);
+        return;
+    }
+    const LdtkEntry *lead = ldtk_find_world(entries, count, choice);
+    if (lead) {
+        for (size_t i = 0; i < count && loader_ok(loader); i++)
+            ldtk_read_level(ldtk, &entries[i], lead);
+        return;
+    }
+    loader_fail(loader, SHOVE_ERROR_RANGE, "there is no level \"%.80s\"; the levels are", choice);
+    for (size_t i = 0; i < count; i++)
+        loader_say(loader, "%s \"%.80s\"", i ? "," : "", entries[i].name);
+}
+
+void ldtk_read(Loader *loader, const cJSON *project) {
+    Ldtk ldtk = {.loader = loader};
+    const float tile = (float)field_number(loader, project, "defaultGridSize", 0);
+    loader->level->info =
+        (shove_level_info){.format = SHOVE_FORMAT_LDTK, .tile_size = {tile, tile}};
+    ldtk_read_definitions(&ldtk, field_find(project, "defs"));
+    const List entries = ldtk_list_levels(loader, project);
+    if (entries.count == 0) loader_fail(loader, SHOVE_ERROR_FORMAT, "the project has no levels");
+    if (loader_ok(loader)) ldtk_read_choice(&ldtk, entries.items, entries.count);
+}

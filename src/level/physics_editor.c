@@ -1,0 +1,189 @@
+#include "level/physics_editor.h"
+
+typedef struct FixtureSettings {
+    double density, friction, bounce; /* negative if not given */
+    bool sensor, fixed;
+    uint32_t category, mask;
+} FixtureSettings;
+
+/* What a body takes from its fixtures. */
+typedef struct FixtureTotals {
+    double density, friction;
+    int32_t densities, frictions; /* how many gave one */
+    bool fixed;
+} FixtureTotals;
+
+/* ---- Telling what a node is ------------------------------------------------------------------ */
+
+static bool fixture_is_one(const cJSON *node) {
+    return field_find(node, "shape") || field_find(node, "vertices") ||
+           field_find(node, "circle") || field_find(node, "radius");
+}
+
+static bool fixture_is_in(const cJSON *list) {
+    for (const cJSON *item = cJSON_IsArray(list) ? list->child : NULL; item; item = item->next)
+        if (fixture_is_one(item)) return true;
+    return false;
+}
+
+static bool fixture_is_body(const cJSON *node) {
+    return fixture_is_in(node) || fixture_is_one(node) ||
+           cJSON_IsArray(field_find(node, "fixtures"));
+}
+
+/* A body may be called "circle" or "fixtures", so a root is a body only if it has none in it. */
+static bool fixture_root_has_bodies(const cJSON *root) {
+    for (const cJSON *item = cJSON_IsObject(root) ? root->child : NULL; item; item = item->next) {
+        const bool own_field = (strcmp(item->string, "fixtures") == 0 && cJSON_IsArray(item)) ||
+                               (strcmp(item->string, "circle") == 0 && field_find(item, "radius"));
+        if (!own_field && fixture_is_body(item)) return true;
+    }
+    return false;
+}
+
+bool physics_editor_recognises(const cJSON *root) {
+    return fixture_root_has_bodies(root) || fixture_is_body(root);
+}
+
+/* ---- Fixtures -------------------------------------------------------------------------------- */
+
+static double fixture_amount(Loader *loader, const cJSON *node, const char *key, double fallback) {
+    const double amount = field_number(loader, node, key, fallback);
+    if (amount < 0 && field_find(node, key))
+        loader_fail(loader, SHOVE_ERROR_RANGE, "\"%s\" is negative", key);
+    return amount;
+}
+
+/* JavaScript writes all bits as -1. */
+static uint32_t fixture_bits(Loader *loader, const cJSON *node, const char *key,
+                             uint32_t fallback) {
+    return (uint32_t)field_whole(loader, node, key, INT32_MIN, UINT32_MAX, fallback);
+}
+
+/* The exporters' "filter" and "collisionFilter" hold their own engines' defaults, so are left. */
+static FixtureSettings fixture_settings(Loader *loader, const cJSON *node,
+                                        FixtureSettings settings) {
+    const shove_level_def *def = loader->def;
+    settings.density = fixture_amount(loader, node, "density", settings.density);
+    settings.friction = fixture_amount(loader, node, "friction", settings.friction);
+    settings.bounce = fixture_amount(loader, node, "restitution", settings.bounce);
+    settings.bounce = fixture_amount(loader, node, "bounce", settings.bounce);
+    if (def->density >= 0) settings.density = def->density;
+    if (def->friction >= 0) settings.friction = def->friction;
+    if (def->bounce >= 0) settings.bounce = def->bounce;
+    settings.sensor |= field_flag(loader, node, "isSensor", false);
+    settings.sensor |= field_flag(loader, node, "isTrigger", false);
+    settings.fixed |= field_flag(loader, node, "isStatic", false);
+    settings.category = fixture_bits(loader, node, "collisionType", settings.category);
+    settings.mask = fixture_bits(loader, node, "collisionMask", settings.mask);
+    return settings;
+}
+
+static void fixture_add(Loader *loader, const Figure *figure, Point corner,
+                        const FixtureSettings *settings) {
+    const Style style = {.role = settings->sensor ? SHOVE_ROLE_SENSOR : SHOVE_ROLE_SOLID,
+                         .category = settings->category,
+                         .friction = settings->friction < 0 ? 1 : (float)settings->friction,
+                         .bounce = settings->bounce < 0 ? 0 : (float)settings->bounce,
+                         .z_min = loader->def->z_min,
+                         .z_max = loader->def->z_max};
+    const Affine place = affine_then(affine_move(corner.x, corner.y), loader->level->view);
+    shove_shape *shape = figure_add(loader, figure, place, &style);
+    if (shape) shape->surface.mask = settings->mask;
+}
+
+static void fixture_add_polygon(Loader *loader, const cJSON *points,
+                                const FixtureSettings *settings) {
+    const Figure polygon = figure_read(loader, FIGURE_POLYGON, points);
+    fixture_add(loader, &polygon, (Point){0, 0}, settings);
+}
+
+static void fixture_add_circle(Loader *loader, const cJSON *node, const FixtureSettings *settings) {
+    const double radius = value_number(loader, field_need(loader, node, "radius"), "radius", 1);
+    if (radius <= 0) loader_fail(loader, SHOVE_ERROR_RANGE, "\"radius\" must be more than 0");
+    Point center = field_point(loader, node, "x", "y", (Point){0, 0});
+    center = field_point(loader, field_find(node, "center"), "x", "y", center);
+    fixture_add(loader, &(Figure){.kind = FIGURE_ELLIPSE, .size = {2 * radius, 2 * radius}},
+                (Point){center.x - radius, center.y - radius}, settings);
+}
+
+static void fixture_add_shapes(Loader *loader, const cJSON *node, const FixtureSettings *settings) {
+    const cJSON *shape = field_find(node, "shape"), *circle = field_find(node, "circle");
+    const cJSON *piece = field_items(loader, node, "vertices");
+    if (cJSON_IsArray(shape)) {
+        fixture_add_polygon(loader, shape, settings);
+    } else if (circle || field_find(node, "radius")) {
+        fixture_add_circle(loader, circle ? circle : node, settings);
+    } else if (cJSON_IsArray(piece)) {
+        for (; piece && loader_ok(loader); piece = piece->next)
+            fixture_add_polygon(loader, piece, settings);
+    } else if (piece) {
+        fixture_add_polygon(loader, field_find(node, "vertices"), settings);
+    } else {
+        loader_fail(loader, SHOVE_ERROR_FORMAT, "it has no \"shape\", \"vertices\" or \"circle\"");
+    }
+}
+
+static void fixture_read(Loader *loader, LayerBuild *build, const cJSON *node,
+                         const FixtureSettings *body, FixtureTotals *totals) {
+    loader_at(loader, "fixture", build->layer.count,
+              cJSON_GetStringValue(field_find(node, "label")));
+    const FixtureSettings settings = fixture_settings(loader, node, *body);
+    fixture_add_shapes(loader, node, &settings);
+    build_tally(build,
+                settings.sensor ? (Verdict){SHOVE_ROLE_SENSOR, "the fixture says so", NULL}
+                                : (Verdict){SHOVE_ROLE_SOLID, "a fixture", NULL},
+                1);
+    totals->fixed |= settings.fixed;
+    if (settings.sensor) return;
+    if (settings.density > 0) totals->density += settings.density, totals->densities++;
+    if (settings.friction >= 0) totals->friction += settings.friction, totals->frictions++;
+}
+
+/* ---- Bodies ---------------------------------------------------------------------------------- */
+
+/* Shove's masses do not follow size, so density serves as mass. Friction works from both sides: it
+ * is the shapes' friction, and the body's grip. */
+static void fixture_finish_body(Loader *loader, const char *name, const FixtureTotals *totals) {
+    shove_level_body *body = build_body(loader, name, shove_xy(0, 0));
+    if (!body) return;
+    const uint32_t category = body->def.category;
+    body->def = shove_body_defaults(totals->fixed ? SHOVE_STATIC : SHOVE_DYNAMIC);
+    body->def.category = category;
+    if (totals->frictions > 0) body->def.grip = (float)(totals->friction / totals->frictions);
+    if (totals->densities > 0) {
+        const double mass = totals->density / totals->densities;
+        body->def.mass = mass > 1e-6 ? (float)mass : 1e-6f;
+    }
+}
+
+static void fixture_read_body(Loader *loader, const char *name, const cJSON *node) {
+    const Scope scope = {.name = loader_keep(loader, name)};
+    LayerBuild build = build_begin_layer(loader, &scope, SHOVE_LAYER_FIXTURES, (Point){0, 0});
+    const FixtureSettings plain = {
+        -1, -1, -1, false, false, SHOVE_CATEGORY_DEFAULT, SHOVE_CATEGORY_ALL};
+    const FixtureSettings settings = fixture_settings(loader, node, plain);
+    FixtureTotals totals = {.fixed = settings.fixed};
+    if (cJSON_IsArray(node) || field_find(node, "fixtures")) {
+        const cJSON *item =
+            cJSON_IsArray(node) ? node->child : field_items(loader, node, "fixtures");
+        for (; field_object(loader, item, "fixtures"); item = item->next)
+            fixture_read(loader, &build, item, &settings, &totals);
+    } else {
+        fixture_read(loader, &build, node, &settings, &totals);
+    }
+    fixture_finish_body(loader, scope.name, &totals);
+    build_end_layer(loader, &build);
+}
+
+void physics_editor_read(Loader *loader, const cJSON *root) {
+    loader->level->info.format = SHOVE_FORMAT_PHYSICS_EDITOR;
+    if (!fixture_root_has_bodies(root)) {
+        fixture_read_body(loader, "", root);
+        return;
+    }
+    for (const cJSON *item = root->child; item && loader_ok(loader); item = item->next) {
+        const bool list = cJSON_IsArray(item) && (!item->child || cJSON_IsObject(item->child));
+        if (list || fixture_is_body(item)) fixture_read_body(loader, item->string, item);
+    }
+}

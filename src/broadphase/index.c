@@ -135,17 +135,27 @@ static void index_merge_last(Index *index) {
     index_merge(index, from);
 }
 
+/* Once changes have stopped for long enough to pay for it, merges the runs that they left. The
+ * first run is spared unless a good share of the rows are removed or outside it. */
+static void index_settle(Index *index) {
+    uint32_t second = 1;
+    while (second < index->layer_count && !index->layers[second].starts_run) second++;
+    const uint32_t later_rows = index->rows - index->layers[second - 1].end;
+    const bool all = later_rows + (index->rows - index->count) > index->rows / INDEX_TIDY_SHARE;
+    if (index->quiet_tidies <= (all ? index->rows : later_rows) / INDEX_ROWS_PER_QUIET) return;
+    if (all) index_merge(index, 0);
+    else if (index_run_start(index, index->layer_count - 1) > second) index_merge(index, second);
+    index->quiet_tidies = NONE;
+}
+
 void index_tidy(Index *index) {
     const uint32_t changes = index->changes;
     index->changes = 0;
-    index->quiet_tidies = changes > 0 ? 0 : index->quiet_tidies + 1;
-    if (index->rows == 0) return;
-    const bool much_changed = changes > index->rows / INDEX_TIDY_SHARE;
-    const bool settled = index->quiet_tidies == index->rows / INDEX_ROWS_PER_QUIET + 1;
-    if (!much_changed && !settled) return;
-    const bool one_run = index_run_start(index, index->layer_count - 1) == 0;
-    if (much_changed || !one_run || index->rows - index->count > index->rows / INDEX_TIDY_SHARE)
-        index_merge(index, 0);
+    if (changes > 0) index->quiet_tidies = 0;
+    if (index->rows == 0 || index->quiet_tidies == NONE) return;
+    index->quiet_tidies += changes == 0;
+    if (changes > index->rows / INDEX_TIDY_SHARE) index_merge(index, 0);
+    else index_settle(index);
 }
 
 /* ---- Single entries -------------------------------------------------------------------------- */

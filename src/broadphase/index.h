@@ -49,7 +49,7 @@ typedef struct Index {
     uint32_t *row_of;        /* by id; true only if that row holds the id */
     uint32_t *order, *spare; /* two more columns, for sorting */
     uint32_t changes;        /* puts and removals since the last tidy */
-    uint32_t quiet_tidies;   /* tidies since the last change */
+    uint32_t quiet_tidies;   /* since the last change; NONE once there is nothing left to do */
 } Index;
 
 /* `path` is an available one, and not SHOVE_SIMD_BEST. Both modes find the same entries. */

@@ -49,8 +49,9 @@ typedef struct Layer {
 } Layer;
 
 /* Replaces the rows from `first` on, which no layer holds and none of which is removed, by a run
- * of layers. `for_pairs` also sets apart a crowd that does not collide with itself. */
-INTERNAL void layers_sort(Index *index, uint32_t first, bool for_pairs);
+ * of layers. A rebuild, which is searched for pairs, also sets apart a crowd that does not collide
+ * with itself. */
+INTERNAL void layers_sort(Index *index, uint32_t first, bool rebuilding);
 
 /* Writes the rows of a rebuild, in the order of their ids. */
 INTERNAL void layers_fill(Index *index, const IndexSource *source);

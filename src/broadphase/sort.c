@@ -78,6 +78,12 @@ static bool sort_column_is_constant(const Layer *layer, uint32_t column) {
     return (column == COLUMN_CATEGORY || column == COLUMN_MASK) && layer->one_filter;
 }
 
+static void sort_trade(void **column, uint32_t **other) {
+    uint32_t *values = *column;
+    *column = *other;
+    *other = values;
+}
+
 static void sort_move_column(Index *index, const Layer *layer, uint32_t column) {
     uint32_t *values = index_words(index, column), *moved = index->spare;
     uint32_t from = layer->first;
@@ -90,24 +96,25 @@ static void sort_move_column(Index *index, const Layer *layer, uint32_t column) 
     }
     column_gather(moved + from, values, index->order + from, index->rows - from);
     if (layer->first == 0) {
-        index->columns[column] = moved;
-        index->spare = values;
+        sort_trade(&index->columns[column], &index->spare);
     } else {
         memcpy(values + layer->first, moved + layer->first,
                (index->rows - layer->first) * sizeof *moved);
     }
 }
 
-static void sort_layer(Index *index, Layer *layer, bool for_pairs, bool take_all) {
-    Plan plan = plan_begin(index, layer->first, for_pairs);
+static void sort_layer(Index *index, Layer *layer, bool rebuilding, bool take_all) {
+    Plan plan = plan_begin(index, layer->first, rebuilding);
     if (take_all) plan.intake = intake_all(layer->first);
     if (sort_try(index, &plan, layer) > SORT_PACKED && !take_all) {
         plan_narrow(&plan, index);
         sort_try(index, &plan, layer);
     }
     sort_place(index, layer);
-    for (uint32_t column = 0; column < COLUMN_COUNT; column++)
-        sort_move_column(index, layer, column);
+    for (uint32_t column = 0; column < COLUMN_ID; column++) sort_move_column(index, layer, column);
+    /* In a rebuild the ids start out as the numbers of the rows. */
+    if (rebuilding && layer->first == 0) sort_trade(&index->columns[COLUMN_ID], &index->order);
+    else sort_move_column(index, layer, COLUMN_ID);
 }
 
 /* Leaves the remaining rows in the order that they have. */
@@ -118,13 +125,13 @@ static void sort_keep(Index *index, Layer *layer) {
         index->row_of[index_words(index, COLUMN_ID)[row]] = row;
 }
 
-void layers_sort(Index *index, uint32_t first, bool for_pairs) {
+void layers_sort(Index *index, uint32_t first, bool rebuilding) {
     for (uint32_t made = 0; first < index->rows; made++) {
         Layer *layer = &index->layers[index->layer_count++];
         layer->first = first;
         layer->starts_run = made == 0;
         if (index->rows - first <= LAYER_MAX_UNSORTED) sort_keep(index, layer);
-        else sort_layer(index, layer, for_pairs, made + 1 == LAYER_MAX_PER_RUN);
+        else sort_layer(index, layer, rebuilding, made + 1 == LAYER_MAX_PER_RUN);
         index->any = filters_union(index->any, layer->any);
         first = layer->end;
     }

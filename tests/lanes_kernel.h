@@ -1,0 +1,51 @@
+/* Applies every operation of the lane layer to the operands of test_lanes.c. */
+
+LANES_INLINE void LANES_NAME(apply_to_floats)(const Operands *in, Results *out, size_t i) {
+    const Lanes a = lanes_load(in->a + i), b = lanes_load(in->b + i);
+    lanes_store(out->floats[ADD] + i, lanes_add(a, b));
+    lanes_store(out->floats[SUB] + i, lanes_sub(a, b));
+    lanes_store(out->floats[MUL] + i, lanes_mul(a, b));
+    lanes_store(out->floats[DIV] + i, lanes_div(a, b));
+    lanes_store(out->floats[SQRT] + i, lanes_sqrt(lanes_abs(a)));
+    lanes_store(out->floats[MIN] + i, lanes_min(a, b));
+    lanes_store(out->floats[MAX] + i, lanes_max(a, b));
+    lanes_store(out->floats[NEGATE] + i, lanes_negate(a));
+    lanes_store(out->floats[COPY_SIGN] + i, lanes_copy_sign(a, b));
+    lanes_store(out->floats[TIMES_SIGN] + i, lanes_times_sign(a, b));
+
+    const Mask less = lanes_less(a, b), positive = lanes_at_least(a, lanes_splat(0));
+    lanes_store(out->floats[AND] + i, lanes_select(mask_and(less, positive), a, b));
+    lanes_store(out->floats[OR] + i, lanes_select(mask_or(lanes_equal(a, b), positive), a, b));
+    lanes_store(out->floats[AND_NOT] + i, lanes_select(mask_and_not(less, positive), a, b));
+    lanes_pack(out->floats[PACKED] + out->packed, a, mask_bits(less));
+    words_pack(out->words[PACKED_PLACES] + out->packed, words_count_from((uint32_t)i),
+               mask_bits(less));
+    out->packed += bits_count(mask_bits(less));
+
+    const Lanes small = lanes_clamp(a, lanes_splat(-1e9f), lanes_splat(1e9f));
+    words_store(out->words[TRUNCATED] + i, words_truncate(small));
+    Lanes triple[3];
+    lanes_load_triples(in->triples + 3 * i, 3, triple);
+    for (size_t k = 0; k < 3; k++) lanes_store(out->floats[TRIPLE_X + k] + i, triple[k]);
+}
+
+LANES_INLINE void LANES_NAME(apply_to_words)(const Operands *in, Results *out, size_t i) {
+    Words pair[2];
+    words_load_pairs(in->pairs + 2 * i, pair);
+    const Words a = pair[0], b = pair[1], two_bits = words_splat(3);
+    words_store(out->words[PRODUCT_PLUS] + i, words_add(words_mul(a, b), a));
+    words_store(out->words[SHIFTED] + i,
+                words_or(words_shift_left(a, 7), words_shift_right(b, 25)));
+    uint32_t alike[LANE_COUNT];
+    mask_store(alike, words_equal(words_and(a, two_bits), words_and(b, two_bits)));
+    const Mask chosen =
+        mask_and(mask_load(alike), mask_first((uint32_t)(COUNT - 3 > i ? COUNT - 3 - i : 0)));
+    words_store(out->words[CHOSEN] + i, words_select(chosen, a, words_load(in->pairs + i)));
+}
+
+LANES_FUNCTION void LANES_NAME(apply_all)(const Operands *in, Results *out) {
+    for (size_t i = 0; i < COUNT; i += LANE_COUNT) {
+        LANES_NAME(apply_to_floats)(in, out, i);
+        LANES_NAME(apply_to_words)(in, out, i);
+    }
+}

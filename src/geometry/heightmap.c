@@ -10,13 +10,13 @@ static Ruler heightmap_ruler(const Heightmap *map, uint32_t axis, int32_t height
     return ruler_make(axis, height_count - 1, vec3_get(map->corner, axis), map->cell_size, 0);
 }
 
-static Lattice heightmap_lattice(const Heightmap *map) {
-    return (Lattice){heightmap_ruler(map, map->up.x != 0 ? 1 : 0, map->columns),
-                     heightmap_ruler(map, map->up.z != 0 ? 1 : 2, map->rows)};
+static CellLayout heightmap_lattice(const Heightmap *map) {
+    return (CellLayout){heightmap_ruler(map, map->up.x != 0 ? 1 : 0, map->columns),
+                        heightmap_ruler(map, map->up.z != 0 ? 1 : 2, map->rows)};
 }
 
 /* The point at a height over the corner of a cell. */
-static Vec3 heightmap_point(const Heightmap *map, const Lattice *lattice, int32_t column,
+static Vec3 heightmap_point(const Heightmap *map, const CellLayout *lattice, int32_t column,
                             int32_t row, float height) {
     Vec3 point = vec3_along(map->corner, map->up, height);
     point = vec3_with(point, lattice->columns.axis, ruler_edge(lattice->columns, column));
@@ -42,7 +42,7 @@ shove_status heightmap_check(const Heightmap *map, Fault *fault) {
     if (vec3_largest(up) != 1 || (up.x != 0) + (up.y != 0) + (up.z != 0) != 1)
         return REFUSE(fault, SHOVE_ERROR_RANGE,
                       "a heightmap's up must be a unit vector along an axis");
-    const Lattice lattice = heightmap_lattice(map);
+    const CellLayout lattice = heightmap_lattice(map);
     TRY(ruler_check(lattice.columns, "cell_size", fault));
     return ruler_check(lattice.rows, "cell_size", fault);
 }
@@ -58,7 +58,7 @@ shove_status heightmap_finish(FormBuilder *builder) {
         high = maxf(high, heights[i]);
     }
     map->base = low - map->cell_size;
-    const Lattice lattice = heightmap_lattice(map);
+    const CellLayout lattice = heightmap_lattice(map);
     const Vec3 last = heightmap_point(map, &lattice, map->columns - 1, map->rows - 1, high);
     map->form =
         (Form){.kind = FORM_HEIGHTMAP,
@@ -86,7 +86,7 @@ shove_status heightmap_build(FormBuilder *builder, const shove_shape *shape) {
 
 typedef struct TerrainSearch {
     const Heightmap *map;
-    Lattice lattice;
+    CellLayout lattice;
     PieceVisitor *visit;
     void *context;
 } TerrainSearch;

@@ -20,7 +20,7 @@ static float ruler_crossings(Ruler ruler, Vec3 move) {
     return fabsf(vec3_get(move, ruler.axis)) / ruler.step;
 }
 
-LatticeWalk lattice_walk(Lattice lattice, Aabb form_bounds, Aabb bounds, Vec3 move) {
+LatticeWalk lattice_walk(CellLayout lattice, Aabb form_bounds, Aabb bounds, Vec3 move) {
     LatticeWalk walk = {.path = path_make(bounds, move)};
     walk.inside = path_within(&walk.path, form_bounds, 1);
     if (walk.inside.enter > walk.inside.leave) return walk;

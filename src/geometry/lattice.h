@@ -13,9 +13,9 @@ typedef struct Ruler {
     float margin; /* how far a cell's pieces may leave it, rounding included */
 } Ruler;
 
-typedef struct Lattice {
+typedef struct CellLayout {
     Ruler columns, rows;
-} Lattice;
+} CellLayout;
 
 /* Empty if `first` is past `last`. */
 typedef struct CellSpan {
@@ -37,8 +37,8 @@ ALWAYS_INLINE Ruler ruler_make(uint32_t axis, int32_t count, float start, float 
     return (Ruler){axis, count, start, step, overhang + rounding};
 }
 
-ALWAYS_INLINE Lattice grid_lattice(const Grid *grid) {
-    return (Lattice){
+ALWAYS_INLINE CellLayout grid_lattice(const Grid *grid) {
+    return (CellLayout){
         ruler_make(0, grid->columns, grid->corner.x, grid->tile_size.x, grid->overhang.x),
         ruler_make(1, grid->rows, grid->corner.y, grid->tile_size.y, grid->overhang.y)};
 }
@@ -59,7 +59,7 @@ ALWAYS_INLINE CellSpan ruler_span(Ruler ruler, Aabb region) {
     return (CellSpan){first < 0 ? 0 : first, last < ruler.count ? last : ruler.count - 1};
 }
 
-ALWAYS_INLINE CellPatch lattice_patch(Lattice lattice, Aabb region) {
+ALWAYS_INLINE CellPatch lattice_patch(CellLayout lattice, Aabb region) {
     return (CellPatch){ruler_span(lattice.columns, region), ruler_span(lattice.rows, region),
                        region};
 }
@@ -73,7 +73,7 @@ typedef struct LatticeWalk {
     int32_t next, stride, remaining;
 } LatticeWalk;
 
-INTERNAL LatticeWalk lattice_walk(Lattice lattice, Aabb form_bounds, Aabb bounds, Vec3 move);
+INTERNAL LatticeWalk lattice_walk(CellLayout lattice, Aabb form_bounds, Aabb bounds, Vec3 move);
 
 /* False once no cell is left on the first `limit` of the move. No cell comes twice. */
 INTERNAL bool lattice_walk_next(LatticeWalk *walk, float limit, CellPatch *patch);

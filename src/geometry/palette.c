@@ -106,7 +106,7 @@ shove_status grid_begin(FormBuilder *builder, const Grid *layout) {
         return REFUSE(fault, SHOVE_ERROR_LIMIT, "a grid has %u kinds of tile; the most is %d",
                       layout->kind_count, SHOVE_MAX_TILE_KINDS);
     TRY(check_vector(fault, "a grid's corner", shove_xy(layout->corner.x, layout->corner.y)));
-    const Lattice lattice = grid_lattice(layout);
+    const CellLayout lattice = grid_lattice(layout);
     TRY(ruler_check(lattice.columns, "a tile's width", fault));
     TRY(ruler_check(lattice.rows, "a tile's height", fault));
 
@@ -173,7 +173,7 @@ void grid_finish(FormBuilder *builder) {
     for (shove_tile kind = 1; kind < 32 && kind <= grid->kind_count; kind++)
         grid->plain_kinds |= (uint32_t)palette_is_plain(grid, kind) << kind;
 
-    const Lattice lattice = grid_lattice(grid);
+    const CellLayout lattice = grid_lattice(grid);
     grid->exact = palette_is_exact(lattice.columns) && palette_is_exact(lattice.rows);
     const Vec3 first = shove_xy(grid->corner.x, grid->corner.y);
     const Vec3 last = shove_xy(ruler_edge(lattice.columns, grid->columns - 1),

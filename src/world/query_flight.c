@@ -1,0 +1,216 @@
+/* Finding a first hit, and keeping buried faces out of it.
+ *
+ * A path that comes from outside meets a real face first, unless it runs exactly into an edge.
+ * There a face buried between two pieces can tie with a real one. Such a hit is in doubt, and is
+ * settled by flying again a hair to either side. */
+#include "world/query_flight.h"
+
+#include "geometry/path.h"
+
+enum { FLIGHT_SIDESTEP = 8 }; /* in tolerances */
+
+typedef struct Flying {
+    const Flight *flight;
+    Aabb bounds;
+    float limit;
+    Strike first;
+    bool in_doubt;
+    uint32_t insides; /* the pieces that it began inside */
+} Flying;
+
+static float flight_tolerance(const Flight *flight, Vec3 place) {
+    return tolerance_at(flight->query->world, vec3_max(vec3_abs(flight->from), vec3_abs(place)));
+}
+
+Aabb flight_bounds(const Flight *flight) {
+    const Aabb own =
+        flight->convex ? form_bounds(flight->convex) : query_point_piece(flight->flat).core;
+    return aabb_grow(aabb_shift(own, flight->from),
+                     2 * flight_tolerance(flight, vec3_add(flight->from, flight->move)));
+}
+
+static bool strike_precedes(const Strike *a, const Strike *b) {
+    const shove_part *p = &a->hit.part, *q = &b->hit.part;
+    if (a->hit.fraction != b->hit.fraction) return a->hit.fraction < b->hit.fraction;
+    if (a->feature != b->feature) return a->feature < b->feature;
+    if (p->body.bits != q->body.bits) return id_slot(p->body.bits) < id_slot(q->body.bits);
+    if (p->shape.bits != q->shape.bits) return id_slot(p->shape.bits) < id_slot(q->shape.bits);
+    if (p->row != q->row) return p->row < q->row;
+    return p->column != q->column ? p->column < q->column : a->ordinal < b->ordinal;
+}
+
+static Aabb flight_piece_bounds(const Placed *placed) {
+    return aabb_shift(form_bounds(placed->piece.convex), placed->origin);
+}
+
+/* False if the hit comes too late, or on a side that is not solid. */
+static bool flight_heeds(const Flying *flying, const Placed *placed, const Impact *impact) {
+    return impact->fraction <= flying->limit &&
+           (!placed_is_one_way(placed) ||
+            placed_is_solid_towards(flying->flight->query->world, placed, impact->normal));
+}
+
+static void flight_offer(Flying *flying, const Placed *placed, const Impact *impact, Vec3 point,
+                         bool in_doubt) {
+    const shove_part part = placed_part(flying->flight->query->world, placed);
+    const Strike strike = {
+        {part, impact->fraction, point, impact->normal}, impact->feature, placed->piece.ordinal};
+    if (!strike_precedes(&strike, &flying->first)) return;
+    flying->first = strike;
+    flying->limit = impact->fraction;
+    flying->in_doubt = in_doubt || impact->feature == FEATURE_CORNER;
+}
+
+/* ---- Rays ---- */
+
+/* On a face along an axis, the point is exactly on it. */
+static float ray_coordinate(float along_ray, float normal, float low, float high) {
+    return normal == 1 ? high : normal == -1 ? low : along_ray;
+}
+
+static bool ray_skims(float from, float move, float low, float high) {
+    return move == 0 && (from == low || from == high);
+}
+
+static bool flight_meet_ray(void *context, const Placed *placed) {
+    Flying *flying = context;
+    const Flight *flight = flying->flight;
+    const Vec3 from = flight->from, move = flight->move;
+    Impact impact;
+    if (!convex_ray(placed->piece.convex, vec3_sub(from, placed->origin), move, flight->flat,
+                    &impact))
+        return true;
+    flying->insides += impact.feature == FEATURE_INSIDE;
+    if (impact.feature == FEATURE_INSIDE || !flight_heeds(flying, placed, &impact) ||
+        (!body_is_one_piece(flight->query->world, placed->body) &&
+         query_body_holds(flight->query, placed->body, from, flight->flat, placed)))
+        return true;
+
+    const Aabb box = flight_piece_bounds(placed);
+    const Vec3 near = vec3_along(from, move, impact.fraction), normal = impact.normal;
+    const Vec3 point = {ray_coordinate(near.x, normal.x, box.min.x, box.max.x),
+                        ray_coordinate(near.y, normal.y, box.min.y, box.max.y),
+                        ray_coordinate(near.z, normal.z, box.min.z, box.max.z)};
+    flight_offer(flying, placed, &impact, point,
+                 ray_skims(from.x, move.x, box.min.x, box.max.x) ||
+                     ray_skims(from.y, move.y, box.min.y, box.max.y) ||
+                     (!flight->flat && ray_skims(from.z, move.z, box.min.z, box.max.z)));
+    return true;
+}
+
+/* ---- Casts ---- */
+
+/* What it begins inside stops it only if it moves further in. */
+static bool cast_is_held(const Flight *flight, const Placed *placed, Vec3 normal) {
+    const shove_body_type type = type_of(body_at(flight->query->world, placed->body)->flags);
+    if (flight->spares_movers && (type == SHOVE_DYNAMIC || type == SHOVE_CHARACTER)) return false;
+    return vec3_dot(normal, flight->move) < 0 && !placed_is_one_way(placed);
+}
+
+static bool flight_meet_cast(void *context, const Placed *placed) {
+    Flying *flying = context;
+    const Flight *flight = flying->flight;
+    const Vec3 offset = vec3_sub(flight->from, placed->origin);
+    Impact impact;
+    if (!convex_sweep(flight->convex, placed->piece.convex, offset, flight->move,
+                      flight_tolerance(flight, placed->origin), &impact))
+        return true;
+    flying->insides += impact.feature == FEATURE_INSIDE;
+    if (impact.feature == FEATURE_INSIDE && !cast_is_held(flight, placed, impact.normal))
+        return true;
+
+    /* Thin shapes stop short of each other. A hit before the bounds meet would be found or not by
+     * the order of the scan. */
+    const Path path = path_make(flying->bounds, flight->move);
+    impact.fraction =
+        maxf(impact.fraction, path_within(&path, flight_piece_bounds(placed), 1).enter);
+    if (!flight_heeds(flying, placed, &impact)) return true;
+
+    const Vec3 travel = vec3_scale(flight->move, impact.fraction);
+    const Vec3 point =
+        vec3_add(placed->origin, convex_contact_point(flight->convex, placed->piece.convex,
+                                                      vec3_add(offset, travel), impact.normal));
+    if (!flight->within || query_shape_surrounds(flight->within, vec3_sub(point, travel)))
+        flight_offer(flying, placed, &impact, point, false);
+    return true;
+}
+
+/* ---- Flying, and flying again ---- */
+
+static void flight_run(const Flight *flight, float limit, Flying *flying) {
+    *flying = (Flying){flight, flight_bounds(flight), limit, NO_STRIKE, false, 0};
+    const Scan scan = {flight->query,
+                       flying->bounds,
+                       flight->move,
+                       &flying->limit,
+                       flight->convex ? flight_meet_cast : flight_meet_ray,
+                       flying};
+    if (flight->body == NONE) scan_world(&scan);
+    else scan_body(&scan, flight->body);
+}
+
+/* A unit vector across the move that no likely seam runs along. */
+static Vec3 flight_sideways(const Flight *flight) {
+    const Vec3 way = vec3_unit(flight->move);
+    const Vec3 skew = flight->flat ? (Vec3){0, 0, 1} : (Vec3){0.37f, 0.59f, 0.72f};
+    return vec3_unit(vec3_cross(way, skew));
+}
+
+/* How much of the move is left, after a hit from `aside` off the path, until the path itself
+ * reaches the plane of that hit. */
+static float flight_lag(const Flight *flight, Vec3 aside, Vec3 normal) {
+    const float closing = vec3_dot(normal, flight->move);
+    return closing < 0 ? vec3_dot(normal, aside) / closing : 0;
+}
+
+/* Flies `aside` off the path, and gives its hit as the path itself would meet that face. False if
+ * that begins inside more than the path does, and so can tell nothing. */
+static bool flight_run_aside(const Flying *flown, Vec3 aside, Strike *strike) {
+    Flight flight = *flown->flight;
+    flight.from = vec3_add(flight.from, aside);
+    aside = vec3_sub(flight.from, flown->flight->from);
+    Flying flying;
+    flight_run(&flight, 1, &flying);
+    *strike = flying.first;
+    if (strike_is_real(strike)) {
+        const float lag = flight_lag(&flight, aside, strike->hit.normal);
+        strike->hit.fraction = clampf(strike->hit.fraction + lag, 0, 1);
+        strike->hit.point = vec3_along(vec3_sub(strike->hit.point, aside), flight.move, lag);
+    }
+    return flying.insides <= flown->insides;
+}
+
+static bool flight_confirms(const Flight *flight, const Strike *doubted, const Strike *other,
+                            float tolerance) {
+    const float apart =
+        (other->hit.fraction - doubted->hit.fraction) * vec3_dot(other->hit.normal, flight->move);
+    return strike_is_real(other) && fabsf(apart) <= 2 * tolerance;
+}
+
+static Strike flight_settle(const Flying *flown) {
+    const Flight *flight = flown->flight;
+    const float tolerance = flight_tolerance(flight, flown->first.hit.point);
+    const Vec3 aside = vec3_scale(flight_sideways(flight), FLIGHT_SIDESTEP * tolerance);
+    Strike settled = flown->first, sides[2];
+    const bool clear[2] = {flight_run_aside(flown, aside, &sides[0]),
+                           flight_run_aside(flown, vec3_negate(aside), &sides[1])};
+    bool confirmed = false;
+    for (uint32_t i = 0; i < 2; i++) {
+        if (!clear[i] || !flight_confirms(flight, &flown->first, &sides[i], tolerance)) continue;
+        if (vec3_equal(sides[i].hit.normal, flown->first.hit.normal)) return flown->first;
+        settled.hit.part = sides[i].hit.part;
+        settled.hit.normal = sides[i].hit.normal;
+        confirmed = true;
+    }
+    /* A ray that starts on a surface and runs along it has met a seam: it keeps to the open side.
+     */
+    if (!confirmed && !flight->convex && clear[0] != clear[1]) return sides[clear[1]];
+    return settled;
+}
+
+void flight_strike(const Flight *flight, Strike *first) {
+    Flying flying;
+    flight_run(flight, minf(first->hit.fraction, 1), &flying);
+    if (flying.in_doubt) flying.first = flight_settle(&flying);
+    if (strike_precedes(&flying.first, first)) *first = flying.first;
+}

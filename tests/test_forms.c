@@ -17,6 +17,7 @@ static void a_chain_is_its_tidied_segments(void **state) {
     shove_shape chain = shove_chain(points, COUNT_OF(points));
     assert_ok(built_make(&built, chain));
     assert_int_equal(built.count, 3);
+    assert_int_equal(built.form->flags, FORM_PLANAR | FORM_CHAIN);
     assert_bounds(&built.pieces[0], 0, 0, 16, 0);
     assert_bounds(&built.pieces[2], 16, 4, 16, 16);
     chain.as.outline.closed = chain.as.outline.one_sided = true;

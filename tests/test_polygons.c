@@ -43,6 +43,7 @@ static int cover_at(const Built *built, double x, double y) {
 
 static void assert_split_fairly(const Built *built, const Vec2 *points, int count, Rng *rng) {
     double area = 0;
+    assert_int_equal(built->form->flags, FORM_PLANAR);
     for (uint32_t i = 0; i < built->count; i++) {
         Vec2 piece[SHOVE_MAX_CONVEX_POINTS];
         const int corners = outline_of(&built->pieces[i], piece);

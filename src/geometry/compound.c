@@ -52,7 +52,7 @@ static Aabb compound_fit(const Compound *compound, Branch *branches, PieceRange 
 }
 
 /* Writes the branches and the rest of the head, once the pieces and their count are in place. */
-static void compound_index(Compound *compound) {
+static void compound_index(Compound *compound, uint8_t flags) {
     Branch *branches = (Branch *)((char *)compound + compound->branches);
     size_t offset = sizeof *compound, turned_size = sizeof *compound;
     for (uint32_t i = 0; i < compound->piece_count; i++) {
@@ -63,7 +63,7 @@ static void compound_index(Compound *compound) {
     }
     compound->turned_size = (uint32_t)turned_size;
     const Aabb bounds = compound_fit(compound, branches, (PieceRange){0, compound->piece_count});
-    compound->form = (Form){.kind = FORM_COMPOUND, .flags = FORM_PLANAR, .core = bounds};
+    compound->form = (Form){.kind = FORM_COMPOUND, .flags = flags, .core = bounds};
 }
 
 shove_status compound_begin(FormBuilder *builder) {
@@ -79,7 +79,10 @@ shove_status compound_finish(FormBuilder *builder) {
     Compound *compound = builder_at(builder, 0);
     compound->piece_count = count;
     compound->branches = (uint32_t)end;
-    compound_index(compound);
+    Corner room[4];
+    uint32_t corner_count;
+    convex_outline(form_at(compound, sizeof *compound), 2, room, &corner_count);
+    compound_index(compound, corner_count <= 2 ? FORM_PLANAR | FORM_CHAIN : FORM_PLANAR);
     return SHOVE_OK;
 }
 
@@ -92,7 +95,7 @@ void compound_turn(const Compound *compound, Turn turn, Compound *out) {
     }
     out->piece_count = compound->piece_count;
     out->branches = (uint32_t)offset;
-    compound_index(out);
+    compound_index(out, compound->form.flags);
 }
 
 /* ---- Finding pieces ---- */

@@ -9,6 +9,8 @@
 #include "base/memory.h"
 #include "geometry/convex.h"
 
+enum { FORM_CHAIN = 4 }; /* a flag of a compound whose pieces are segments */
+
 /* One convex piece of a form. */
 typedef struct Piece {
     const Convex *convex;

@@ -93,9 +93,9 @@ static void patch_cut(Patch *patch, Wide2 base, Wide2 outward) {
         level = wide_min(heights[i], level);
         highest = wide_max(heights[i], highest);
     }
-    /* A patch that lies along the line is left whole. */
-    if (highest <= wide_max(level, 0) + 0x1p-12 * wide2_dot(outward, outward)) return;
-    level = wide_max(level, 0);
+    /* A patch that lies along the line is left whole, and so is a side that does. */
+    if (highest <= wide_max(level, 0) + 0x1p-12) return;
+    level = wide_max(level, 0) + 0x1p-36 * (highest + fabs(level) + fabs(base.x) + fabs(base.y));
 
     Wide2 kept[2 * PATCH_MAX_POINTS];
     uint32_t count = 0;

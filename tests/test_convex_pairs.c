@@ -1,0 +1,251 @@
+/* Every ordered pair of kinds of convex shape, against the reference in support/specimen.h. */
+#include "support/check.h"
+#include "support/specimen.h"
+
+#include "geometry/build.h"
+
+#ifndef ROUNDS
+#define ROUNDS 1
+#endif
+
+#define PRECISION 2e-4
+#define TOLERANCE 1e-3f
+
+typedef struct Trial {
+    Rng rng;
+    Specimen a, b;
+    SpecimenKind kind_a, kind_b;
+    Meeting meeting;
+    double within;
+    int32_t number, hits, misses;
+} Trial;
+
+static void require(const Trial *trial, bool holds, const char *what, double value) {
+    if (holds) return;
+    fail_msg("trial %d, %s against %s: %s (%.6g)", trial->number, specimen_name(trial->kind_a),
+             specimen_name(trial->kind_b), what, value);
+}
+
+static void require_near(const Trial *trial, double got, double want, const char *what) {
+    require(trial, fabs(got - want) <= trial->within, what, got - want);
+}
+
+static void require_unit(const Trial *trial, Vec3 normal) {
+    require(trial, fabsf(vec3_length(normal) - 1) < 1e-5f, "the normal's length",
+            vec3_length(normal));
+}
+
+/* Each round has a random, a whole-numbered and a distant case of each pair. */
+static void for_every_pair(void (*run)(Trial *trial)) {
+    static Trial trial;
+    trial = (Trial){.rng = {7}};
+    for (int32_t i = 0; i < 3 * ROUNDS * SPECIMEN_KINDS * SPECIMEN_KINDS; i++) {
+        const Vec3 around = i % 3 == 2 ? shove_xyz(65536, -1000000, 30000) : VEC3_ZERO;
+        trial.number = i;
+        trial.kind_a = (SpecimenKind)(i / 3 % SPECIMEN_KINDS);
+        trial.kind_b = (SpecimenKind)(i / 3 / SPECIMEN_KINDS % SPECIMEN_KINDS);
+        specimen_make(&trial.a, &trial.rng, trial.kind_a, around, i % 3 == 1);
+        specimen_make(&trial.b, &trial.rng, trial.kind_b, around, i % 3 == 1);
+        trial.meeting = meeting_of(&trial.a.reference, trial.a.pose.position, &trial.b.reference,
+                                   trial.b.pose.position);
+        trial.within = 1e-3 + trial.a.reference.error + trial.b.reference.error;
+        run(&trial);
+    }
+    assert_true(trial.hits > 100 && trial.misses > 100);
+}
+
+static void try_overlap(Trial *trial) {
+    const Specimen *a = &trial->a, *b = &trial->b;
+    const double want = meeting_distance(&trial->meeting, PRECISION);
+    Vec3 normal;
+    const float distance = shove_distance(&a->convex, &a->pose, &b->convex, &b->pose, &normal);
+    require_near(trial, distance, want, "the distance");
+    require_near(trial, meeting_separation(&trial->meeting, normal), want, "its normal");
+    require_unit(trial, normal);
+
+    shove_penetration found = {VEC3_ZERO, 0};
+    const bool hit = shove_collide(&a->convex, &a->pose, &b->convex, &b->pose, &found);
+    require(trial, hit == shove_overlap(&a->convex, &a->pose, &b->convex, &b->pose), "overlap", 0);
+    require(trial, hit == (found.depth > 0), "the result", found.depth);
+    require_near(trial, found.depth, fmax(-want, 0), "the depth");
+    *(hit ? &trial->hits : &trial->misses) += 1;
+    if (!hit) return;
+    require_near(trial, meeting_separation(&trial->meeting, found.normal), want, "the way out");
+    require_unit(trial, found.normal);
+}
+
+static void overlaps_match_the_reference(void **state) {
+    (void)state;
+    for_every_pair(try_overlap);
+}
+
+/* A way that is along an axis in a third of cases. */
+static Vec3 random_way(Rng *rng, float length) {
+    const float x = rng_float(rng, -1, 1), y = rng_float(rng, -1, 1), z = rng_float(rng, -1, 1);
+    const Vec3 way = rng_one_in(rng, 3)
+                         ? vec3_with(VEC3_ZERO, (uint32_t)rng_int(rng, 0, 2), x < 0 ? -1.0f : 1.0f)
+                         : vec3_unit(shove_xyz(x, y, z));
+    return vec3_scale(way, length);
+}
+
+static void require_on(const Trial *trial, Vec3 point, Meeting of_point, const char *what) {
+    const Meeting at = meeting_after(of_point, point, 1);
+    const double distance = meeting_distance(&at, PRECISION);
+    require(trial, distance <= trial->within, what, distance);
+}
+
+/* The plane of the normal proves that nothing came earlier. */
+static void require_first_touch(Trial *trial, Vec3 move, float fraction, Vec3 normal) {
+    const Meeting then = meeting_after(trial->meeting, move, fraction);
+    require_unit(trial, normal);
+    require(trial, vec3_dot(normal, move) < 0, "the normal opposes the move", 0);
+    require_near(trial, meeting_separation(&then, normal), 0, "the plane of the hit");
+    require_near(trial, meeting_distance(&then, PRECISION), 0, "the gap at the hit");
+    trial->hits++;
+}
+
+static void require_clear(Trial *trial, Vec3 move) {
+    const Meeting path = meeting_during(trial->meeting, move);
+    const double distance = meeting_distance(&path, PRECISION);
+    require(trial, distance >= -trial->within, "a miss went in", distance);
+    trial->misses++;
+}
+
+/* Sends the first shape back along a move, which then passes near the second. */
+static Vec3 back_away(Trial *trial) {
+    const Vec3 move = random_way(&trial->rng, 128);
+    trial->a.pose.position = vec3_along(trial->a.pose.position, move, -0.75f);
+    trial->meeting = meeting_of(&trial->a.reference, trial->a.pose.position, &trial->b.reference,
+                                trial->b.pose.position);
+    return move;
+}
+
+/* What a world coordinate there is rounded by. */
+static double rounding_at(Vec3 place) { return FLT_EPSILON * vec3_largest(vec3_abs(place)); }
+
+static void try_ray(Trial *trial) {
+    const Specimen *b = &trial->b;
+    trial->a.reference = REFERENCE_POINT;
+    const Vec3 way = back_away(trial), from = trial->a.pose.position, to = vec3_add(from, way);
+    const Vec3 move = vec3_sub(to, from);
+    shove_impact hit;
+    if (!shove_raycast(from, to, &b->convex, &b->pose, &hit)) {
+        if (meeting_distance(&trial->meeting, PRECISION) > trial->within)
+            require_clear(trial, move);
+        return;
+    }
+    require_first_touch(trial, move, hit.fraction, hit.normal);
+    assert_vec3_near(hit.point, vec3_along(from, move, hit.fraction), 1e-4 + rounding_at(from));
+}
+
+static void rays_match_the_reference(void **state) {
+    (void)state;
+    for_every_pair(try_ray);
+}
+
+static void try_cast(Trial *trial) {
+    const Specimen *a = &trial->a, *b = &trial->b;
+    const Vec3 move = back_away(trial);
+    if (meeting_distance(&trial->meeting, PRECISION) <= trial->within) return;
+    shove_impact hit;
+    const bool hits = shove_cast(&a->convex, &a->pose, move, &b->convex, &b->pose, &hit);
+    trial->within += 2 * rounding_at(b->pose.position);
+    if (!hits) {
+        require_clear(trial, move);
+        return;
+    }
+    require_first_touch(trial, move, hit.fraction, hit.normal);
+    const Meeting with_a = meeting_of(&REFERENCE_POINT, VEC3_ZERO, &a->reference, a->pose.position);
+    const Meeting with_b = meeting_of(&REFERENCE_POINT, VEC3_ZERO, &b->reference, b->pose.position);
+    require_on(trial, hit.point, with_b, "the point is off the target");
+    trial->within += 0.3; /* a rounded end stands in as a polygon */
+    require_on(trial, hit.point, meeting_after(with_a, move, -hit.fraction),
+               "the point is off the mover");
+}
+
+static void casts_match_the_reference(void **state) {
+    (void)state;
+    for_every_pair(try_cast);
+}
+
+static const Convex *piece_of(const Specimen *specimen, ConvexStorage *room) {
+    ConvexStorage upright;
+    assert_ok(convex_from_shape(&specimen->shape, &upright, NULL));
+    convex_turn(&upright.head, (Turn){specimen->pose.cos, specimen->pose.sin, false}, &room->head);
+    assert_true(convex_is_valid(&room->head, convex_turned_size(&upright.head)));
+    return &room->head;
+}
+
+/* As a solver does: sweeps, lands, and sweeps again along the surface and into it. */
+static void land_and_slide(Trial *trial, const Convex *a, const Convex *b) {
+    const Vec3 move = back_away(trial);
+    Vec3 offset = vec3_sub(trial->a.pose.position, trial->b.pose.position);
+    trial->within += 3 * TOLERANCE;
+    Impact landing, next;
+    if (!convex_sweep(a, b, offset, move, TOLERANCE, &landing)) {
+        require_clear(trial, move);
+        return;
+    }
+    if (landing.feature == FEATURE_INSIDE) {
+        require(trial, convex_gap(a, b, offset).distance < -TOLERANCE, "it is not inside", 0);
+        return;
+    }
+    require_first_touch(trial, move, landing.fraction, landing.normal);
+    offset = vec3_along(offset, move, landing.fraction);
+
+    const Vec3 way = random_way(&trial->rng, 40);
+    const Vec3 slide = vec3_along(way, landing.normal, -vec3_dot(way, landing.normal));
+    require(trial, !convex_sweep(a, b, offset, slide, TOLERANCE, &next), "a slide hit", 0);
+    require(trial, !convex_sweep(a, b, offset, landing.normal, TOLERANCE, &next), "leaving hit", 0);
+    require(trial, convex_sweep(a, b, offset, move, TOLERANCE, &next), "it went on through", 0);
+    require(trial, next.feature != FEATURE_INSIDE, "it landed inside", 0);
+}
+
+static void try_slide(Trial *trial) {
+    ConvexStorage a, b;
+    land_and_slide(trial, piece_of(&trial->a, &a), piece_of(&trial->b, &b));
+}
+
+static void a_landing_slides_freely_and_holds(void **state) {
+    (void)state;
+    for_every_pair(try_slide);
+}
+
+/* Replaces the second shape with a column of terrain, on any axis. */
+static void try_column(Trial *trial) {
+    const uint32_t up = (uint32_t)rng_int(&trial->rng, 0, 2);
+    Vec3 points[COLUMN_POINTS];
+    Reference *reference = &trial->b.reference;
+    *reference = (Reference){.count = COLUMN_POINTS};
+    for (uint32_t i = 0; i < COLUMN_POINTS; i++) {
+        const Vec2 corner = {i % 3 == 1 ? 16.0f : -8.0f, i % 3 == 2 ? 16.0f : -8.0f};
+        points[i] = prism_lift(corner, i < 3 ? 4 * (float)rng_int(&trial->rng, 0, 3) : -16, up);
+        for (uint32_t k = 0; k < 3; k++) reference->points[i][k] = vec3_get(points[i], k);
+    }
+    ConvexStorage room, column;
+    convex_make_hull(points, COLUMN_POINTS, 0, &column.head);
+    const Convex *a = piece_of(&trial->a, &room);
+    const Vec3 offset = vec3_sub(trial->a.pose.position, trial->b.pose.position);
+    const double want = meeting_distance(&trial->meeting, PRECISION);
+    const Gap gap = convex_gap(a, &column.head, offset);
+    require_near(trial, gap.distance, want, "the gap to a column");
+    require_near(trial, meeting_separation(&trial->meeting, gap.normal), want, "its normal");
+    require_near(trial, convex_gap(&column.head, a, vec3_negate(offset)).distance, want, "swapped");
+    land_and_slide(trial, a, &column.head);
+}
+
+static void every_kind_meets_a_column_of_terrain(void **state) {
+    (void)state;
+    for_every_pair(try_column);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(overlaps_match_the_reference),
+        cmocka_unit_test(rays_match_the_reference),
+        cmocka_unit_test(casts_match_the_reference),
+        cmocka_unit_test(a_landing_slides_freely_and_holds),
+        cmocka_unit_test(every_kind_meets_a_column_of_terrain),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

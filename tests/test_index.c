@@ -403,6 +403,23 @@ static void searches_equal_brute_force_after_changes(void **state) {
     for_each_kind_of_model(900, check_changes);
 }
 
+static void tidying_leaves_few_layers(void **state) {
+    (void)state;
+    Model *model = model_create(LAYOUT_COLUMN, SHOVE_MODE_2D, SHOVE_SIMD_SCALAR, 9000);
+    for (uint32_t id = 0; id < 9000; id++) {
+        model_put(model, id, random_bounds(model));
+        assert_in_range(model->index.layer_count, 1, 6);
+        if (id >= 7999) index_tidy(&model->index);
+        if (id == 7999) assert_int_equal(model->index.layer_count, 1);
+    }
+    assert_true(model->index.layer_count > 2);
+    for (int i = 0; i < 10; i++) index_tidy(&model->index);
+    assert_int_equal(model->index.layer_count, 2);
+    assert_int_equal(layer_rows(&model->index.layers[0]), 8000);
+    for (int i = 0; i < 20; i++) check_query(model);
+    model_destroy(model);
+}
+
 static bool stop_at_once(void *context, const uint32_t *ids, uint32_t count) {
     (void)ids, (void)count;
     ++*(int *)context;
@@ -459,6 +476,7 @@ int main(void) {
         cmocka_unit_test(entries_on_one_spot_each_get_a_few_pairs),
         cmocka_unit_test(searches_equal_brute_force),
         cmocka_unit_test(searches_equal_brute_force_after_changes),
+        cmocka_unit_test(tidying_leaves_few_layers),
         cmocka_unit_test(a_visitor_can_stop_a_search),
         cmocka_unit_test(running_out_of_memory_changes_nothing),
         cmocka_unit_test(the_starts_of_lines_stay_apart),

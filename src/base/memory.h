@@ -26,6 +26,10 @@ typedef struct Buffer {
 INTERNAL bool buffer_reserve(Buffer *buffer, Memory *memory, size_t capacity);
 INTERNAL void buffer_free(Buffer *buffer, Memory *memory);
 
+static inline bool buffer_reserve_items(Buffer *buffer, Memory *memory, size_t count, size_t size) {
+    return count <= SIZE_MAX / 2 / size && buffer_reserve(buffer, memory, count * size);
+}
+
 /* Adds `size` uninitialised bytes, more than 0, and returns them; or null. */
 static inline void *buffer_push(Buffer *buffer, Memory *memory, size_t size) {
     if (size > buffer->capacity - buffer->size &&

@@ -79,10 +79,12 @@ ALWAYS_INLINE Vec3 vec3_abs(Vec3 a) { return (Vec3){fabsf(a.x), fabsf(a.y), fabs
 ALWAYS_INLINE float vec3_largest(Vec3 a) { return maxf(maxf(a.x, a.y), a.z); }
 ALWAYS_INLINE float vec3_least(Vec3 a) { return minf(minf(a.x, a.y), a.z); }
 
+ALWAYS_INLINE Vec3 vec3_divide(Vec3 a, float s) { return (Vec3){a.x / s, a.y / s, a.z / s}; }
+
 /* Zero stays zero. Divides, so that a vector along an axis comes out as exactly 1. */
 ALWAYS_INLINE Vec3 vec3_unit(Vec3 a) {
     const float length = vec3_length(a);
-    return length > 0 ? (Vec3){a.x / length, a.y / length, a.z / length} : VEC3_ZERO;
+    return length > 0 ? vec3_divide(a, length) : VEC3_ZERO;
 }
 
 /* Axes are 0, 1 and 2 for x, y and z. */

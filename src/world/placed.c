@@ -53,7 +53,7 @@ bool body_visit(const World *world, uint32_t body, Vec3 position, Aabb region, P
 shove_part placed_part(const World *world, const Placed *placed) {
     return (shove_part){
         .body = body_id(world, placed->body),
-        .shape = shape_id(world, placed->shape),
+        .shape = placed->shape == NONE ? (shove_shape_id){0} : shape_id(world, placed->shape),
         .user = body_at(world, placed->body)->user,
         .tag = placed_tag(placed),
         .column = placed->piece.column,
@@ -102,6 +102,18 @@ uint32_t placed_tag(const Placed *placed) {
 Vec3 placed_conveyor(const Placed *placed) {
     const shove_surface *tile = placed->piece.surface;
     return tile && !vec3_is_zero(tile->conveyor) ? tile->conveyor : placed->surface->conveyor;
+}
+
+Aabb body_extent(const World *world, const Body *body) {
+    Aabb extent = {VEC3_ZERO, VEC3_ZERO};
+    bool empty = true;
+    for (uint32_t s = body->first_shape; s != NONE; s = shape_after(world, body, s)) {
+        if (!shape_surface(world, shape_at(world, s))->active) continue;
+        const Aabb bounds = form_bounds(shape_form(world, shape_at(world, s)));
+        extent = empty ? bounds : aabb_union(extent, bounds);
+        empty = false;
+    }
+    return extent;
 }
 
 Turn body_turn(const World *world, const Body *body) {

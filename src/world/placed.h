@@ -51,6 +51,9 @@ INTERNAL Vec3 placed_conveyor(const Placed *placed);
 /* Whether groups, or a list of ignored bodies, keep two bodies apart whatever their masks. */
 INTERNAL bool bodies_ignore(const World *world, uint32_t a, uint32_t b);
 
+/* The bounds of a body's active shapes, about its position. */
+INTERNAL Aabb body_extent(const World *world, const Body *body);
+
 /* A body's angle and mirroring. */
 INTERNAL Turn body_turn(const World *world, const Body *body);
 

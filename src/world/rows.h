@@ -27,13 +27,14 @@ typedef enum State {
     STATE_CEILING = 1 << 3,
     STATE_CRUSHED = 1 << 4,
     STATE_AT_LIMIT = 1 << 5,
-    STATE_WAS_GROUNDED = 1 << 6 /* before this step or move */
+    STATE_WAS_GROUNDED = 1 << 6, /* before this step or move */
+    STATE_CARRIED = 1 << 7       /* its footing has a carrier or a conveyor */
 } State;
 
 /* The details behind a row's state, for the bodies that have any. */
 typedef struct Footing {
-    shove_body_id ground;  /* this and the next five mean something with STATE_GROUNDED */
-    shove_body_id carrier; /* the kinematic body at the bottom of its stack, or null */
+    shove_body_id ground;  /* this and the next four mean something with STATE_GROUNDED */
+    shove_body_id carrier; /* the kinematic body or character under its stack, or null */
     Vec3 ground_normal;    /* also with STATE_STEEP */
     Vec3 conveyor;         /* the velocity of the surface at the bottom of its stack */
     uint32_t ground_tag;
@@ -63,14 +64,15 @@ typedef struct Room {
     X(uint32_t, traits)                                                                            \
     X(uint32_t, footing) /* in World.footings, or NONE */                                          \
     X(uint8_t, state)                                                                              \
-    X(uint8_t, votes) /* during a step: see votes.h */
+    X(uint8_t, votes) /* during a step: see footing.h */
 
 typedef struct Rows {
 #define DECLARE_COLUMN(Type, name) Type *name;
     ROW_COLUMNS(DECLARE_COLUMN)
 #undef DECLARE_COLUMN
     uint32_t count, capacity;
-    Index index; /* by row */
+    uint32_t any_traits; /* during a step: the OR of all rows' */
+    Index index;         /* by row */
     float slack; /* how far a body may lie outside its bounds in the index: grow queries by it */
 } Rows;
 

@@ -64,7 +64,8 @@ typedef struct Extras {
     float target_angle;
     Vec3 drop_place, drop_offset; /* where it dropped from: in the world, and from drop_ground */
     bool has_target, dropping;
-    bool turnable; /* each of its shapes has a `turned` block */
+    bool drop_begun; /* it has moved since it was told to drop */
+    bool turnable;   /* each of its shapes has a `turned` block */
 } Extras;
 
 typedef struct Shape {
@@ -88,6 +89,7 @@ typedef struct Contacts {
     Buffer items;  /* Contact */
     Buffer table;  /* an open hash of indices into `items`; can be rebuilt from them */
     Buffer events; /* shove_event, of the last step */
+    bool by_shape;
 } Contacts;
 
 typedef struct Group {
@@ -99,17 +101,19 @@ typedef struct Group {
 typedef enum Scratch {
     SCRATCH_FORM,
     SCRATCH_FORM_WORK,
+    SCRATCH_PREPARED,
     SCRATCH_LIMBS,
     SCRATCH_CANDIDATES,
-    SCRATCH_OBSTACLES,
+    SCRATCH_BARRIERS,
     SCRATCH_TRANSIENTS,
     SCRATCH_CARRY,
     SCRATCH_PAIRS,
     SCRATCH_ANCHORS,
+    SCRATCH_BALLS,
     SCRATCH_SOFT,
+    SCRATCH_HARD,
     SCRATCH_LINKS,
-    SCRATCH_LINK_SHAPES,
-    SCRATCH_GRAPH,
+    SCRATCH_LINK_PIECES,
     SCRATCH_COUNT
 } Scratch;
 
@@ -142,10 +146,11 @@ struct shove_world {
     double (*timer)(void *context);
     void *timer_context;
     Stamp last_stamp;
-    bool locked;       /* a step or a move is running */
-    bool starved;      /* it was refused memory */
-    bool no_shortcuts; /* for the tests, which show that the shortcuts change nothing */
-    shove_stats stats; /* the fields that describe the last step */
+    bool locked;        /* a step or a move is running */
+    bool starved;       /* it was refused memory */
+    bool reached_limit; /* it stopped some body at the coordinate limit */
+    bool no_shortcuts;  /* for the tests, which show that the shortcuts change nothing */
+    shove_stats stats;  /* the fields that describe the last step */
     Fault fault;
     Buffer scratch[SCRATCH_COUNT];
 };
@@ -266,7 +271,23 @@ ALWAYS_INLINE float tolerance_at(const World *world, Vec3 place) {
     return TOLERANCE * world->def.pixel_size + TOLERANCE_GROWTH * vec3_largest(vec3_abs(place));
 }
 
-/* ---- Changing the world ---- */
+ALWAYS_INLINE Vec3 vec3_within_limit(Vec3 v) {
+    return vec3_min(vec3_max(v, vec3_splat(-SHOVE_MAX_COORDINATE)),
+                    vec3_splat(SHOVE_MAX_COORDINATE));
+}
+
+/* ---- Checks ---- */
+
+INTERNAL shove_status world_def_check(const shove_world_def *def);
+
+/* A unit vector, or zero. */
+INTERNAL Vec3 world_def_up(const shove_world_def *def);
+
+/* The world and the buffer of a call that lists. */
+static inline shove_status check_list(const World *world, const void *items, int32_t capacity) {
+    if (!world || (!items && capacity > 0)) return SHOVE_ERROR_NULL;
+    return capacity < 0 ? SHOVE_ERROR_RANGE : SHOVE_OK;
+}
 
 /* The first step of every public function that writes: refuses a null or locked world, and names
  * the function for the messages that follow. */

@@ -1,0 +1,105 @@
+/* What is derived from a body's records: its row's summary, and its entries in the indexes. */
+#include "world/body.h"
+
+static bool body_is_fixture(const Body *body) {
+    return type_of(body->flags) == SHOVE_STATIC && !(body->flags & BODY_DISABLED);
+}
+
+uint32_t shape_roles(const World *world, const Body *body, const Shape *shape) {
+    if ((body->flags & BODY_SENSOR) || shape_surface(world, shape)->trigger) return TRAIT_REPORTS;
+    const Form *form = shape_form(world, shape);
+    const bool has_triggers = form->kind == FORM_GRID && ((const Grid *)form)->has_triggers;
+    return TRAIT_SOLID | (has_triggers ? TRAIT_REPORTS : 0u);
+}
+
+static uint32_t form_simple_trait(const Form *form) {
+    if (form->kind != FORM_BOX) return 0;
+    if (form->radius == 0) return TRAIT_BOX;
+    const Vec3 size = vec3_sub(form->core.max, form->core.min);
+    if (size.x != 0 || size.y != 0) return 0;
+    if (size.z == 0) return TRAIT_BALL;
+    return size.z >= ENDLESS ? TRAIT_DISC : 0u;
+}
+
+static uint32_t settings_traits(const World *world, const Body *body) {
+    const Tuning *tuning = tuning_at(world, body->tuning);
+    const Extras *extras = body_extras(world, body);
+    const bool picky = tuning->group != 0 || (extras && extras->ignored_count > 0);
+    const bool plain = tuning->bounce == 0 && tuning->grip == 0;
+    return body->flags | (extras ? TRAIT_EXTRAS : 0u) | (picky ? TRAIT_PICKY : 0u) |
+           (plain ? TRAIT_PLAIN : 0u);
+}
+
+void body_describe_row(World *world, uint32_t body) {
+    const Body *record = body_at(world, body);
+    uint32_t traits = settings_traits(world, record), simple = 0;
+    Filter any = {0, 0};
+    for (uint32_t s = record->first_shape; s != NONE; s = shape_after(world, record, s)) {
+        const Shape *shape = shape_at(world, s);
+        const shove_surface *surface = shape_surface(world, shape);
+        if (!surface->active) continue;
+        any = (Filter){any.category | surface->category, any.mask | surface->mask};
+        traits |= shape_roles(world, record, shape);
+        const bool one_way = !vec3_is_zero(surface->one_way);
+        if (surface->bounce > 0 || one_way) traits &= ~(uint32_t)TRAIT_PLAIN;
+        simple = shape->next == s && !one_way ? form_simple_trait(shape_form(world, shape)) : 0;
+    }
+    Rows *rows = ROWS_OF(world, record->flags);
+    const Filter own = tuning_at(world, record->tuning)->filter;
+    const uint32_t row = record->slot.link;
+    rows->extent[row] = body_extent(world, record);
+    rows->filter[row] = (Filter){own.category & any.category, own.mask & any.mask};
+    rows->traits[row] = traits | simple;
+    rows->tuning[row] = record->tuning;
+    rows->room[row] = NO_ROOM;
+}
+
+static void row_refresh(World *world, uint32_t body) {
+    const Body *record = body_at(world, body);
+    Rows *rows = ROWS_OF(world, record->flags);
+    const uint32_t row = record->slot.link;
+    body_describe_row(world, body);
+    index_put(&rows->index, row, row_bounds(rows, row), rows->filter[row]);
+}
+
+static void statics_changed(World *world) {
+    world->statics_stamp = STAMP_WRITTEN;
+    world->rooms_are_stale = true;
+}
+
+void shape_unindex(World *world, uint32_t shape) {
+    const Shape *record = shape_at(world, shape);
+    const Body *body = body_at(world, record->slot.link);
+    if (!body_is_fixture(body) || !shape_surface(world, record)->active) return;
+    index_remove(&world->statics, shape);
+    if (shape_roles(world, body, record) & TRAIT_REPORTS) world->static_sensors--;
+    statics_changed(world);
+}
+
+void shape_index(World *world, uint32_t shape) {
+    const Shape *record = shape_at(world, shape);
+    const Body *body = body_at(world, record->slot.link);
+    const shove_surface *surface = shape_surface(world, record);
+    if (!is_at_rest(body->flags)) row_refresh(world, record->slot.link);
+    if (!body_is_fixture(body) || !surface->active) return;
+    const Aabb bounds = form_bounds(shape_form(world, record));
+    index_put(&world->statics, shape, aabb_shift(bounds, body_position(world, body)),
+              filter_narrowed(tuning_at(world, body->tuning)->filter, surface));
+    if (shape_roles(world, body, record) & TRAIT_REPORTS) world->static_sensors++;
+    statics_changed(world);
+}
+
+void body_unindex(World *world, uint32_t body) {
+    const Body *record = body_at(world, body);
+    if (!body_is_fixture(record)) return;
+    for (uint32_t s = record->first_shape; s != NONE; s = shape_after(world, record, s))
+        shape_unindex(world, s);
+}
+
+void body_index(World *world, uint32_t body) {
+    const Body *record = body_at(world, body);
+    if (!is_at_rest(record->flags)) row_refresh(world, body);
+    if (!body_is_fixture(record)) return;
+    for (uint32_t s = record->first_shape; s != NONE; s = shape_after(world, record, s))
+        shape_index(world, s);
+}

@@ -1,0 +1,141 @@
+/* Telling a body how to move. */
+#include "world/body.h"
+
+static shove_status refuse_type(World *world, const char *remedy) {
+    return REFUSE(&world->fault, SHOVE_ERROR_UNSUPPORTED, "the body is of the wrong type; %s",
+                  remedy);
+}
+
+static void velocity_write(World *world, const Body *body, Vec3 velocity) {
+    if (is_at_rest(body->flags))
+        ((Rest *)pool_edit(&world->rests, body->slot.link))->velocity = velocity;
+    else ROWS_OF(world, body->flags)->velocity[body->slot.link] = velocity;
+}
+
+static shove_status velocity_refuse(World *world, shove_body_id body, Vec3 velocity) {
+    TRY(world_enter_body(world, world->fault.call, body));
+    TRY(check_vector(&world->fault, "velocity", velocity));
+    return refuse_type(world, "a static body never moves, so make it kinematic");
+}
+
+ALWAYS_INLINE shove_status velocity_check(World *world, shove_body_id body, Vec3 velocity) {
+    const Body *record = body_find(world, body);
+    if (record && type_of(record->flags) != SHOVE_STATIC && vector_is_valid(velocity))
+        return SHOVE_OK;
+    return velocity_refuse(world, body, velocity);
+}
+
+shove_status shove_body_set_velocity(shove_world *world, shove_body_id body, shove_vec3 velocity) {
+    TRY(world_enter(world, __func__));
+    TRY(velocity_check(world, body, velocity));
+    velocity_write(world, body_at(world, id_slot(body.bits)), velocity);
+    return SHOVE_OK;
+}
+
+shove_status shove_bodies_set_velocities(shove_world *world, const shove_body_id *bodies,
+                                         int32_t count, const shove_vec3 *velocities) {
+    TRY(world_enter(world, __func__));
+    if (count < 0)
+        return REFUSE(&world->fault, SHOVE_ERROR_RANGE, "count is negative; pass 0 or more");
+    if (count > 0 && (!bodies || !velocities))
+        return REFUSE(&world->fault, SHOVE_ERROR_NULL, "bodies or velocities is null; pass both");
+    for (int32_t i = 0; i < count; i++) TRY(velocity_check(world, bodies[i], velocities[i]));
+    for (int32_t i = 0; i < count; i++)
+        velocity_write(world, body_at(world, id_slot(bodies[i].bits)), velocities[i]);
+    return SHOVE_OK;
+}
+
+shove_status shove_body_teleport(shove_world *world, shove_body_id body, shove_vec3 position) {
+    TRY(world_enter_body(world, __func__, body));
+    TRY(check_vector(&world->fault, "position", position));
+    const uint32_t slot = id_slot(body.bits);
+    const Body *record = body_at(world, slot);
+    body_unindex(world, slot);
+    body_put(world, slot, position);
+    if (is_at_rest(record->flags)) body_index(world, slot);
+    else rows_note_move(ROWS_OF(world, record->flags), record->slot.link);
+    return SHOVE_OK;
+}
+
+shove_status shove_body_move_to(shove_world *world, shove_body_id body, shove_vec3 position,
+                                float angle) {
+    TRY(world_enter_body(world, __func__, body));
+    TRY(check_vector(&world->fault, "position", position));
+    TRY(check_number(&world->fault, "angle", angle));
+    const uint32_t slot = id_slot(body.bits);
+    Demands demands = body_demands(world, slot);
+    if (demands.type != SHOVE_KINEMATIC)
+        return refuse_type(world, "only a kinematic body takes a target, so teleport it instead");
+    demands.turns |= angle != 0;
+    TRY(body_demand(world, slot, demands));
+    TRY(body_need_extras(world, slot));
+    Extras *extras = extras_edit(world, slot);
+    extras->target = position;
+    extras->target_angle = angle;
+    extras->has_target = true;
+    return SHOVE_OK;
+}
+
+static shove_status enter_movable(World *world, const char *call, shove_body_id body) {
+    TRY(world_enter_body(world, call, body));
+    const shove_body_type type = type_of(body_find(world, body)->flags);
+    if (type == SHOVE_DYNAMIC || type == SHOVE_CHARACTER) return SHOVE_OK;
+    return refuse_type(world, "only dynamic bodies and characters are moved by forces");
+}
+
+/* A character takes the force and stays upright. */
+static shove_status body_apply(World *world, uint32_t body, Vec3 force, float torque) {
+    TRY(check_vector(&world->fault, "force", force));
+    Demands demands = body_demands(world, body);
+    if (demands.type == SHOVE_CHARACTER) torque = 0;
+    demands.turns |= torque != 0;
+    TRY(body_demand(world, body, demands));
+    TRY(body_need_extras(world, body));
+    Extras *extras = extras_edit(world, body);
+    extras->force = vec3_within_limit(vec3_add(extras->force, force));
+    extras->torque = clampf(extras->torque + torque, -ENDLESS, ENDLESS);
+    return SHOVE_OK;
+}
+
+shove_status shove_body_apply_force(shove_world *world, shove_body_id body, shove_vec3 force) {
+    TRY(enter_movable(world, __func__, body));
+    return body_apply(world, id_slot(body.bits), force, 0);
+}
+
+shove_status shove_body_apply_force_at(shove_world *world, shove_body_id body, shove_vec3 force,
+                                       shove_vec3 point) {
+    TRY(enter_movable(world, __func__, body));
+    TRY(check_vector(&world->fault, "point", point));
+    const Vec3 arm = vec3_sub(point, body_position(world, body_find(world, body)));
+    return body_apply(world, id_slot(body.bits), force, vec3_cross(arm, force).z);
+}
+
+shove_status shove_body_apply_torque(shove_world *world, shove_body_id body, float torque) {
+    TRY(enter_movable(world, __func__, body));
+    TRY(check_number(&world->fault, "torque", torque));
+    return body_apply(world, id_slot(body.bits), VEC3_ZERO, torque);
+}
+
+shove_status shove_body_apply_impulse(shove_world *world, shove_body_id body, shove_vec3 impulse) {
+    TRY(enter_movable(world, __func__, body));
+    TRY(check_vector(&world->fault, "impulse", impulse));
+    const Body *record = body_find(world, body);
+    const Vec3 change = vec3_divide(impulse, tuning_at(world, record->tuning)->mass);
+    velocity_write(world, record,
+                   vec3_within_limit(vec3_add(body_velocity(world, record), change)));
+    return SHOVE_OK;
+}
+
+shove_status shove_body_drop_through(shove_world *world, shove_body_id body) {
+    TRY(enter_movable(world, __func__, body));
+    shove_body_state state;
+    TRY(shove_body_get_state(world, body, &state));
+    TRY(body_need_extras(world, id_slot(body.bits)));
+    Extras *extras = extras_edit(world, id_slot(body.bits));
+    extras->dropping = true;
+    extras->drop_begun = false;
+    extras->drop_place = state.position;
+    extras->drop_ground = state.ground;
+    extras->drop_offset = vec3_sub(state.position, shove_body_position(world, state.ground));
+    return SHOVE_OK;
+}

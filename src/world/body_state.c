@@ -1,0 +1,112 @@
+/* Reading where a body is and what it touches. */
+#include "world/footing.h"
+#include "world/platforms.h"
+
+static void state_from_row(const World *world, const Rows *rows, uint32_t row,
+                           shove_body_state *state) {
+    const uint32_t flags = rows->state[row];
+    state->grounded = flags & STATE_GROUNDED;
+    state->on_steep_slope = (flags & STATE_STEEP) && !state->grounded;
+    state->on_wall = flags & STATE_WALL;
+    state->on_ceiling = flags & STATE_CEILING;
+    state->crushed = flags & STATE_CRUSHED;
+    state->at_limit = flags & STATE_AT_LIMIT;
+    const Footing *footing = footing_of(world, rows, row);
+    if (!footing) return;
+    if (state->grounded) {
+        state->ground = footing->ground;
+        state->ground_tag = footing->ground_tag;
+        state->ground_velocity = footing_carry(world, rows, row, state->position);
+    }
+    if (state->grounded || state->on_steep_slope) state->ground_normal = footing->ground_normal;
+    if (state->on_wall) state->wall_normal = footing->wall_normal;
+    if (state->crushed) memcpy(state->crushers, footing->crushers, sizeof state->crushers);
+}
+
+shove_status shove_body_get_state(const shove_world *world, shove_body_id body,
+                                  shove_body_state *state) {
+    if (!world || !state) return SHOVE_ERROR_NULL;
+    const Body *record = body_find(world, body);
+    if (!record) return SHOVE_ERROR_ID;
+    const Extras *extras = body_extras(world, record);
+    *state = (shove_body_state){
+        .position = body_position(world, record),
+        .velocity = body_velocity(world, record),
+        .angle = extras ? extras->angle : 0,
+        .spin = extras ? extras->spin : 0,
+    };
+    if (!is_at_rest(record->flags))
+        state_from_row(world, ROWS_OF(world, record->flags), record->slot.link, state);
+    return SHOVE_OK;
+}
+
+shove_status shove_body_get_bounds(const shove_world *world, shove_body_id body,
+                                   shove_aabb *bounds) {
+    if (!world || !bounds) return SHOVE_ERROR_NULL;
+    const Body *record = body_find(world, body);
+    if (!record) return SHOVE_ERROR_ID;
+    *bounds = aabb_shift(body_extent(world, record), body_position(world, record));
+    return SHOVE_OK;
+}
+
+static const Body *body_or_null(const World *world, shove_body_id body) {
+    return world ? body_find(world, body) : NULL;
+}
+
+shove_vec3 shove_body_position(const shove_world *world, shove_body_id body) {
+    const Body *record = body_or_null(world, body);
+    return record ? body_position(world, record) : VEC3_ZERO;
+}
+
+shove_vec3 shove_body_velocity(const shove_world *world, shove_body_id body) {
+    const Body *record = body_or_null(world, body);
+    return record ? body_velocity(world, record) : VEC3_ZERO;
+}
+
+bool shove_body_grounded(const shove_world *world, shove_body_id body) {
+    const Body *record = body_or_null(world, body);
+    return record && !is_at_rest(record->flags) &&
+           (ROWS_OF(world, record->flags)->state[record->slot.link] & STATE_GROUNDED);
+}
+
+shove_user shove_body_user(const shove_world *world, shove_body_id body) {
+    const Body *record = body_or_null(world, body);
+    return record ? record->user : (shove_user){0};
+}
+
+shove_status shove_body_interpolate(const shove_world *world, shove_body_id body, float alpha,
+                                    shove_vec3 *position, float *angle) {
+    if (!world) return SHOVE_ERROR_NULL;
+    const Body *record = body_find(world, body);
+    if (!record) return SHOVE_ERROR_ID;
+    TRY(check_number(NULL, "alpha", alpha));
+    const Extras *extras = body_extras(world, record);
+    const float back = is_at_rest(record->flags) ? 0 : 1 - alpha;
+    const Vec3 now = body_position(world, record);
+    const Vec3 start = back == 0 ? now : ROWS_OF(world, record->flags)->start[record->slot.link];
+    if (position) *position = vec3_along(now, vec3_sub(start, now), back);
+    if (angle) *angle = extras ? extras->angle + (extras->start_angle - extras->angle) * back : 0;
+    return SHOVE_OK;
+}
+
+ALWAYS_INLINE shove_status bodies_read(const World *world, const shove_body_id *bodies,
+                                       int32_t count, bool positions, Vec3 *out) {
+    TRY(check_list(world, bodies, count));
+    TRY(check_list(world, out, count));
+    for (int32_t i = 0; i < count; i++) {
+        const Body *record = body_find(world, bodies[i]);
+        if (!record) return SHOVE_ERROR_ID;
+        out[i] = positions ? body_position(world, record) : body_velocity(world, record);
+    }
+    return SHOVE_OK;
+}
+
+shove_status shove_bodies_get_positions(const shove_world *world, const shove_body_id *bodies,
+                                        int32_t count, shove_vec3 *positions) {
+    return bodies_read(world, bodies, count, true, positions);
+}
+
+shove_status shove_bodies_get_velocities(const shove_world *world, const shove_body_id *bodies,
+                                         int32_t count, shove_vec3 *velocities) {
+    return bodies_read(world, bodies, count, false, velocities);
+}

@@ -1,0 +1,38 @@
+/* Contacts and events. The step notes each touch as it happens; a pair that is touched and was not
+ * known begins, and one that was known and is not touched ends. */
+#ifndef SHOVE_CONTACTS_H
+#define SHOVE_CONTACTS_H
+
+#include "world/placed.h"
+
+/* As shove_contact. The pieces are placed where they met. */
+typedef struct Touch {
+    const Placed *a, *b;
+    Vec3 normal;
+    float depth, speed;
+    bool sensor;
+} Touch;
+
+/* The callback's answer, or SHOVE_PUSH if there is none. */
+INTERNAL shove_response contacts_ask(const World *world, const Touch *touch);
+
+/* Records the touch if both bodies want events. */
+INTERNAL void contacts_note(World *world, const Touch *touch);
+
+/* Asks the callback, and records a touch that it makes report-only. True if it should push. */
+INTERNAL bool contacts_allow(World *world, Touch touch);
+
+/* Ends a step: turns what was noted since the last one into events. */
+INTERNAL void contacts_publish(World *world, Contacts *contacts);
+
+/* Makes room for this many contacts and their events. */
+INTERNAL bool contacts_reserve(Contacts *contacts, Memory *memory, uint32_t count);
+
+/* Rebuilds the table from the items, for which there must be room. */
+INTERNAL void contacts_rehash(Contacts *contacts);
+INTERNAL void contacts_free(Contacts *contacts, Memory *memory);
+
+/* Where two pieces touch, in the world. */
+INTERNAL Vec3 touch_point(const Touch *touch);
+
+#endif

@@ -1,0 +1,68 @@
+/* Freeing a body that was put deep inside a mass of tiles or boxes, where the shortest way out of
+ * each one leads into the next. It marches along each axis until it is clear, and takes the
+ * shortest of those ways. */
+#include "world/slide.h"
+
+/* The most pieces that one march passes. */
+enum { ESCAPE_STRIDES = 32 };
+
+/* A body whose middle is in the open may be moved by this share of its size. Any more could put it
+ * on the far side of a thin wall. */
+#define ESCAPE_SHARE 0.5f
+
+/* Moves `position` along `direction` until it is clear of all that it overlaps now. */
+static bool escape_stride(Mover *mover, Vec3 direction, Vec3 *position) {
+    const Vec3 from = *position;
+    bool blocked = false;
+    mover_cover(mover, span_of(from, from));
+    for (uint32_t b = 0; b < mover->barrier_count; b++)
+        for (uint32_t l = 0; l < mover->limb_count; l++) {
+            const Barrier *barrier = &mover->barriers[b];
+            const Placed *limb = &mover->limbs[l];
+            if (placed_is_one_way(&barrier->placed) ||
+                !limb_is_stopped(mover, limb, barrier, direction) ||
+                limb_gap(limb, barrier, from).distance >= -barrier->tolerance)
+                continue;
+            const Plane clear = limb_plane(limb, barrier, direction, from);
+            if (plane_depth(clear, *position) > 0) *position = clear.anchor;
+            blocked = true;
+        }
+    return blocked;
+}
+
+static bool middle_is_buried(Mover *mover, Vec3 position) {
+    const Aabb extent = mover->rows->extent[mover->row];
+    const Vec3 middle = vec3_scale(vec3_add(extent.min, extent.max), 0.5f);
+    Convex dot = {.kind = FORM_BOX, .core = {middle, middle}};
+    if (extent.max.z >= ENDLESS / 2) dot.core.min.z = -ENDLESS, dot.core.max.z = ENDLESS;
+    const Placed limb = {.piece.convex = &dot};
+    mover_cover(mover, span_of(position, position));
+    for (uint32_t b = 0; b < mover->barrier_count; b++)
+        if (!placed_is_one_way(&mover->barriers[b].placed) &&
+            limb_gap(&limb, &mover->barriers[b], position).distance <= 0)
+            return true;
+    return false;
+}
+
+bool mover_escape(Mover *mover, Vec3 position, Vec3 *free) {
+    static const Vec3 directions[] = {{0, -1, 0}, {0, 0, 1}, {-1, 0, 0},
+                                      {1, 0, 0},  {0, 1, 0}, {0, 0, -1}};
+    const Aabb extent = mover->rows->extent[mover->row];
+    const bool buried = middle_is_buried(mover, position);
+    float shortest = SHOVE_MAX_COORDINATE;
+    for (size_t d = 0; d < COUNT_OF(directions); d++) {
+        const float size = vec3_dot(vec3_sub(extent.max, extent.min), vec3_abs(directions[d]));
+        const float most = buried ? shortest : minf(shortest, ESCAPE_SHARE * size);
+        Vec3 place = position;
+        float distance = 0;
+        for (uint32_t stride = 0; stride < ESCAPE_STRIDES && distance < most; stride++) {
+            if (!escape_stride(mover, directions[d], &place)) {
+                shortest = distance;
+                *free = place;
+                break;
+            }
+            distance = vec3_dot(vec3_sub(place, position), directions[d]);
+        }
+    }
+    return shortest < SHOVE_MAX_COORDINATE;
+}

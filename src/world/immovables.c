@@ -1,0 +1,62 @@
+/* Dynamic bodies against what they cannot move: in their own moves, and when others push them. */
+#include "world/platforms.h"
+#include "world/room.h"
+#include "world/slide.h"
+#include "world/step.h"
+
+static bool row_is_alone(World *world, uint32_t row, Aabb positions) {
+    Rows *rows = &world->dynamic;
+    const Room *room = &rows->room[row];
+    if (!aabb_contains(room->bounds, positions)) room_measure(world, rows, row, positions);
+    return aabb_contains(room->bounds, positions) && room->host == NONE &&
+           !room_has_visitors(world, rows, row, positions);
+}
+
+static void slide_feel(Mover *mover, const Slide *slide) {
+    Vec3 pressed[MOST_PRESSES];
+    for (uint32_t i = 0; i < slide->count; i++) pressed[i] = slide->presses[i].plane.normal;
+    mover_feel(mover, slide->end, pressed, slide->count);
+}
+
+static void dynamic_move(World *world, uint32_t row, Vec3 carry) {
+    Rows *rows = &world->dynamic;
+    Mover mover;
+    Slide slide;
+    const Vec3 target = rows->position[row];
+    rows->position[row] = rows->start[row];
+    mover_open(&mover, world, rows, row, MEETS_CHARACTERS | MEETS_MOTION);
+    mover.carry = carry;
+    mover_slide(&mover, rows->start[row], target, &slide);
+    rows->position[row] = slide.end;
+    slide_feel(&mover, &slide);
+    if (slide.count > 0) rows->velocity[row] = slide_velocity(&mover, &slide);
+}
+
+void step_immovables(World *world) {
+    Rows *rows = &world->dynamic;
+    const Carry *carries = world->scratch[SCRATCH_CARRY].data;
+    const uint32_t carry_count = BUFFER_COUNT(&world->scratch[SCRATCH_CARRY], Carry);
+    for (uint32_t row = 0, next = 0; row < rows->count; row++) {
+        Vec3 carry = VEC3_ZERO;
+        if (next < carry_count && carries[next].row == row) {
+            carry = carries[next++].by;
+            rows->position[row] = vec3_within_limit(vec3_add(rows->position[row], carry));
+        }
+        if ((rows->traits[row] & TRAIT_SOLID) &&
+            !row_is_alone(world, row, span_of(rows->start[row], rows->position[row])))
+            dynamic_move(world, row, carry);
+    }
+}
+
+void dynamic_push(World *world, uint32_t row, Vec3 to) {
+    Rows *rows = &world->dynamic;
+    if (row_is_alone(world, row, span_of(rows->position[row], to))) {
+        rows->position[row] = vec3_within_limit(to);
+        return;
+    }
+    Mover mover;
+    Slide slide;
+    mover_open(&mover, world, rows, row, MEETS_CHARACTERS);
+    mover_slide(&mover, rows->position[row], to, &slide);
+    rows->position[row] = slide.end;
+}

@@ -1,0 +1,126 @@
+/* Gravity, forces, drag and spin. */
+#include "base/lanes.h"
+#include "world/body.h"
+#include "world/step.h"
+
+enum { PATTERN_FLOATS = 12 }; /* x, y and z repeated, for MAX_LANES floats from any of them */
+
+typedef struct Integration {
+    float *position, *start, *velocity;
+    float gravity[PATTERN_FLOATS], drag[PATTERN_FLOATS], most[PATTERN_FLOATS];
+    bool reached_limit;
+} Integration;
+
+#define LANES_TEMPLATE "world/integrate_kernel.h"
+#include "base/lanes_each.h"
+
+/* A body that spins for ever is wound back by whole turns, before its angle loses precision. */
+#define WINDING 402.12386f /* 64 turns */
+
+static void pattern_fill(float *pattern, Vec3 v) {
+    for (size_t i = 0; i < PATTERN_FLOATS; i += 3) memcpy(pattern + i, &v, sizeof v);
+}
+
+static void integrate_run(World *world, Rows *rows, uint32_t first, uint32_t count) {
+    const Tuning *tuning = tuning_at(world, rows->tuning[first]);
+    const bool driven = type_of(rows->traits[first]) == SHOVE_KINEMATIC;
+    Integration run;
+    run.position = (float *)(rows->position + first);
+    run.start = (float *)(rows->start + first);
+    run.velocity = (float *)(rows->velocity + first);
+    run.reached_limit = false;
+    pattern_fill(run.gravity,
+                 driven ? VEC3_ZERO : vec3_scale(world->def.gravity, tuning->gravity_scale));
+    pattern_fill(run.drag, driven ? VEC3_ZERO : tuning->drag);
+    pattern_fill(run.most, driven ? vec3_splat(SHOVE_MAX_COORDINATE) : tuning->max_velocity);
+    const uint32_t floats = 3 * count;
+    const uint32_t done =
+        floats < MAX_LANES ? 0 : LANES_PICK(world->simd, integrate_floats)(&run, 0, floats);
+    integrate_floats_scalar(&run, done, floats);
+    world->reached_limit |= run.reached_limit;
+}
+
+/* That of a solid box of its bounds, about its position, unless one was given. */
+static float body_inertia(const World *world, uint32_t body) {
+    const Body *record = body_at(world, body);
+    const Tuning *tuning = tuning_at(world, record->tuning);
+    if (tuning->inertia > 0) return tuning->inertia;
+    float inertia = 0;
+    for (uint32_t s = record->first_shape; s != NONE; s = shape_after(world, record, s)) {
+        const Aabb unturned = form_bounds(heap_at(&world->heap, shape_at(world, s)->form));
+        const Vec3 size = vec3_with(vec3_sub(unturned.max, unturned.min), 2, 0);
+        const Vec3 middle = vec3_with(vec3_along(unturned.min, size, 0.5f), 2, 0);
+        inertia = maxf(inertia, vec3_dot(size, size) / 12 + vec3_dot(middle, middle));
+    }
+    return tuning->mass * (inertia > 0 ? inertia : 1);
+}
+
+static void row_turn(World *world, Rows *rows, uint32_t row, Extras *extras) {
+    extras->start_angle = extras->angle;
+    extras->angle = extras->has_target ? extras->target_angle : extras->angle + extras->spin;
+    if (extras->angle == extras->start_angle) return;
+    if (!extras->has_target && fabsf(extras->angle) > WINDING) {
+        const float wound = WINDING * floorf(extras->angle / WINDING + 0.5f);
+        extras->angle -= wound;
+        extras->start_angle -= wound;
+    }
+    const Aabb before = rows->extent[row];
+    body_turn_shapes(world, rows->body[row]);
+    body_describe_row(world, rows->body[row]);
+    if (type_of(rows->traits[row]) != SHOVE_KINEMATIC) return;
+    /* What it swept past must still find it. */
+    rows->extent[row] = aabb_union(before, rows->extent[row]);
+    rows->traits[row] &= ~(uint32_t)(TRAIT_BOX | TRAIT_DISC | TRAIT_BALL);
+}
+
+static void integrate_extras(World *world, Rows *rows, uint32_t row) {
+    const uint32_t body = rows->body[row];
+    Extras *extras = extras_edit(world, body);
+    const Vec3 push = vec3_divide(extras->force, tuning_at(world, rows->tuning[row])->mass);
+    if (type_of(rows->traits[row]) != SHOVE_KINEMATIC)
+        rows->velocity[row] = vec3_add(rows->velocity[row], push);
+    if (extras->torque != 0)
+        extras->spin = clampf(extras->spin + extras->torque / body_inertia(world, body),
+                              -SHOVE_MAX_COORDINATE, SHOVE_MAX_COORDINATE);
+    extras->force = VEC3_ZERO;
+    extras->torque = 0;
+    row_turn(world, rows, row, extras);
+}
+
+void drop_update(World *world, const Rows *rows, uint32_t row, Vec3 move) {
+    Extras *extras = extras_edit(world, rows->body[row]);
+    const bool landed = (rows->state[row] & STATE_GROUNDED) && extras->drop_begun;
+    if (landed || vec3_dot(move, world->up) > 0) extras->dropping = false;
+    extras->drop_begun = extras->dropping;
+}
+
+static void finish_extras(World *world, Rows *rows, uint32_t row) {
+    Extras *extras = extras_edit(world, rows->body[row]);
+    if (extras->has_target) rows->position[row] = extras->target;
+    extras->has_target = false;
+    drop_update(world, rows, row, rows->velocity[row]);
+}
+
+static void integrate_rows(World *world, Rows *rows) {
+    uint32_t any_traits = 0;
+    for (uint32_t first = 0, end; first < rows->count; first = end) {
+        const uint32_t type = rows->traits[first] & BODY_TYPE;
+        uint32_t traits = 0;
+        for (end = first; end < rows->count && rows->tuning[end] == rows->tuning[first] &&
+                          (rows->traits[end] & BODY_TYPE) == type;)
+            traits |= rows->traits[end++];
+        for (uint32_t row = first; (traits & TRAIT_EXTRAS) && row < end; row++)
+            if (rows->traits[row] & TRAIT_EXTRAS) integrate_extras(world, rows, row);
+        integrate_run(world, rows, first, end - first);
+        for (uint32_t row = first; (traits & TRAIT_EXTRAS) && row < end; row++)
+            if (rows->traits[row] & TRAIT_EXTRAS) finish_extras(world, rows, row);
+        any_traits |= traits;
+    }
+    rows->any_traits = any_traits;
+}
+
+void step_integrate(World *world) {
+    world->reached_limit = false;
+    integrate_rows(world, &world->dynamic);
+    integrate_rows(world, &world->driven);
+}

@@ -1,0 +1,40 @@
+/* Contacts as planes that a body's position must stay in front of. Solving them together, where
+ * pushing out of one after another would only come close, is what holds a body still in a wedge. */
+#ifndef SHOVE_PLANES_H
+#define SHOVE_PLANES_H
+
+#include "geometry/convex.h"
+
+typedef struct Plane {
+    Vec3 normal;
+    Vec3 anchor; /* a point on it; exact where the normal is along an axis */
+} Plane;
+
+/* The positions at which `moving` is flush with `fixed`, which lies at `origin`, along `normal`.
+ * The anchor is the one nearest to `near`. */
+INTERNAL Plane plane_between(const Convex *moving, const Convex *fixed, Vec3 origin, Vec3 normal,
+                             Vec3 near);
+
+/* How far behind the plane a point is. */
+ALWAYS_INLINE float plane_depth(Plane plane, Vec3 point) {
+    return vec3_dot(plane.normal, vec3_sub(plane.anchor, point));
+}
+
+/* Gives a point the plane's exact coordinate if the normal is along an axis. */
+ALWAYS_INLINE Vec3 plane_snap(Plane plane, Vec3 point) {
+    const Vec3 n = plane.normal;
+    return (Vec3){n.y == 0 && n.z == 0 ? plane.anchor.x : point.x,
+                  n.x == 0 && n.z == 0 ? plane.anchor.y : point.y,
+                  n.x == 0 && n.y == 0 ? plane.anchor.z : point.z};
+}
+
+ALWAYS_INLINE Vec3 plane_project(Plane plane, Vec3 point) {
+    return plane_snap(plane, vec3_along(point, plane.normal, plane_depth(plane, point)));
+}
+
+/* The point nearest to `target` that is at most `tolerance` behind any plane; false if there is
+ * none. */
+INTERNAL bool planes_nearest(const Plane *planes, uint32_t count, Vec3 target, float tolerance,
+                             Vec3 *nearest);
+
+#endif

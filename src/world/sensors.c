@@ -1,0 +1,155 @@
+/* Overlaps that are reported and not pushed: those of sensors and triggers where the step left
+ * them, and what bullets crossed on the way. */
+#include "world/body.h"
+#include "world/candidates.h"
+#include "world/contacts.h"
+#include "world/step.h"
+
+/* A body's path through the step. */
+typedef struct Passage {
+    uint32_t body, traits;
+    Vec3 from, to;
+    Aabb extent;
+} Passage;
+
+typedef struct Meeting {
+    World *world;
+    const Passage *a, *b;
+    uint32_t shape;      /* the one of b's to test, or NONE for all */
+    Vec3 move;           /* a's, as b sees it; zero unless one is a bullet */
+    const Placed *piece; /* the one of a's being tested */
+} Meeting;
+
+static Passage passage_of(const Rows *rows, uint32_t row) {
+    return (Passage){rows->body[row], rows->traits[row], rows->start[row], rows->position[row],
+                     rows->extent[row]};
+}
+
+static Vec3 passage_move(const Passage *passage) { return vec3_sub(passage->to, passage->from); }
+
+static bool meet_pieces(void *context, const Placed *b) {
+    const Meeting *meeting = context;
+    const Placed *a = meeting->piece;
+    const bool reports = a->reports || b->reports;
+    const bool both_dynamic =
+        ((meeting->a->traits | meeting->b->traits) & BODY_TYPE) == SHOVE_DYNAMIC;
+    const bool swept = !vec3_is_zero(meeting->move) && (reports || both_dynamic);
+    if ((!reports && !swept) || !filters_match(a->filter, b->filter)) return true;
+
+    const float tolerance = tolerance_at(meeting->world, a->origin);
+    const Vec3 offset = vec3_sub(a->origin, b->origin);
+    const Gap gap = convex_gap(a->piece.convex, b->piece.convex, offset);
+    Placed crossing;
+    Touch touch = {a, b, gap.normal, -gap.distance, .sensor = true};
+    if (gap.distance >= -tolerance || !reports) {
+        Impact impact;
+        if (!swept ||
+            !convex_sweep(a->piece.convex, b->piece.convex, vec3_sub(offset, meeting->move),
+                          meeting->move, tolerance, &impact))
+            return true;
+        crossing = *a;
+        crossing.origin = vec3_along(a->origin, meeting->move, impact.fraction - 1);
+        touch = (Touch){&crossing, b, impact.normal, .sensor = true};
+    }
+    const Vec3 closing = vec3_sub(passage_move(meeting->b), passage_move(meeting->a));
+    touch.speed = maxf(vec3_dot(closing, touch.normal), 0);
+    contacts_allow(meeting->world, touch);
+    return true;
+}
+
+static bool meet_piece(void *context, const Placed *a) {
+    Meeting *meeting = context;
+    const Passage *b = meeting->b;
+    const Aabb region =
+        aabb_between(form_bounds(a->piece.convex), vec3_sub(a->origin, meeting->move), a->origin);
+    meeting->piece = a;
+    if (meeting->shape == NONE)
+        body_visit(meeting->world, b->body, b->to, region, meet_pieces, meeting);
+    else shape_visit(meeting->world, meeting->shape, b->to, region, meet_pieces, meeting);
+    return true;
+}
+
+static bool traits_may_report(uint32_t a, uint32_t b) {
+    return (a & b & BODY_EVENTS) && ((a | b) & (TRAIT_REPORTS | BODY_BULLET));
+}
+
+static void passages_meet(World *world, const Passage *a, const Passage *b, uint32_t shape) {
+    const uint32_t either = a->traits | b->traits;
+    Meeting meeting = {world, a, b, shape, VEC3_ZERO, NULL};
+    if (either & BODY_BULLET) meeting.move = vec3_sub(passage_move(a), passage_move(b));
+    const Aabb region = aabb_between(b->extent, b->to, vec3_add(b->to, meeting.move));
+    if (!aabb_meets(aabb_shift(a->extent, a->to), region) ||
+        ((either & TRAIT_PICKY) && bodies_ignore(world, a->body, b->body)))
+        return;
+    body_visit(world, a->body, a->to, region, meet_piece, &meeting);
+}
+
+static void rows_meet(World *world, const Rows *rows_a, uint32_t a, const Rows *rows_b,
+                      uint32_t b) {
+    if (!traits_may_report(rows_a->traits[a], rows_b->traits[b])) return;
+    const Passage first = passage_of(rows_a, a), second = passage_of(rows_b, b);
+    passages_meet(world, &first, &second, NONE);
+}
+
+static Aabb row_sensed_bounds(const Rows *rows, uint32_t row) {
+    const bool swept = rows->traits[row] & BODY_BULLET;
+    return aabb_between(rows->extent[row], swept ? rows->start[row] : rows->position[row],
+                        rows->position[row]);
+}
+
+static void sense_static(World *world, const Passage *passage, uint32_t shape) {
+    const Shape *record = shape_at(world, shape);
+    const Body *body = body_at(world, record->slot.link);
+    const Vec3 position = body_rest(world, body)->position;
+    const uint32_t traits = body->flags | shape_roles(world, body, record) | TRAIT_PICKY;
+    const Passage fixture = {record->slot.link, traits, position, position,
+                             form_bounds(shape_form(world, record))};
+    if ((traits & BODY_EVENTS) && ((traits | passage->traits) & TRAIT_REPORTS))
+        passages_meet(world, passage, &fixture, shape);
+}
+
+static void sense_statics(World *world, const Rows *rows) {
+    const uint32_t wanted = world->static_sensors > 0 ? BODY_EVENTS : BODY_EVENTS | TRAIT_REPORTS;
+    if (world->statics.count == 0 || (rows->any_traits & wanted) != wanted) return;
+    for (uint32_t row = 0; row < rows->count; row++) {
+        if ((rows->traits[row] & wanted) != wanted) continue;
+        const Passage passage = passage_of(rows, row);
+        const Room *room = &rows->room[row];
+        if (aabb_contains(room->bounds, aabb_between((Aabb){0}, passage.from, passage.to))) {
+            if (room->host != NONE) sense_static(world, &passage, room->host);
+            continue;
+        }
+        const Candidates found = candidates_find(world, &world->statics,
+                                                 row_sensed_bounds(rows, row), rows->filter[row]);
+        for (uint32_t i = 0; i < found.count; i++) sense_static(world, &passage, found.ids[i]);
+    }
+}
+
+static void sense_from_driven(World *world, const Rows *others) {
+    const Rows *driven = &world->driven;
+    for (uint32_t row = 0; row < driven->count; row++) {
+        if (!traits_may_report(driven->traits[row], others->any_traits)) continue;
+        const Aabb path =
+            aabb_between(driven->extent[row], driven->start[row], driven->position[row]);
+        const Candidates found = candidates_find(
+            world, &others->index, aabb_grow(path, others->slack), driven->filter[row]);
+        for (uint32_t i = 0; i < found.count; i++)
+            if (others != driven || found.ids[i] > row)
+                rows_meet(world, driven, row, others, found.ids[i]);
+    }
+}
+
+void step_sensors(World *world) {
+    const Rows *dynamic = &world->dynamic, *driven = &world->driven;
+    const Buffer *pairs = &world->scratch[SCRATCH_PAIRS];
+    if (traits_may_report(dynamic->any_traits, dynamic->any_traits))
+        for (uint32_t i = 0; i < BUFFER_COUNT(pairs, Pair); i++) {
+            const Pair pair = ((const Pair *)pairs->data)[i];
+            rows_meet(world, dynamic, pair.a, dynamic, pair.b);
+        }
+    if (traits_may_report(driven->any_traits, dynamic->any_traits))
+        sense_from_driven(world, dynamic);
+    if (traits_may_report(driven->any_traits, driven->any_traits)) sense_from_driven(world, driven);
+    sense_statics(world, dynamic);
+    sense_statics(world, driven);
+}

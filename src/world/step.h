@@ -1,0 +1,46 @@
+/* The phases of a step, in their order. */
+#ifndef SHOVE_STEP_H
+#define SHOVE_STEP_H
+
+#include "world/world.h"
+
+/* A step or a character's move goes between these two, which lock the world against its callback.
+ */
+INTERNAL void world_begin_moving(World *world);
+INTERNAL shove_status world_end_moving(World *world, const char *call);
+
+/* Before a row with extras moves: ends its drop if it has landed, or is on its way up. */
+INTERNAL void drop_update(World *world, const Rows *rows, uint32_t row, Vec3 move);
+
+/* Updates velocities and angles, and puts every row where it would go if it met nothing. */
+INTERNAL void step_integrate(World *world);
+
+/* Finds what the kinematic bodies carry, and carries and pushes the characters. */
+INTERNAL void step_platforms(World *world);
+
+/* Slides each dynamic body against what it cannot move. */
+INTERNAL void step_immovables(World *world);
+
+/* Leaves the dynamic bodies that are near each other in SCRATCH_PAIRS. */
+INTERNAL void step_find_pairs(World *world);
+
+/* Pushes those apart. */
+INTERNAL void step_push(World *world);
+
+INTERNAL void step_characters(World *world);
+
+/* Notes the overlaps of sensors and triggers, and what bullets crossed. */
+INTERNAL void step_sensors(World *world);
+
+/* The scratch that step_push() needs for so many bodies and pairs. */
+INTERNAL bool push_reserve(World *world, uint32_t bodies, uint32_t pairs);
+
+/* How far past its path a body is indexed, so that bodies which only touch are still paired. */
+ALWAYS_INLINE float step_margin(const World *world) {
+    return 32 * TOLERANCE * world->def.pixel_size;
+}
+
+/* Moves a dynamic body towards `to`, as far as what it cannot move allows. */
+INTERNAL void dynamic_push(World *world, uint32_t row, Vec3 to);
+
+#endif

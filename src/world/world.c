@@ -1,0 +1,163 @@
+/* Creating a world, its settings, and the checks that its functions share. */
+#include "base/lanes.h"
+#include "world/contacts.h"
+#include "world/step.h"
+
+#define DEFAULT_GRAVITY 0.98f
+#define LEAST_PIXEL_SIZE 1e-4f
+#define GREATEST_PIXEL_SIZE 1e4f
+
+shove_world_def shove_world_defaults(void) {
+    return (shove_world_def){
+        .struct_size = sizeof(shove_world_def),
+        .gravity = {0, DEFAULT_GRAVITY, 0},
+        .pixel_size = 1,
+    };
+}
+
+shove_status world_def_check(const shove_world_def *def) {
+    if (def->struct_size != sizeof *def) return SHOVE_ERROR_NO_DEFAULTS;
+    if ((uint32_t)def->mode > SHOVE_MODE_DEPTH || (uint32_t)def->simd > SHOVE_SIMD_NEON)
+        return SHOVE_ERROR_RANGE;
+    TRY(check_vector(NULL, "gravity", def->gravity));
+    TRY(check_vector(NULL, "up", def->up));
+    TRY(check_range(NULL, "pixel_size", def->pixel_size, LEAST_PIXEL_SIZE, GREATEST_PIXEL_SIZE));
+    return shove_simd_available(def->simd) ? SHOVE_OK : SHOVE_ERROR_UNSUPPORTED;
+}
+
+Vec3 world_def_up(const shove_world_def *def) {
+    const Vec3 up = vec3_is_zero(def->up) ? vec3_negate(def->gravity) : def->up;
+    const float largest = vec3_largest(vec3_abs(up));
+    if (largest == 0) return VEC3_ZERO;
+    return vec3_unit(vec3_divide(up, largest));
+}
+
+shove_status shove_world_create(const shove_world_def *def, shove_world **world) {
+    if (!world) return SHOVE_ERROR_NULL;
+    *world = NULL;
+    const shove_world_def settings =
+        def && def->struct_size == sizeof *def ? *def : shove_world_defaults();
+    TRY(world_def_check(def ? def : &settings));
+    Memory memory = memory_make(&settings.allocator);
+    World *made = memory_resize(&memory, NULL, 0, sizeof *made);
+    if (!made) return SHOVE_ERROR_MEMORY;
+    *made = (World){
+        .def = settings,
+        .bodies = POOL_OF(Body),
+        .rests = POOL_OF(Rest),
+        .extras = POOL_OF(Extras),
+        .shapes = POOL_OF(Shape),
+        .shape_contacts = {.by_shape = true},
+        .up = world_def_up(&settings),
+        .memory = memory,
+        .simd = simd_resolve(settings.simd),
+    };
+    index_init(&made->statics, settings.mode, made->simd);
+    index_init(&made->dynamic.index, settings.mode, made->simd);
+    index_init(&made->driven.index, settings.mode, made->simd);
+    *world = made;
+    return SHOVE_OK;
+}
+
+void shove_world_destroy(shove_world *world) {
+    if (!world || world->locked) return;
+    Memory *memory = &world->memory;
+    Store *const stores[] = {&world->bodies.store, &world->rests.store, &world->extras.store,
+                             &world->shapes.store, &world->groups,      &world->markers};
+    for (size_t i = 0; i < COUNT_OF(stores); i++) store_free(stores[i], memory);
+    for (uint32_t i = 0; i < BUFFER_COUNT(&world->tilemaps, Store); i++)
+        store_free((Store *)world->tilemaps.data + i, memory);
+    for (size_t i = 0; i < SCRATCH_COUNT; i++) buffer_free(&world->scratch[i], memory);
+    buffer_free(&world->tilemaps, memory);
+    buffer_free(&world->footings, memory);
+    heap_free(&world->heap, memory);
+    rows_free(&world->dynamic, memory);
+    rows_free(&world->driven, memory);
+    contacts_free(&world->body_contacts, memory);
+    contacts_free(&world->shape_contacts, memory);
+    index_free(&world->statics, memory);
+    Memory last = *memory;
+    memory_resize(&last, world, sizeof *world, 0);
+}
+
+shove_status world_enter(World *world, const char *call) {
+    if (!world) return SHOVE_ERROR_NULL;
+    world->fault.call = call;
+    if (!world->locked) return SHOVE_OK;
+    return REFUSE(&world->fault, SHOVE_ERROR_LOCKED, "%s", shove_status_text(SHOVE_ERROR_LOCKED));
+}
+
+static shove_status refuse_id(World *world, const char *name, uint64_t bits) {
+    return REFUSE(&world->fault, SHOVE_ERROR_ID, "%s %s; pass the id of a living %s", name,
+                  bits == 0 ? "is null" : "was destroyed, or belongs to another world", name);
+}
+
+shove_status world_enter_body(World *world, const char *call, shove_body_id id) {
+    TRY(world_enter(world, call));
+    return body_find(world, id) ? SHOVE_OK : refuse_id(world, "body", id.bits);
+}
+
+shove_status world_enter_shape(World *world, const char *call, shove_shape_id id) {
+    TRY(world_enter(world, call));
+    return shape_find(world, id) ? SHOVE_OK : refuse_id(world, "shape", id.bits);
+}
+
+shove_status world_out_of_memory(World *world) {
+    return REFUSE(&world->fault, SHOVE_ERROR_MEMORY, "%s", shove_status_text(SHOVE_ERROR_MEMORY));
+}
+
+const char *shove_world_error(const shove_world *world) {
+    if (!world) return "the world is null";
+    return world->fault.text[0] ? world->fault.text : shove_status_text(SHOVE_OK);
+}
+
+shove_status shove_world_get_def(const shove_world *world, shove_world_def *def) {
+    if (!world || !def) return SHOVE_ERROR_NULL;
+    *def = world->def;
+    return SHOVE_OK;
+}
+
+shove_status shove_world_set_gravity(shove_world *world, shove_vec3 gravity, shove_vec3 up) {
+    TRY(world_enter(world, __func__));
+    TRY(check_vector(&world->fault, "gravity", gravity));
+    TRY(check_vector(&world->fault, "up", up));
+    world->def.gravity = gravity;
+    world->def.up = up;
+    world->up = world_def_up(&world->def);
+    return SHOVE_OK;
+}
+
+shove_status shove_world_set_contact_callback(shove_world *world, shove_contact_fn *callback,
+                                              void *context) {
+    TRY(world_enter(world, __func__));
+    world->callback = callback;
+    world->callback_context = context;
+    return SHOVE_OK;
+}
+
+shove_status shove_world_set_timer(shove_world *world, double (*now)(void *context),
+                                   void *context) {
+    TRY(world_enter(world, __func__));
+    world->timer = now;
+    world->timer_context = context;
+    return SHOVE_OK;
+}
+
+shove_status shove_world_stats(const shove_world *world, shove_stats *stats) {
+    if (!world || !stats) return SHOVE_ERROR_NULL;
+    *stats = world->stats;
+    stats->steps = world->step_count;
+    stats->bodies = (int32_t)world->bodies.used_count;
+    stats->shapes = (int32_t)world->shapes.used_count;
+    stats->contacts = (int32_t)BUFFER_COUNT(&world->body_contacts.items, Contact);
+    stats->bytes = world->memory.bytes;
+    return SHOVE_OK;
+}
+
+int32_t shove_world_bodies(const shove_world *world, shove_body_id *bodies, int32_t capacity) {
+    TRY(check_list(world, bodies, capacity));
+    int32_t count = 0;
+    for (uint32_t slot = 0; slot < world->bodies.slot_count && count < capacity; slot++)
+        if (slot_is_used(body_at(world, slot)->slot)) bodies[count++] = body_id(world, slot);
+    return (int32_t)world->bodies.used_count;
+}

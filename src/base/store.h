@@ -39,6 +39,11 @@ static inline void *store_edit(Store *store, size_t offset, size_t size) {
     return (char *)store->bytes.data + offset;
 }
 
+static inline void store_clear(Store *store) {
+    store->bytes.size = 0;
+    store->stamp = STAMP_WRITTEN;
+}
+
 /* The start of every record in a pool. */
 typedef struct Slot {
     uint32_t generation; /* odd while in use; counts up at each take and each release */

@@ -70,6 +70,7 @@ void shove_world_destroy(shove_world *world) {
     for (size_t i = 0; i < SCRATCH_COUNT; i++) buffer_free(&world->scratch[i], memory);
     buffer_free(&world->tilemaps, memory);
     buffer_free(&world->footings, memory);
+    buffer_free(&world->listed_markers, memory);
     heap_free(&world->heap, memory);
     rows_free(&world->dynamic, memory);
     rows_free(&world->driven, memory);

@@ -129,7 +129,7 @@ struct shove_world {
     Buffer footings; /* Footing, found through the rows */
     Contacts body_contacts, shape_contacts;
     Store groups;  /* Group; id n is at n - 1 */
-    Store markers; /* see markers.c */
+    Store markers; /* see markers.h */
 
     /* Derived from the state. None of it may change a result. */
     Vec3 up;                 /* a unit vector, or zero */
@@ -137,6 +137,7 @@ struct shove_world {
     uint32_t static_sensors; /* how many of those can report overlaps */
     Stamp statics_stamp;     /* of those shapes and their places, as for a Store */
     bool rooms_are_stale;    /* they have changed since the rows' rooms were measured */
+    Buffer listed_markers;
 
     /* The world's own, which no restore or load changes. */
     Memory memory;

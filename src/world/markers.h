@@ -1,0 +1,25 @@
+/* Markers.
+ *
+ * World.markers holds them end to end with null pointers, so that a snapshot can copy its bytes.
+ * World.listed_markers is a copy with the pointers filled in, and is all that the game sees. */
+#ifndef SHOVE_MARKERS_H
+#define SHOVE_MARKERS_H
+
+#include "world/world.h"
+
+/* Followed by its properties, and then by its strings in the order of the fields. */
+typedef struct Marker {
+    shove_marker listed;
+    uint64_t size; /* with all that follows it */
+} Marker;
+
+/* Walks them: for (m = marker_after(world, NULL); m; m = marker_after(world, m)) */
+INTERNAL const Marker *marker_after(const World *world, const Marker *marker);
+
+/* Checks all but its body, which may have been destroyed since, and adds it. */
+INTERNAL shove_status markers_add(World *world, const shove_marker *marker);
+
+/* Lists the markers from this offset on again. World.listed_markers must have room for them. */
+INTERNAL void markers_relist(World *world, size_t offset);
+
+#endif

@@ -49,7 +49,7 @@ COLLIDE_CALL(collide_call_polygons, KERNEL_POLYGONS)
 static bool collide_call_pieces(const shove_convex *a, const shove_pose *pose_a,
                                 const shove_convex *b, const shove_pose *pose_b,
                                 shove_penetration *result, bool swapped) {
-    if (!figure_is_set(a) || !poses_are_valid(pose_a, pose_b)) return false;
+    if (!figure_is_set(a) || !poses_are_sound(pose_a, pose_b)) return false;
     const Convex *first = figure_piece(a), *second = figure_piece(b);
     const shove_penetration found = swapped
                                         ? narrowphase_penetration(second, pose_b, first, pose_a)
@@ -77,6 +77,13 @@ ALWAYS_INLINE bool collide_in_order(const shove_convex *a, const shove_pose *pos
 bool shove_collide(const shove_convex *a, const shove_pose *pose_a, const shove_convex *b,
                    const shove_pose *pose_b, shove_penetration *result) {
     if (!a || !pose_a || !b || !pose_b || !result) return false;
+    const float x = pose_a->position.x - pose_b->position.x;
+    const float y = pose_a->position.y - pose_b->position.y;
+    const float reach = figure_of(a)->reach + figure_of(b)->reach;
+    if (!(x * x + y * y <= reach * reach)) return false; /* too far apart, or not finite */
+    /* Discs cost less than choosing a kernel does. */
+    if (figure_of(a)->kind == FIGURE_DISC && figure_of(b)->kind == FIGURE_DISC)
+        return COLLIDE_ONE(KERNEL_DISCS, figure_of(a), pose_a, figure_of(b), pose_b, false, result);
     return figure_of(a)->kind <= figure_of(b)->kind
                ? collide_in_order(a, pose_a, b, pose_b, result, false)
                : collide_in_order(b, pose_b, a, pose_a, result, true);

@@ -1,4 +1,4 @@
-/* The depth and normal of two figures, a pair in each lane and with no branch on the data.
+/* The depth and normal of two figures, a pair in each lane.
  *
  * No decision here looks at the sign of a zero, and the answers have none. So steps that are
  * skipped for upright or centred figures leave the bits as they were. */
@@ -77,7 +77,7 @@ LANES_INLINE Push duo_measure(Duo a, Push otherwise) {
                   duo_select(usable, unit, otherwise.normal)};
 }
 
-LANES_INLINE Lanes side_field(Side side, uint32_t field) {
+LANES_INLINE Lanes side_field(Side side, size_t field) {
     return side.single ? lanes_splat(side.fields[field])
                        : lanes_load(side.fields + field * MAX_LANES);
 }
@@ -86,7 +86,7 @@ LANES_INLINE Duo side_duo(Side side, uint32_t field) {
     return (Duo){side_field(side, field), side_field(side, field + 1)};
 }
 
-LANES_INLINE Face side_face(Side side, uint32_t i) {
+LANES_INLINE Face side_face(Side side, size_t i) {
     return (Face){{side_field(side, FIELD_X + i), side_field(side, FIELD_Y + i)},
                   {side_field(side, FIELD_NORMAL_X + i), side_field(side, FIELD_NORMAL_Y + i)}};
 }
@@ -112,11 +112,18 @@ LANES_INLINE Push push_along(Duo axis, Lanes apart, Lanes reach) {
     return (Push){lanes_sub(reach, lanes_abs(apart)), duo_towards(axis, apart)};
 }
 
+/* A single pair leaves as soon as a miss is sure, because its caller waits to branch on it. */
+LANES_INLINE Push push_none(void) { return (Push){lanes_splat(0), duo_of(0, 0)}; }
+
+LANES_INLINE bool push_is_hit(Push push) {
+    return mask_bits(lanes_greater(push.depth, lanes_splat(0)));
+}
+
 LANES_INLINE Duo duo_across(Duo a) { return (Duo){lanes_negate(a.y), a.x}; }
 
 LANES_INLINE Push collide_discs(Side a, Side b, Duo apart) {
-    const Push gap = duo_measure(apart, (Push){lanes_splat(0), duo_of(0, -1)});
     const Lanes reach = lanes_add(side_field(a, FIELD_HALF), side_field(b, FIELD_HALF));
+    const Push gap = duo_measure(apart, (Push){lanes_splat(0), duo_of(0, -1)});
     return (Push){lanes_sub(reach, gap.depth), gap.normal};
 }
 
@@ -176,9 +183,10 @@ LANES_INLINE Push collide_capsule_box(Side a, Side b, Duo apart) {
     Push push = collide_upright_rects(center, duo_add(half, duo_abs(arm)));
     push = push_least(push,
                       push_along(across, duo_dot(across, center), duo_dot(duo_abs(across), half)));
+    const Lanes radius = lanes_add(side_field(a, FIELD_RADIUS), side_field(b, FIELD_RADIUS));
+    if (a.single && mask_bits(lanes_at_most(push.depth, lanes_negate(radius)))) return push_none();
     push = push_least(push, collide_segment_end(duo_add(center, arm), center, arm, half));
     push = push_least(push, collide_segment_end(duo_sub(center, arm), center, arm, half));
-    const Lanes radius = lanes_add(side_field(a, FIELD_RADIUS), side_field(b, FIELD_RADIUS));
     return (Push){lanes_add(push.depth, radius), duo_turn(push.normal, frame)};
 }
 
@@ -193,8 +201,9 @@ LANES_INLINE Lanes face_depth(Face face, Duo point) {
 }
 
 /* A disc against the face that its centre is least deep behind, or against an end of that face. */
-LANES_INLINE Push collide_disc_face(Side a, Side b, Duo center, Face face, Lanes length) {
-    const Lanes zero = lanes_splat(0), height = lanes_negate(face_depth(face, center));
+LANES_INLINE Push collide_disc_face(Side a, Side b, Duo center, Face face, Lanes length,
+                                    Lanes depth) {
+    const Lanes zero = lanes_splat(0), height = lanes_negate(depth);
     const Lanes along = duo_cross(face.normal, duo_sub(center, face.start));
     const Lanes past = lanes_sub(along, lanes_clamp(along, zero, length));
     const Duo outside = {lanes_max(height, zero),
@@ -224,32 +233,40 @@ LANES_INLINE Face side_faces_from(Side side, uint32_t i) {
                   {lanes_load(at + FIELD_NORMAL_X), lanes_load(at + FIELD_NORMAL_Y)}};
 }
 
-/* The first of a figure's faces whose depth is the least, and that depth. */
-LANES_INLINE uint32_t faces_least(const Lanes *depths, Lanes *least) {
-    Lanes all = depths[0];
-    for (uint32_t i = 1; i < FIGURE_CORNERS / LANE_COUNT; i++) all = lanes_min(all, depths[i]);
-    *least = lanes_least(all);
+/* The least of the depths of a figure's faces, lane by lane. */
+LANES_INLINE Lanes faces_fold(const Lanes *depths) {
+    Lanes least = depths[0];
+    for (uint32_t i = 1; i < FIGURE_CORNERS / LANE_COUNT; i++) least = lanes_min(least, depths[i]);
+    return least;
+}
+
+/* The first face that has this depth. */
+LANES_INLINE uint32_t faces_find(const Lanes *depths, Lanes depth) {
     uint32_t bits = 1u << (FIGURE_CORNERS - 1);
     for (uint32_t i = 0; i < FIGURE_CORNERS / LANE_COUNT; i++)
-        bits |= mask_bits(lanes_equal(depths[i], *least)) << i * LANE_COUNT;
+        bits |= mask_bits(lanes_equal(depths[i], depth)) << i * LANE_COUNT;
     return collide_lowest_bit(bits);
 }
 
 /* A single pair fills the lanes with its faces, and a pack takes its faces in turn. */
 LANES_INLINE Push collide_disc_polygon(Side a, Side b, bool off_center) {
     const Duo center = disc_in_frame(a, b, off_center);
-    uint32_t first = 0;
+    size_t first = 0;
     Lanes least = lanes_splat(0);
     if (b.single) {
         Lanes depths[FIGURE_CORNERS / LANE_COUNT];
         COLLIDE_UNROLLED
         for (uint32_t i = 0; i < COUNT_OF(depths); i++)
             depths[i] = face_depth(side_faces_from(b, i * LANE_COUNT), center);
-        first = faces_least(depths, &least);
+        const Lanes folded = faces_fold(depths);
+        if (mask_bits(lanes_at_most(folded, lanes_negate(side_field(a, FIELD_HALF)))))
+            return push_none();
+        least = lanes_least(folded);
+        first = faces_find(depths, least);
     }
     Face best = side_face(b, first);
     Lanes length = side_field(b, FIELD_LENGTH + first);
-    least = face_depth(best, center);
+    if (!b.single) least = face_depth(best, center);
     for (uint32_t i = 1; !b.single && i < FIGURE_CORNERS; i++) {
         const Face face = side_face(b, i);
         const Lanes depth = face_depth(face, center);
@@ -259,7 +276,7 @@ LANES_INLINE Push collide_disc_polygon(Side a, Side b, bool off_center) {
         length = lanes_select(better, side_field(b, FIELD_LENGTH + i), length);
         least = lanes_min(depth, least);
     }
-    return collide_disc_face(a, b, center, best, length);
+    return collide_disc_face(a, b, center, best, length, least);
 }
 
 /* The way out for `other` through a face of `own`. */
@@ -272,7 +289,10 @@ LANES_INLINE Push collide_polygon_faces(Side own, Side other) {
         COLLIDE_UNROLLED
         for (uint32_t i = 0; i < COUNT_OF(depths); i++)
             depths[i] = face_depth_of(side_faces_from(own, i * LANE_COUNT), other, position, turn);
-        push.normal = side_face(own, faces_least(depths, &push.depth)).normal;
+        const Lanes folded = faces_fold(depths);
+        if (mask_bits(lanes_at_most(folded, lanes_splat(0)))) return push_none();
+        push.depth = lanes_least(folded);
+        push.normal = side_face(own, faces_find(depths, push.depth)).normal;
     }
     for (uint32_t i = 0; !own.single && i < FIGURE_CORNERS; i++) {
         const Face face = side_face(own, i);
@@ -287,6 +307,7 @@ LANES_INLINE Push push_reversed(Push push) {
 
 LANES_INLINE Push collide_polygons(Side a, Side b) {
     const Push off_b = collide_polygon_faces(b, a);
+    if (a.single && !push_is_hit(off_b)) return off_b;
     return push_least(off_b, push_reversed(collide_polygon_faces(a, b)));
 }
 
@@ -361,10 +382,9 @@ LANES_INLINE bool LANES_NAME(collide_one)(Kernel kernel, const Figure *a, const 
                                           shove_penetration *result) {
     const bool turned = !(pose_is_upright(pose_a) && pose_is_upright(pose_b));
     const Push push = collide_sides(kernel, side_of_figure(a, pose_a), side_of_figure(b, pose_b),
-                                    turned, a->off_center || b->off_center);
+                                    turned, a->off_center | b->off_center);
     /* Bad poses give a miss either way, so only hits pay for the check. */
-    if (!mask_bits(lanes_greater(push.depth, lanes_splat(0))) || !poses_are_valid(pose_a, pose_b))
-        return false;
+    if (!push_is_hit(push) || !poses_are_sound(pose_a, pose_b)) return false;
     const Duo normal = push_direction(push, swapped);
     float lanes[3][LANE_COUNT];
     lanes_store(lanes[0], normal.x);

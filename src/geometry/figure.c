@@ -4,8 +4,8 @@
  * about a ten-thousandth to that; larger ones go without a figure. */
 #define FIGURE_MAX_REACH 1024.0f
 
-/* The sine of the least turn at a corner. Floats cannot tell which of two straighter edges is the
- * nearer to a disc. */
+/* The least sine of the turn at a corner. Floats cannot tell which of two straighter edges is the
+ * nearer to a disc, or how far a sharper spike goes. */
 #define FIGURE_MIN_BEND 0.05f
 
 _Static_assert(sizeof(Figure) + PRISM_SIZE(FIGURE_CORNERS) <= sizeof(shove_convex) &&
@@ -16,9 +16,7 @@ _Static_assert(sizeof(Figure) + PRISM_SIZE(FIGURE_CORNERS) <= sizeof(shove_conve
 static bool figure_has_clear_corners(const Convex *prism) {
     const Corner *corners = prism_corners(prism);
     for (uint32_t i = 0, before = prism->count - 1u; i < prism->count; before = i++)
-        if (vec2_dot(corners[before].normal, corners[i].normal) > 0 &&
-            vec2_cross(corners[before].normal, corners[i].normal) < FIGURE_MIN_BEND)
-            return false;
+        if (vec2_cross(corners[before].normal, corners[i].normal) < FIGURE_MIN_BEND) return false;
     return true;
 }
 
@@ -71,13 +69,25 @@ static Figure figure_make(const Convex *piece, FigureKind kind) {
     return figure;
 }
 
+static float figure_reach(const Convex *piece) {
+    const bool outlined = piece->kind == FORM_PRISM && piece->axis == 2;
+    const Vec3 extent = vec3_max(vec3_abs(piece->core.min), vec3_abs(piece->core.max));
+    float square = outlined ? 0 : extent.x * extent.x + extent.y * extent.y;
+    for (uint32_t i = 0; outlined && i < piece->count; i++) {
+        const Vec2 point = prism_corners(piece)[i].point;
+        square = maxf(vec2_dot(point, point), square);
+    }
+    return (sqrtf(square) + piece->radius) * (1 + 0x1p-8f) + 0x1p-40f;
+}
+
 shove_status shove_convex_init(shove_convex *convex, const shove_shape *shape) {
     if (!convex) return SHOVE_ERROR_NULL;
     ConvexStorage piece;
     TRY(convex_from_shape(shape, &piece, NULL));
     const FigureKind kind = figure_classify(&piece.head);
-    const Figure figure =
+    Figure figure =
         kind == FIGURE_NONE ? (Figure){.kind = FIGURE_NONE} : figure_make(&piece.head, kind);
+    figure.reach = figure_reach(&piece.head);
     const size_t used = kind == FIGURE_NONE ? offsetof(Figure, fields) : sizeof figure;
     memset(convex, 0, sizeof *convex);
     memcpy(convex, &figure, used);

@@ -41,6 +41,7 @@ enum {
 typedef struct Figure {
     uint8_t kind;
     bool off_center; /* FIELD_CENTER is not zero */
+    float reach;     /* in x and y, at any turn, with a margin that no rounding can cross */
     float fields[FIELD_COUNT];
 } Figure;
 

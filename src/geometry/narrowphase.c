@@ -27,14 +27,15 @@ shove_penetration narrowphase_penetration(const Convex *a, const shove_pose *pos
                             : (shove_penetration){VEC3_ZERO, 0};
 }
 
+static bool narrowphase_is_finite(Vec3 v) {
+    return fabsf(v.x) + fabsf(v.y) + fabsf(v.z) <= FLT_MAX;
+}
+
 static bool narrowphase_accepts(const shove_convex *a, const shove_pose *pose_a,
                                 const shove_convex *b, const shove_pose *pose_b) {
     return a && pose_a && b && pose_b && figure_is_set(a) && figure_is_set(b) &&
-           poses_are_valid(pose_a, pose_b);
-}
-
-static bool narrowphase_is_finite(Vec3 v) {
-    return fabsf(v.x) + fabsf(v.y) + fabsf(v.z) <= FLT_MAX;
+           narrowphase_is_finite(vec3_sub(pose_a->position, pose_b->position)) &&
+           poses_are_sound(pose_a, pose_b);
 }
 
 float shove_distance(const shove_convex *a, const shove_pose *pose_a, const shove_convex *b,

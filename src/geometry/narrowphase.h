@@ -16,10 +16,10 @@ ALWAYS_INLINE bool pose_is_upright(const shove_pose *pose) {
     return pose->cos == 1 && pose->sin == 0;
 }
 
-/* Finite, and near enough to each other that no square overflows. */
-ALWAYS_INLINE bool poses_are_valid(const shove_pose *a, const shove_pose *b) {
-    const Vec3 apart = vec3_abs(vec3_sub(a->position, b->position));
-    return apart.x + apart.y + apart.z <= ENDLESS / 4 && pose_has_turn(a) && pose_has_turn(b);
+/* Checks all but x and y. */
+ALWAYS_INLINE bool poses_are_sound(const shove_pose *a, const shove_pose *b) {
+    return fabsf(a->position.z - b->position.z) <= ENDLESS / 4 && pose_has_turn(a) &&
+           pose_has_turn(b);
 }
 
 /* For pairs that have no kernel. All zero if they do not overlap. */

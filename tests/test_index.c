@@ -259,6 +259,7 @@ static void check_query(Model *model) {
     Aabb bounds = aabb_grow(random_bounds(model), wider);
     if (rng_one_in(rng, 10)) bounds.max.y += 1e5f;
     if (rng_one_in(rng, 30)) bounds = solid(VEC3_ZERO, vec3_splat(INFINITY));
+    else if (rng_one_in(rng, 10)) bounds = aabb_grow(bounds, -rng_float(rng, 0, 99)); /* inverts */
     const uint32_t mask = random_mask(model);
     memset(model->visits, 0, model->capacity);
     assert_true(index_query(&model->index, bounds, mask, count_visits, model));

@@ -2,6 +2,7 @@
  *
  * An index holds at most one entry for each id. Ids are small integers that the caller chooses.
  * Bounds that only touch count as meeting. Nothing here allocates except where it takes a Memory.
+ * An entry's bounds lie within ENDLESS of zero, with no minimum above its maximum.
  * layer.h tells how the entries are kept. */
 #ifndef SHOVE_INDEX_H
 #define SHOVE_INDEX_H
@@ -113,7 +114,7 @@ ALWAYS_INLINE bool index_query(const Index *index, Aabb bounds, uint32_t mask, I
 }
 
 /* The same for at least the entries that `bounds` meets on the first `*limit` of `move`, nearer
- * ones roughly first. The visitor may lower `*limit`. */
+ * ones roughly first. `*limit` is finite, and the visitor may lower it. */
 ALWAYS_INLINE bool index_trace(const Index *index, Aabb bounds, Vec3 move, const float *limit,
                                uint32_t mask, IndexVisitor *visit, void *context) {
     if (!(index->any.category & mask)) return true;

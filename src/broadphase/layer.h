@@ -139,11 +139,12 @@ ALWAYS_INLINE CellRange lattice_cells(const Lattice *lattice, uint32_t part, flo
     return (CellRange){(uint32_t)first, (uint32_t)(last - first + 1)};
 }
 
-/* The cells in which an entry that meets the region can be sorted. The region meets the layer. */
+/* The cells in which an entry that meets the region can be sorted. The region meets the layer.
+ * There is at least one, even if the region is inside out. */
 ALWAYS_INLINE CellRange layer_cells(const Layer *layer, uint32_t part, const Region *region) {
     const uint32_t axis = layer->lattice.axis[part];
     const float low = maxf(region->min[axis] - layer->size[axis], layer->bounds.min[axis]);
-    const float high = minf(region->max[axis], layer->bounds.max[axis]);
+    const float high = maxf(minf(region->max[axis], layer->bounds.max[axis]), low);
     return lattice_cells(&layer->lattice, part, low - layer->drift[part],
                          high + layer->drift[part]);
 }

@@ -7,6 +7,7 @@ LANES_INLINE Mask LANES_NAME(pairs_meet)(const Index *index, uint32_t own, size_
                                  lanes_splat(index_maxes(index, axis)[own]));
 }
 
+/* A bit for each row of a register that pairs with the row `own`. */
 LANES_INLINE uint32_t LANES_NAME(pairs_test)(const Index *index, PairTests tests, uint32_t own,
                                              uint32_t row) {
     Mask meet = mask_and(LANES_NAME(pairs_meet)(index, own, row, 0),
@@ -88,9 +89,9 @@ LANES_INLINE void LANES_NAME(pairs_list)(const Index *index, const Layer *layer,
 
 /* Tests each entry of the batch against its line, and leaves in the batch those whose line wraps
  * round the table or holds more than a group. */
-LANES_INLINE void LANES_NAME(pairs_scan_plain)(PairSearch *search, PairTests tests,
-                                               const Layer *layer, PairBatch *batch,
-                                               bool own_line) {
+LANES_INLINE void LANES_NAME(pairs_scan_short_with)(PairSearch *search, PairTests tests,
+                                                    const Layer *layer, PairBatch *batch,
+                                                    bool own_line) {
     const Index index = *search->index;
     const uint32_t *buckets = layer_buckets(&index, layer);
     const uint32_t last = (1u << layer->lattice.bits) - 1, width = pairs_line_width(own_line);
@@ -101,7 +102,8 @@ LANES_INLINE void LANES_NAME(pairs_scan_plain)(PairSearch *search, PairTests tes
         const uint32_t own = batch->rows[i];
         const size_t key = batch->keys[i];
         const uint32_t first = own_line ? own + 1 : buckets[key];
-        if ((~key & last) < width - 1 || buckets[key + width] - first > PAIRS_GROUP) {
+        const bool wraps = (~key & last) < width - 1;
+        if (wraps || buckets[key + width] - first > PAIRS_GROUP) {
             batch->rows[batch->count] = own;
             batch->keys[batch->count++] = (uint32_t)key;
             continue;
@@ -112,33 +114,35 @@ LANES_INLINE void LANES_NAME(pairs_scan_plain)(PairSearch *search, PairTests tes
     search->next = next;
 }
 
-LANES_OUTLINED void LANES_NAME(pairs_scan_batch)(PairSearch *search, const Layer *layer,
+LANES_OUTLINED void LANES_NAME(pairs_scan_short)(PairSearch *search, const Layer *layer,
                                                  PairBatch *batch, bool own_line) {
-    if (own_line) PAIRS_WITH_TESTS(search, LANES_NAME(pairs_scan_plain), layer, batch, true);
-    else PAIRS_WITH_TESTS(search, LANES_NAME(pairs_scan_plain), layer, batch, false);
+    if (own_line) PAIRS_WITH_TESTS(search, LANES_NAME(pairs_scan_short_with), layer, batch, true);
+    else PAIRS_WITH_TESTS(search, LANES_NAME(pairs_scan_short_with), layer, batch, false);
 }
 
-LANES_OUTLINED void LANES_NAME(pairs_scan_awkward)(PairSearch *search, const Layer *layer,
-                                                   const PairBatch *batch, bool own_line) {
+/* The lines that were left in the batch. */
+LANES_OUTLINED void LANES_NAME(pairs_scan_long)(PairSearch *search, const Layer *layer,
+                                                const PairBatch *batch, bool own_line) {
     const uint32_t size = 1u << layer->lattice.bits;
     for (uint32_t i = 0; i < batch->count; i++) {
         const uint32_t own = batch->rows[i], key = batch->keys[i] & (size - 1);
         const uint32_t *slab = layer_buckets(search->index, layer) + (batch->keys[i] - key);
-        const uint32_t first = own_line ? own + 1 : slab[key],
-                       end = key + pairs_line_width(own_line);
+        const uint32_t first = own_line ? own + 1 : slab[key];
+        const uint32_t end = key + pairs_line_width(own_line);
         LANES_NAME(pairs_scan)(search, own, (Span){first, slab[end < size ? end : size]});
         if (end > size) LANES_NAME(pairs_scan)(search, own, (Span){slab[0], slab[end - size]});
     }
 }
 
+/* The pairs of a batch of rows in one of their lines of neighbours. */
 LANES_INLINE void LANES_NAME(pairs_scan_line)(PairSearch *search, const Layer *layer, Span rows,
                                               const int32_t step[3], bool own_line) {
     const Index index = *search->index;
     PairBatch batch;
     LANES_NAME(pairs_list)(&index, layer, rows, step, &batch);
-    LANES_NAME(pairs_scan_batch)(search, layer, &batch, own_line);
+    LANES_NAME(pairs_scan_short)(search, layer, &batch, own_line);
     pairs_make_room(search);
-    LANES_NAME(pairs_scan_awkward)(search, layer, &batch, own_line);
+    LANES_NAME(pairs_scan_long)(search, layer, &batch, own_line);
 }
 
 LANES_FUNCTION void LANES_NAME(pairs_within_sorted)(PairSearch *search, const Layer *layer) {

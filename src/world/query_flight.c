@@ -152,7 +152,8 @@ static void flight_run(const Flight *flight, float limit, Flying *flying) {
 /* A unit vector across the move that no likely seam runs along. */
 static Vec3 flight_sideways(const Flight *flight) {
     const Vec3 way = vec3_unit(flight->move);
-    const Vec3 skew = flight->flat ? (Vec3){0, 0, 1} : (Vec3){0.37f, 0.59f, 0.72f};
+    const bool flat = flight->convex ? convex_is_endless(flight->convex) : flight->flat;
+    const Vec3 skew = flat ? (Vec3){0, 0, 1} : (Vec3){0.37f, 0.59f, 0.72f};
     return vec3_unit(vec3_cross(way, skew));
 }
 
@@ -187,16 +188,33 @@ static bool flight_confirms(const Flight *flight, const Strike *doubted, const S
     return strike_is_real(other) && fabsf(apart) <= 2 * tolerance;
 }
 
-static Strike flight_settle(const Flying *flown) {
+/* The flights to either side of a path. */
+typedef struct Flanks {
+    Strike strikes[2];
+    bool clear[2];
+    float tolerance;
+} Flanks;
+
+static Flanks flight_flanks(const Flying *flown) {
     const Flight *flight = flown->flight;
-    const float tolerance = flight_tolerance(flight, flown->first.hit.point);
-    const Vec3 aside = vec3_scale(flight_sideways(flight), FLIGHT_SIDESTEP * tolerance);
-    Strike settled = flown->first, sides[2];
-    const bool clear[2] = {flight_run_aside(flown, aside, &sides[0]),
-                           flight_run_aside(flown, vec3_negate(aside), &sides[1])};
+    Flanks flanks;
+    flanks.tolerance =
+        flight_tolerance(flight, vec3_along(flight->from, flight->move, flown->limit));
+    const Vec3 aside = vec3_scale(flight_sideways(flight), FLIGHT_SIDESTEP * flanks.tolerance);
+    flanks.clear[0] = flight_run_aside(flown, aside, &flanks.strikes[0]);
+    flanks.clear[1] = flight_run_aside(flown, vec3_negate(aside), &flanks.strikes[1]);
+    return flanks;
+}
+
+static Strike flight_settle(const Flying *flown) {
+    const Flanks flanks = flight_flanks(flown);
+    const Strike *sides = flanks.strikes;
+    Strike settled = flown->first;
     bool confirmed = false;
     for (uint32_t i = 0; i < 2; i++) {
-        if (!clear[i] || !flight_confirms(flight, &flown->first, &sides[i], tolerance)) continue;
+        if (!flanks.clear[i] ||
+            !flight_confirms(flown->flight, &flown->first, &sides[i], flanks.tolerance))
+            continue;
         if (vec3_equal(sides[i].hit.normal, flown->first.hit.normal)) return flown->first;
         settled.hit.part = sides[i].hit.part;
         settled.hit.normal = sides[i].hit.normal;
@@ -204,13 +222,33 @@ static Strike flight_settle(const Flying *flown) {
     }
     /* A ray that starts on a surface and runs along it has met a seam: it keeps to the open side.
      */
-    if (!confirmed && !flight->convex && clear[0] != clear[1]) return sides[clear[1]];
+    if (!confirmed && !flown->flight->convex && flanks.clear[0] != flanks.clear[1])
+        return sides[flanks.clear[1]];
     return settled;
+}
+
+static bool cast_is_thin(const Convex *convex) {
+    if (convex->radius > 0) return false;
+    if (convex->kind != FORM_BOX) return convex->count <= 2;
+    return vec3_least(vec3_sub(convex->core.max, convex->core.min)) == 0;
+}
+
+/* A point or a line can run down a seam and be deep in neither side. If it would be stopped on both
+ * flanks, then it is stopped between them. */
+static Strike cast_close_seam(const Flying *flown) {
+    const Flanks flanks = flight_flanks(flown);
+    const Strike *sides = flanks.strikes;
+    const Strike *later = &sides[strike_precedes(&sides[0], &sides[1])];
+    const bool stopped = flanks.clear[0] && flanks.clear[1] && strike_is_real(later) &&
+                         strike_precedes(later, &flown->first) &&
+                         !flight_confirms(flown->flight, later, &flown->first, flanks.tolerance);
+    return stopped ? *later : flown->first;
 }
 
 void flight_strike(const Flight *flight, Strike *first) {
     Flying flying;
     flight_run(flight, minf(first->hit.fraction, 1), &flying);
     if (flying.in_doubt) flying.first = flight_settle(&flying);
+    if (flight->convex && cast_is_thin(flight->convex)) flying.first = cast_close_seam(&flying);
     if (strike_precedes(&flying.first, first)) *first = flying.first;
 }

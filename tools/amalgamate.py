@@ -159,7 +159,9 @@ def private_names(text: str) -> set[str]:
     names = declared_names(code_tokens(DIRECTIVE.sub("", code)))
     names |= set(re.findall(r"^#\s*define (\w+)", code, re.MULTILINE))
     # The lane layer pastes a path's name onto these, which keeps the prefix in front.
-    names |= set(re.findall(r"(?<!define )\bLANES_NAME\((\w+)\)", code))
+    stems = re.findall(r"(?<!define )\bLANES_NAME\((\w+)\)", code)
+    paths = re.findall(r"#define LANES_IN_(\w+)", code)
+    names |= {*stems, *(f"{stem}_{path}" for stem in stems for path in paths)}
     return {n for n in names - NOT_NAMES if not n.startswith(("_", "shove_", "SHOVE_"))}
 
 

@@ -183,6 +183,18 @@ static bool start_tracks(Picture *picture) {
     return true;
 }
 
+/* Above the body, or at the end of its path if it is gone. */
+static shove_vec2 label_place(const Picture *picture, const Track *track) {
+    shove_vec2 place = track->points[track->count - 1];
+    for (size_t i = 0; i < picture->mark_count; i++) {
+        const Mark *mark = &picture->marks[i];
+        if (mark->kind != MARK_MOVING || mark->body.bits != track->body->id.bits) continue;
+        for (uint32_t j = 0; j < mark->count; j++)
+            place.y = fminf(place.y, picture->points[mark->first + j].y);
+    }
+    return place;
+}
+
 static void add_track(Picture *picture, const Track *track) {
     const shove_body_id body = track->body->id;
     if (track->count > 1) {
@@ -191,7 +203,7 @@ static void add_track(Picture *picture, const Track *track) {
     }
     if (track->count > 0 && picture->track_count <= MAX_LABELS) {
         shove_vec2 *point = add_mark(picture, (Mark){.kind = MARK_LABEL, .count = 1, .body = body});
-        if (point) *point = track->points[track->count - 1];
+        if (point) *point = label_place(picture, track);
     }
 }
 
@@ -300,7 +312,7 @@ static void print_point(FILE *out, const Picture *picture, shove_vec2 point) {
 }
 
 static void print_label(FILE *out, const Picture *picture, const Mark *mark) {
-    fputs("<text y=\"-14\" transform=\"translate(", out);
+    fputs("<text y=\"-6\" transform=\"translate(", out);
     print_point(out, picture, picture->points[mark->first]);
     fputs(")\">", out);
     print_xml_text(out, scene_body_name(picture->scene, mark->body));

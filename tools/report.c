@@ -1,6 +1,7 @@
 #include "report.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum { SUMMARY_ROWS = 20 };
 
@@ -103,13 +104,18 @@ static void print_vector_column(FILE *out, const Scene *scene, shove_vec3 v) {
     print_column(out, text, scene->mode == SHOVE_MODE_2D ? 22 : 30);
 }
 
+/* A body that has all but stopped reads as still. */
+static float to_four_places(float speed) { return (float)(round(speed * 1e4) / 1e4 + 0.0); }
+
 static void print_row(FILE *out, const Scene *scene, const SceneBody *body) {
     shove_body_state state = {0};
     (void)shove_body_get_state(scene->world, body->id, &state);
     fputs("  ", out);
     print_column(out, body->name, 14);
     print_vector_column(out, scene, state.position);
-    print_vector_column(out, scene, state.velocity);
+    const shove_vec3 v = state.velocity;
+    print_vector_column(out, scene,
+                        shove_xyz(to_four_places(v.x), to_four_places(v.y), to_four_places(v.z)));
     fputs(state.grounded ? "on " : state.on_steep_slope ? "on a steep slope" : "-", out);
     if (state.grounded) print_plain_text(out, scene_body_name(scene, state.ground));
     if (state.on_wall) fputs(", at a wall", out);

@@ -112,9 +112,15 @@ Block heap_share(Heap *heap, Memory *memory, const void *bytes, size_t size) {
         bucket_add(heap, block);
         heap->shared_count++;
     }
+    return heap_retain(heap, block);
+}
+
+Block heap_retain(Heap *heap, Block block) {
     block_head_edit(heap, block)->shares++;
     return block;
 }
+
+uint32_t heap_shares(const Heap *heap, Block block) { return block_head(heap, block)->shares; }
 
 static void bucket_remove(Heap *heap, Block block) {
     const BlockHead *head = block_head(heap, block);

@@ -26,6 +26,10 @@ typedef struct Heap {
 INTERNAL Block heap_share(Heap *heap, Memory *memory, const void *bytes, size_t size);
 INTERNAL Block heap_take(Heap *heap, Memory *memory, size_t size);
 
+/* Shares a shared block once more, and returns it. */
+INTERNAL Block heap_retain(Heap *heap, Block block);
+INTERNAL uint32_t heap_shares(const Heap *heap, Block block);
+
 /* Undoes one share or take. Does nothing for 0. */
 INTERNAL void heap_release(Heap *heap, Block block);
 

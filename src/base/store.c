@@ -27,6 +27,29 @@ void *store_push(Store *store, Memory *memory, size_t size) {
                                                                   : NULL;
 }
 
+void store_seal(Store *store, Stamp fresh) {
+    if (store->stamp != STAMP_WRITTEN) return;
+    Stamp *stamps = store->page_stamps.data;
+    for (size_t page = 0; page * STORE_PAGE < store->bytes.size; page++)
+        if (stamps[page] == STAMP_WRITTEN) stamps[page] = fresh;
+    store->stamp = fresh;
+}
+
+void store_copy(Store *to, const Store *from) {
+    if (stamps_match(to->stamp, from->stamp)) return;
+    Stamp *stamps = to->page_stamps.data;
+    const Stamp *wanted = from->page_stamps.data;
+    for (size_t page = 0, at = 0; at < from->bytes.size; page++, at += STORE_PAGE) {
+        if (stamps_match(stamps[page], wanted[page])) continue;
+        const size_t left = from->bytes.size - at;
+        memcpy((char *)to->bytes.data + at, store_at(from, at),
+               left < STORE_PAGE ? left : STORE_PAGE);
+        stamps[page] = wanted[page];
+    }
+    to->bytes.size = from->bytes.size;
+    to->stamp = from->stamp;
+}
+
 bool pool_make_room(Pool *pool, Memory *memory, uint32_t count) {
     const uint64_t size = ((uint64_t)pool->used_count + count) * pool->record_size;
     return size <= SIZE_MAX / 2 && store_reserve(&pool->store, memory, (size_t)size);

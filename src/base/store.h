@@ -12,6 +12,8 @@ enum { STORE_PAGE = 4096 };
 typedef uint64_t Stamp;
 enum { STAMP_WRITTEN = 0 };
 
+ALWAYS_INLINE bool stamps_match(Stamp a, Stamp b) { return a == b && a != STAMP_WRITTEN; }
+
 /* Zeroed is empty. */
 typedef struct Store {
     Buffer bytes;
@@ -43,6 +45,12 @@ static inline void store_clear(Store *store) {
     store->bytes.size = 0;
     store->stamp = STAMP_WRITTEN;
 }
+
+/* Gives the pages that were written, and the store if there are any, a stamp never used before. */
+INTERNAL void store_seal(Store *store, Stamp fresh);
+
+/* Copies the pages that may differ. `to` must have room, and stamps from the same series. */
+INTERNAL void store_copy(Store *to, const Store *from);
 
 /* The start of every record in a pool. */
 typedef struct Slot {

@@ -82,8 +82,7 @@ void contacts_rehash(Contacts *contacts) {
         *contacts_entry(contacts, &items[i].last) = i;
 }
 
-/* Leaves the events alone, since the game may be reading them. */
-static bool contacts_make_room(Contacts *contacts, Memory *memory, uint32_t count) {
+bool contacts_make_room(Contacts *contacts, Memory *memory, uint32_t count) {
     if (!buffer_reserve_items(&contacts->items, memory, count, sizeof(Contact))) return false;
     size_t entries = BUFFER_COUNT(&contacts->table, uint32_t);
     if (entries >= (size_t)count * 4) return true;

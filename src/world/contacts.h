@@ -25,6 +25,10 @@ INTERNAL bool contacts_allow(World *world, Touch touch);
 /* Ends a step: turns what was noted since the last one into events. */
 INTERNAL void contacts_publish(World *world, Contacts *contacts);
 
+/* Makes room for this many contacts. Leaves the events alone, since the game may be reading them.
+ */
+INTERNAL bool contacts_make_room(Contacts *contacts, Memory *memory, uint32_t count);
+
 /* Makes room for this many contacts and their events. */
 INTERNAL bool contacts_reserve(Contacts *contacts, Memory *memory, uint32_t count);
 

@@ -1,6 +1,7 @@
 /* Gravity, forces, drag and spin. */
 #include "base/lanes.h"
 #include "world/body.h"
+#include "world/platforms.h"
 #include "world/step.h"
 
 enum { PATTERN_FLOATS = 12 }; /* x, y and z repeated, for MAX_LANES floats from any of them */
@@ -73,11 +74,17 @@ static void row_turn(World *world, Rows *rows, uint32_t row, Extras *extras) {
     rows->traits[row] &= ~(uint32_t)(TRAIT_BOX | TRAIT_DISC | TRAIT_BALL);
 }
 
+void step_narrow_extents(World *world) {
+    const Rows *rows = &world->driven;
+    for (uint32_t row = 0; (rows->any_traits & TRAIT_EXTRAS) && row < rows->count; row++)
+        if (platform_turning(world, row) != 0) body_describe_row(world, rows->body[row]);
+}
+
 static void integrate_extras(World *world, Rows *rows, uint32_t row) {
     const uint32_t body = rows->body[row];
     Extras *extras = extras_edit(world, body);
     const Vec3 push = vec3_divide(extras->force, tuning_at(world, rows->tuning[row])->mass);
-    if (type_of(rows->traits[row]) != SHOVE_KINEMATIC)
+    if (type_of(rows->traits[row]) != SHOVE_KINEMATIC && !vec3_is_zero(push))
         rows->velocity[row] = vec3_add(rows->velocity[row], push);
     if (extras->torque != 0)
         extras->spin = clampf(extras->spin + extras->torque / body_inertia(world, body),

@@ -9,11 +9,10 @@ static size_t rows_bytes(uint32_t capacity) {
 }
 
 /* The columns share one block, which starts with the positions. */
-bool rows_reserve(Rows *rows, Memory *memory, uint32_t capacity) {
+bool rows_reserve_columns(Rows *rows, Memory *memory, uint32_t capacity) {
     if (capacity <= rows->capacity) return true;
     const uint32_t roomy = rows->capacity + rows->capacity / 4 + 8;
     if (capacity < roomy) capacity = roomy;
-    if (!index_reserve(&rows->index, memory, capacity)) return false;
     char *next = memory_resize(memory, NULL, 0, rows_bytes(capacity));
     if (!next) return false;
 
@@ -26,6 +25,11 @@ bool rows_reserve(Rows *rows, Memory *memory, uint32_t capacity) {
     memory_resize(memory, old_block, rows_bytes(rows->capacity), 0);
     rows->capacity = capacity;
     return true;
+}
+
+bool rows_reserve(Rows *rows, Memory *memory, uint32_t capacity) {
+    return rows_reserve_columns(rows, memory, capacity) &&
+           index_reserve(&rows->index, memory, rows->capacity);
 }
 
 void rows_free(Rows *rows, Memory *memory) {

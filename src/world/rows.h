@@ -76,8 +76,9 @@ typedef struct Rows {
     float slack; /* how far a body may lie outside its bounds in the index: grow queries by it */
 } Rows;
 
-/* Makes room in the index too. On failure the rows are as they were. */
+/* The first makes room in the index too. On failure the rows are as they were. */
 INTERNAL bool rows_reserve(Rows *rows, Memory *memory, uint32_t capacity);
+INTERNAL bool rows_reserve_columns(Rows *rows, Memory *memory, uint32_t capacity);
 INTERNAL void rows_free(Rows *rows, Memory *memory);
 
 /* Returns a row with no shapes and no state, which is not yet in the index. There must be room. */

@@ -64,6 +64,7 @@ shove_status shove_world_step(shove_world *world) {
         world->stats.phase_time[phase] = after - before;
         before = after;
     }
+    step_narrow_extents(world);
     world->step_count++;
     return world_end_moving(world, __func__);
 }

@@ -32,6 +32,10 @@ INTERNAL void step_characters(World *world);
 /* Notes the overlaps of sensors and triggers, and what bullets crossed. */
 INTERNAL void step_sensors(World *world);
 
+/* A kinematic body's extent covers its whole turn during a step. This undoes that, so that between
+ * steps a row follows from its body's records. */
+INTERNAL void step_narrow_extents(World *world);
+
 /* The scratch that step_push() needs for so many bodies and pairs. */
 INTERNAL bool push_reserve(World *world, uint32_t bodies, uint32_t pairs);
 

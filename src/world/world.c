@@ -1,6 +1,7 @@
 /* Creating a world, its settings, and the checks that its functions share. */
 #include "base/lanes.h"
 #include "world/contacts.h"
+#include "world/snapshot.h"
 #include "world/step.h"
 
 #define DEFAULT_GRAVITY 0.98f
@@ -32,6 +33,23 @@ Vec3 world_def_up(const shove_world_def *def) {
     return vec3_unit(vec3_divide(up, largest));
 }
 
+void world_init(World *world, const shove_world_def *def, Memory memory) {
+    *world = (World){
+        .def = *def,
+        .bodies = POOL_OF(Body),
+        .rests = POOL_OF(Rest),
+        .extras = POOL_OF(Extras),
+        .shapes = POOL_OF(Shape),
+        .shape_contacts = {.by_shape = true},
+        .up = world_def_up(def),
+        .memory = memory,
+        .simd = simd_resolve(def->simd),
+    };
+    index_init(&world->statics, def->mode, world->simd);
+    index_init(&world->dynamic.index, def->mode, world->simd);
+    index_init(&world->driven.index, def->mode, world->simd);
+}
+
 shove_status shove_world_create(const shove_world_def *def, shove_world **world) {
     if (!world) return SHOVE_ERROR_NULL;
     *world = NULL;
@@ -41,26 +59,12 @@ shove_status shove_world_create(const shove_world_def *def, shove_world **world)
     Memory memory = memory_make(&settings.allocator);
     World *made = memory_resize(&memory, NULL, 0, sizeof *made);
     if (!made) return SHOVE_ERROR_MEMORY;
-    *made = (World){
-        .def = settings,
-        .bodies = POOL_OF(Body),
-        .rests = POOL_OF(Rest),
-        .extras = POOL_OF(Extras),
-        .shapes = POOL_OF(Shape),
-        .shape_contacts = {.by_shape = true},
-        .up = world_def_up(&settings),
-        .memory = memory,
-        .simd = simd_resolve(settings.simd),
-    };
-    index_init(&made->statics, settings.mode, made->simd);
-    index_init(&made->dynamic.index, settings.mode, made->simd);
-    index_init(&made->driven.index, settings.mode, made->simd);
+    world_init(made, &settings, memory);
     *world = made;
     return SHOVE_OK;
 }
 
-void shove_world_destroy(shove_world *world) {
-    if (!world || world->locked) return;
+void world_free(World *world) {
     Memory *memory = &world->memory;
     Store *const stores[] = {&world->bodies.store, &world->rests.store, &world->extras.store,
                              &world->shapes.store, &world->groups,      &world->markers};
@@ -77,7 +81,13 @@ void shove_world_destroy(shove_world *world) {
     contacts_free(&world->body_contacts, memory);
     contacts_free(&world->shape_contacts, memory);
     index_free(&world->statics, memory);
-    Memory last = *memory;
+}
+
+void shove_world_destroy(shove_world *world) {
+    if (!world || world->locked) return;
+    snapshots_orphan(world);
+    world_free(world);
+    Memory last = world->memory;
     memory_resize(&last, world, sizeof *world, 0);
 }
 

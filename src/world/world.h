@@ -147,6 +147,7 @@ struct shove_world {
     double (*timer)(void *context);
     void *timer_context;
     Stamp last_stamp;
+    shove_snapshot *snapshots; /* a list of those that serve it */
     bool locked;        /* a step or a move is running */
     bool starved;       /* it was refused memory */
     bool reached_limit; /* it stopped some body at the coordinate limit */
@@ -276,6 +277,12 @@ ALWAYS_INLINE Vec3 vec3_within_limit(Vec3 v) {
     return vec3_min(vec3_max(v, vec3_splat(-SHOVE_MAX_COORDINATE)),
                     vec3_splat(SHOVE_MAX_COORDINATE));
 }
+
+/* ---- A world's contents, wherever the World itself is kept ---- */
+
+/* Makes an empty world from a valid definition. It allocates nothing. */
+INTERNAL void world_init(World *world, const shove_world_def *def, Memory memory);
+INTERNAL void world_free(World *world);
 
 /* ---- Checks ---- */
 

@@ -1,0 +1,157 @@
+"""What each result is compared with, the target for it, and how to tell that the work was done."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from measure import Result, Results
+
+PEERS = ("chipmunk", "box2d", "bullet")
+PAIRS = ("circle-circle", "circle-octagon", "aabb-aabb", "box-box", "octagon-octagon",
+         "capsule-box")
+
+# Takes Shove's result and the other engines', and names what is wrong, or gives None.
+Check = Callable[[Result, dict[str, Result]], str | None]
+
+
+def clear_of_walls(shove: Result, _: dict[str, Result]) -> str | None:
+    inside = shove.figure("escaped") > 0 or shove.figure("wall", 2) > 0
+    return "a body is in a wall" if inside else None
+
+
+def at_most(name: str, limit: float, part: int = 0) -> Check:
+    def check(shove: Result, _: dict[str, Result]) -> str | None:
+        figure = shove.figure(name, part)
+        return f"{name} is {figure:g}, over {limit:g}" if figure > limit else None
+
+    return check
+
+
+def no_worse_than_chipmunk(name: str, part: int = 0) -> Check:
+    def check(shove: Result, others: dict[str, Result]) -> str | None:
+        if "chipmunk" not in others:
+            return None
+        return at_most(name, others["chipmunk"].figure(name, part), part)(shove, others)
+
+    return check
+
+
+def same(name: str, share: float = 0) -> Check:
+    def check(shove: Result, others: dict[str, Result]) -> str | None:
+        ours = shove.figure(name)
+        for engine, other in others.items():
+            if abs(ours - other.figure(name)) > share * other.figure(name):
+                return f"{name} is {ours:g}, and {other.figure(name):g} for {engine}"
+        return None
+
+    return check
+
+
+WALLS = (clear_of_walls,)
+CROWD = (clear_of_walls, no_worse_than_chipmunk("body", 1))
+PILE = (clear_of_walls, at_most("body", 0.09, 2))  # under 0.1 px, in two decimals
+CONTACTS = (same("hits"), same("depth", 0.001))
+SEEN = (clear_of_walls, at_most("missed", 0))
+LEAN = (clear_of_walls, at_most("bytes", 256))
+
+
+@dataclass(frozen=True)
+class Race:
+    """Shove against the fastest peer. The target is how many times faster it should be."""
+
+    line: str
+    target: float | None
+    checks: tuple[Check, ...]
+    course: str = ""  # the peers' line, if it is another
+    peers: tuple[str, ...] = PEERS
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Shove against a baseline. The target is how many times longer it may take."""
+
+    line: str
+    baseline: str
+    target: float | None
+    checks: tuple[Check, ...]
+    bodies: float = 1  # how many times the baseline's bodies it has, to compare cost a body
+    engine: str = "shove"  # the baseline's
+
+
+RACES = (
+    Race("platformer", 25, WALLS),
+    Race("characters", 10, WALLS, "platformer", ("chipmunk",)),
+    Race("crowd50", None, WALLS),
+    Race("crowd1k", 15, CROWD),
+    Race("crowd10k", 15, CROWD),
+    Race("crowd100k", 30, CROWD),
+    Race("seekers", None, (*CROWD, no_worse_than_chipmunk("jitter"))),
+    Race("bullets", 4, (same("begins", 0.005),)),
+    Race("pile", 8, PILE),
+    Race("pile-heavy", None, PILE),
+    Race("depth", 25, WALLS),
+    Race("queries.ray", 4, (same("hits"),)),
+    # Five of the 422,715 pairs of bounds that meet only touch, and to Shove that is no overlap.
+    Race("queries.aabb", 4, (same("hits", 5 / 422_715),)),
+    *(Race(f"pairs.{pair}", 1.5 if "circle" in pair else 4, CONTACTS) for pair in PAIRS),
+)
+
+COSTS = (
+    *(Cost(f"batch.{pair}", f"batch.{pair}", 2.5, CONTACTS, engine="limit") for pair in PAIRS),
+    Cost("crowd50", "crowd1k", None, WALLS, bodies=0.05),
+    Cost("crowd10k", "crowd1k", 3, LEAN, bodies=10),
+    Cost("crowd100k", "crowd1k", 3, LEAN, bodies=100),
+    Cost("crowd1m", "crowd1k", 3, LEAN, bodies=1000),
+    Cost("crowd10k-events", "crowd10k", 1.5, WALLS),
+    Cost("column", "row", 1.5, WALLS),
+    Cost("row", "column", 1.5, WALLS),
+    Cost("mixed", "crowd10k", None, WALLS),
+    Cost("clusters", "crowd10k", None, WALLS),
+    Cost("statics1m", "statics1k", None, LEAN),
+    Cost("spawn", "crowd10k", None, WALLS),
+    Cost("nudge", "crowd10k", None, SEEN),
+    Cost("teleport", "crowd10k", None, SEEN),
+    Cost("streaming", "statics1k", None, SEEN),
+    Cost("rollback.frame", "rollback.step", 12, (at_most("desyncs", 0),)),
+)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    line: str
+    shove: Result
+    against: str
+    other: Result | None  # None if it was not run
+    ratio: float | None
+    target: float | None
+    met: bool
+    faults: list[str]
+
+
+def find_faults(checks: tuple[Check, ...], by_engine: dict[str, Result]) -> list[str]:
+    others = {engine: result for engine, result in by_engine.items() if engine != "shove"}
+    return [fault for check in checks if (fault := check(by_engine["shove"], others))]
+
+
+def judge_races(results: Results) -> Iterator[Verdict]:
+    for race in RACES:
+        if not (shove := results.get(race.line, {}).get("shove")):
+            continue
+        field = results.get(race.course or race.line, {})
+        peer = min(field.keys() & race.peers, key=lambda name: field[name].time, default="")
+        ratio = field[peer].time / shove.time if peer else None
+        met = ratio is None or race.target is None or ratio >= race.target
+        faults = find_faults(race.checks, results[race.line])
+        yield Verdict(race.line, shove, peer, field.get(peer), ratio, race.target, met, faults)
+
+
+def judge_costs(results: Results) -> Iterator[Verdict]:
+    for cost in COSTS:
+        if not (shove := results.get(cost.line, {}).get("shove")):
+            continue
+        baseline = results.get(cost.baseline, {}).get(cost.engine)
+        ratio = shove.time / baseline.time / cost.bodies if baseline else None
+        met = ratio is None or cost.target is None or ratio <= cost.target
+        against = cost.baseline if cost.engine == "shove" else cost.engine
+        against += ", a body" if cost.bodies != 1 else ""
+        faults = find_faults(cost.checks, results[cost.line])
+        yield Verdict(cost.line, shove, against, baseline, ratio, cost.target, met, faults)

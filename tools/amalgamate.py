@@ -32,7 +32,11 @@ OPENING = """\
 #include "shove.h"
 
 /* Shove's floating-point settings end with this file. */
-#if defined(__GNUC__) && !defined(__clang__) && !defined(__TINYC__)
+#if defined(__clang__)
+/* clang lets a header's inline functions go unused, but here they are no longer in a header. */
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wunused-function"
+#elif defined(__GNUC__) && !defined(__TINYC__)
 #pragma GCC push_options
 #endif
 
@@ -47,6 +51,7 @@ CLOSING = """
 
 #if defined(__clang__)
 #pragma STDC FP_CONTRACT DEFAULT
+#pragma clang diagnostic pop
 #elif defined(__GNUC__) && !defined(__TINYC__)
 #pragma GCC pop_options
 #endif
@@ -131,7 +136,8 @@ def fold_cglm(core: str, folder: Path, licence: str) -> str:
 
 
 def declared_names(tokens: list[str]) -> set[str]:
-    """Functions, variables, types, tags and enumerators at file scope."""
+    """Functions, variables, types, tags and enumerators at file scope. A macro that is called there
+    is taken to declare its first argument."""
     names = set()
     brackets: list[str] = []  # those that are open; an enum's brace is "enum"
     initializing = False
@@ -147,7 +153,8 @@ def declared_names(tokens: list[str]) -> set[str]:
             declarator = after in ("(", "[", "=", ";", ",", "{") and (after, later) != ("(", "*")
             pointer = brackets == ["("] and (earlier, before, after) == ("(", "*", ")")
             enumerator = brackets[-1:] == ["enum"] and "(" not in brackets and before in ("{", ",")
-            if (declarator and not brackets) or pointer or enumerator:
+            made_by_macro = brackets == ["("] and earlier.isupper() and before == "("
+            if (declarator and not brackets) or pointer or enumerator or made_by_macro:
                 names.add(token)
         if token.isidentifier() and before in ("struct", "union", "enum"):
             names.add(token)

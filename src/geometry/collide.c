@@ -5,9 +5,11 @@
 
 #if defined(__GNUC__) && !defined(__TINYC__)
 #define COLLIDE_UNROLLED _Pragma("GCC unroll 8")
+#define COLLIDE_PREFETCH(address) __builtin_prefetch(address)
 ALWAYS_INLINE uint32_t collide_lowest_bit(uint32_t bits) { return (uint32_t)__builtin_ctz(bits); }
 #else
 #define COLLIDE_UNROLLED
+#define COLLIDE_PREFETCH(address) (void)(address)
 ALWAYS_INLINE uint32_t collide_lowest_bit(uint32_t bits) {
     uint32_t lowest = 0;
     while (!(bits >> lowest & 1)) lowest++;
@@ -74,9 +76,19 @@ ALWAYS_INLINE bool collide_in_order(const shove_convex *a, const shove_pose *pos
     return calls[kernel](a, pose_a, b, pose_b, result, swapped);
 }
 
+/* A polygon spans several cache lines, which can be on their way while the first is tested. */
+ALWAYS_INLINE void collide_fetch(const Figure *figure) {
+    if (figure->kind != FIGURE_POLYGON) return;
+    COLLIDE_PREFETCH(&figure->fields[FIELD_Y]);
+    COLLIDE_PREFETCH(&figure->fields[FIELD_NORMAL_Y]);
+    COLLIDE_PREFETCH(&figure->fields[FIELD_COUNT - 1]);
+}
+
 bool shove_collide(const shove_convex *a, const shove_pose *pose_a, const shove_convex *b,
                    const shove_pose *pose_b, shove_penetration *result) {
     if (!a || !pose_a || !b || !pose_b || !result) return false;
+    collide_fetch(figure_of(a));
+    collide_fetch(figure_of(b));
     const float x = pose_a->position.x - pose_b->position.x;
     const float y = pose_a->position.y - pose_b->position.y;
     const float reach = figure_of(a)->reach + figure_of(b)->reach;

@@ -29,7 +29,7 @@ typedef struct PatchSieve {
     Patch found;
 } PatchSieve;
 
-static void patch_offer(PatchSieve *sieve, Wide3 point) {
+ALWAYS_INLINE void patch_offer(PatchSieve *sieve, Wide3 point) {
     if (wide3_dot(point, sieve->way) < sieve->least) return;
     point = wide3_add(point, sieve->shift);
     sieve->found.points[sieve->found.count++] =
@@ -40,7 +40,8 @@ static void patch_offer_rim(PatchSieve *sieve, const Convex *prism) {
     const double along = wide3_get(sieve->way, prism->axis);
     Wide2 spoke = {1, 0};
     for (uint32_t i = 0; i < PATCH_RIM_POINTS; i++) {
-        patch_offer(sieve, support_point(prism, wide3_lift(spoke, along, prism->axis)));
+        const Wide3 way = wide3_lift(spoke, along, prism->axis);
+        patch_offer(sieve, support_point(prism, &way));
         const Wide2 step = {0.92387953251128674, 0.38268343236508977}; /* a sixteenth of a turn */
         spoke = (Wide2){spoke.x * step.x - spoke.y * step.y, spoke.x * step.y + spoke.y * step.x};
     }
@@ -56,7 +57,9 @@ static void patch_offer_extrusion(PatchSieve *sieve, const Convex *convex) {
     Corner room[4];
     uint32_t count;
     const Corner *corners = convex_outline(convex, axis, room, &count);
-    for (uint32_t end = 0; end < 2; end++) {
+    const bool flat =
+        convex_is_endless(convex) && sieve->frame->z_ends[0] == sieve->frame->z_ends[1];
+    for (uint32_t end = flat; end < 2; end++) {
         const double along = convex_is_endless(convex)
                                  ? sieve->frame->z_ends[end] - sieve->shift.z
                                  : vec3_get(end ? convex->core.max : convex->core.min, axis);
@@ -67,15 +70,15 @@ static void patch_offer_extrusion(PatchSieve *sieve, const Convex *convex) {
     }
 }
 
-static void patch_find(const Convex *convex, const ContactFrame *frame, Wide3 way, Wide3 shift,
-                       Patch *patch) {
+ALWAYS_INLINE void patch_find(const Convex *convex, const ContactFrame *frame, Wide3 way,
+                              Wide3 shift, Patch *patch) {
     Vec3 extent = vec3_max(vec3_abs(convex->core.min), vec3_abs(convex->core.max));
     if (convex_is_endless(convex)) extent.z = 0;
     PatchSieve sieve;
     sieve.frame = frame;
     sieve.way = way;
     sieve.shift = shift;
-    sieve.least = wide3_dot(support_point(convex, way), way) -
+    sieve.least = support_shadow(convex, &way).high -
                   0x1p-18 * ((double)vec3_largest(extent) + convex->radius);
     sieve.found.count = 0;
     if (convex->kind != FORM_HULL) patch_offer_extrusion(&sieve, convex);
@@ -151,7 +154,7 @@ static Vec3 contact_of_patches(const Convex *a, const Convex *b, Vec3 offset, Ve
     if (!on_rim && of_b.count > 1) patch_cut_to(&of_b, &of_a);
 
     const Wide2 middle = patch_middle(on_rim ? &of_a : &of_b);
-    const double height = wide3_dot(support_point(b, frame.normal), frame.normal) + convex_ball(b);
+    const double height = support_shadow(b, &frame.normal).high + convex_ball(b);
     const Wide3 across = wide3_along(wide3_scale(frame.u, middle.x), frame.v, middle.y);
     return wide3_narrow(wide3_along(across, frame.normal, height));
 }
@@ -166,6 +169,21 @@ static float contact_pick(float way, float low, float middle, float high) {
     return way > 0 ? high : way < 0 ? low : middle;
 }
 
+static bool contact_is_ball(const Convex *convex) {
+    const Vec3 size = vec3_sub(convex->core.max, convex->core.min);
+    return convex->kind == FORM_BOX && convex->radius > 0 && size.x == 0 && size.y == 0 &&
+           (size.z == 0 || convex_is_endless(convex));
+}
+
+/* A circle or a sphere touches straight under its centre. */
+static Vec3 contact_under_ball(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal) {
+    Vec3 center = vec3_add(a->core.min, offset);
+    if (convex_is_endless(a)) center.z = 0;
+    const Wide3 way = wide3_from(normal), wide = wide3_from(center);
+    const double height = wide3_dot(wide, way) - support_shadow(b, &way).high - convex_ball(b);
+    return wide3_narrow(wide3_along(wide, way, -height));
+}
+
 Vec3 convex_contact_point(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal) {
     Vec3 middle = contact_between(aabb_shift(a->core, offset), b->core);
     if (convex_is_endless(a) && convex_is_endless(b)) middle.z = 0;
@@ -178,5 +196,7 @@ Vec3 convex_contact_point(const Convex *a, const Convex *b, Vec3 offset, Vec3 no
                               contact_pick(normal.z, low.z, middle.z, high.z)};
         return vec3_along(on_core, normal, b->radius);
     }
-    return contact_of_patches(a, b, offset, normal);
+    if (!contact_is_ball(a) || convex_is_endless(a) != convex_is_endless(b))
+        return contact_of_patches(a, b, offset, normal);
+    return contact_under_ball(a, b, offset, normal);
 }

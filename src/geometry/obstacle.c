@@ -3,9 +3,7 @@
 #include "geometry/obstacle.h"
 
 /* Whether a normal's angle is from a half turn up to a whole one. */
-static bool obstacle_is_late(Vec2 normal) {
-    return normal.y < 0 || (normal.y == 0 && normal.x < 0);
-}
+static bool obstacle_is_late(Vec2 normal) { return (normal.y != 0 ? normal.y : normal.x) < 0; }
 
 /* Goes round an outline in order of its normals' angles, as it is or turned half round. */
 typedef struct EdgeWalk {
@@ -14,11 +12,11 @@ typedef struct EdgeWalk {
     float sign;
 } EdgeWalk;
 
-static Vec2 walk_normal(const EdgeWalk *walk, uint32_t at) {
+ALWAYS_INLINE Vec2 walk_normal(const EdgeWalk *walk, uint32_t at) {
     return vec2_scale(walk->corners[at].normal, walk->sign);
 }
 
-static EdgeWalk walk_begin(const Convex *convex, uint32_t axis, float sign, Corner room[4]) {
+ALWAYS_INLINE EdgeWalk walk_begin(const Convex *convex, uint32_t axis, float sign, Corner room[4]) {
     EdgeWalk walk = {.sign = sign};
     walk.corners = convex_outline(convex, axis, room, &walk.count);
     walk.remaining = walk.count > 1 ? walk.count : 0;
@@ -48,6 +46,21 @@ static double walk_order(const EdgeWalk *first, const EdgeWalk *second) {
     return wide2_cross(wide2_from(m), wide2_from(n));
 }
 
+/* A point only shifts the other's outline, whose edges can stay in the order that they have. */
+static bool obstacle_shift_outline(Obstacle *obstacle) {
+    const Convex *b = obstacle->b;
+    const Vec2 point = prism_flatten(obstacle->a->core.min, obstacle->axis);
+    const Vec2 other = prism_flatten(obstacle->a->core.max, obstacle->axis);
+    if (point.x != other.x || point.y != other.y || b->kind != FORM_PRISM) return false;
+    const Corner *corners = prism_corners(b);
+    for (uint32_t i = 0; i < b->count; i++)
+        obstacle->edges[i] = (Edge){wide2_sub(wide2_from(corners[i].point), wide2_from(point)),
+                                    wide2_from(corners[i].normal)};
+    obstacle->edge_count = b->count;
+    obstacle->symmetric = b->count <= 2;
+    return true;
+}
+
 static void obstacle_merge_outlines(Obstacle *obstacle) {
     Corner room_a[4], room_b[4];
     EdgeWalk a = walk_begin(obstacle->a, obstacle->axis, -1, room_a);
@@ -71,6 +84,14 @@ static bool obstacle_is_extrusion(const Convex *a, const Convex *b) {
     return a->kind == FORM_BOX || b->kind == FORM_BOX || a->axis == b->axis;
 }
 
+ALWAYS_INLINE Wide3 obstacle_low(const Convex *a, const Convex *b) {
+    return wide3_sub(wide3_from(b->core.min), wide3_from(a->core.max));
+}
+
+ALWAYS_INLINE Wide3 obstacle_high(const Convex *a, const Convex *b) {
+    return wide3_sub(wide3_from(b->core.max), wide3_from(a->core.min));
+}
+
 void obstacle_init(Obstacle *obstacle, const Convex *a, const Convex *b) {
     if (a->kind != FORM_BOX && convex_is_endless(b)) a = support_footprint(a, &obstacle->footprint);
     if (b->kind != FORM_BOX && convex_is_endless(a)) b = support_footprint(b, &obstacle->footprint);
@@ -78,14 +99,14 @@ void obstacle_init(Obstacle *obstacle, const Convex *a, const Convex *b) {
     obstacle->b = b;
     obstacle->ball = convex_ball(a) + convex_ball(b);
     obstacle->disc = convex_disc(a) + convex_disc(b);
-    obstacle->low = wide3_sub(wide3_from(b->core.min), wide3_from(a->core.max));
-    obstacle->high = wide3_sub(wide3_from(b->core.max), wide3_from(a->core.min));
+    obstacle->low = obstacle_low(a, b);
+    obstacle->high = obstacle_high(a, b);
     if (a->kind == FORM_BOX && b->kind == FORM_BOX) {
         obstacle->kind = OBSTACLE_BOX;
     } else if (obstacle_is_extrusion(a, b)) {
         obstacle->kind = OBSTACLE_EXTRUSION;
         obstacle->axis = a->kind == FORM_PRISM ? a->axis : b->axis;
-        obstacle_merge_outlines(obstacle);
+        if (!obstacle_shift_outline(obstacle)) obstacle_merge_outlines(obstacle);
     } else {
         obstacle->kind = OBSTACLE_SOLID;
         solid_list_faces(obstacle);
@@ -107,15 +128,14 @@ typedef struct SpanGap {
 
 ALWAYS_INLINE SpanGap obstacle_span_gap(double at, double low, double high) {
     const double below = low - at, above = at - high;
-    return (SpanGap){wide_max(above, below), above > below ? 1.0 : -1.0};
+    return (SpanGap){wide_max(above, below), -copysign(1, below - above)};
 }
 
 /* Ties go to y and then to x, so that coincident pieces part vertically. */
-ALWAYS_INLINE Probe obstacle_probe_box(const Obstacle *obstacle, Wide3 point) {
-    const SpanGap x = obstacle_span_gap(point.x, obstacle->low.x, obstacle->high.x);
-    const SpanGap y = obstacle_span_gap(point.y, obstacle->low.y, obstacle->high.y);
-    const SpanGap z = obstacle_span_gap(point.z, obstacle->low.z, obstacle->high.z);
-    const double ball = obstacle->ball;
+ALWAYS_INLINE Probe obstacle_probe_box(Wide3 low, Wide3 high, double ball, Wide3 point) {
+    const SpanGap x = obstacle_span_gap(point.x, low.x, high.x);
+    const SpanGap y = obstacle_span_gap(point.y, low.y, high.y);
+    const SpanGap z = obstacle_span_gap(point.z, low.z, high.z);
     if ((x.distance > 0) + (y.distance > 0) + (z.distance > 0) > 1) {
         const Wide3 away = {wide_max(x.distance, 0) * x.side, wide_max(y.distance, 0) * y.side,
                             wide_max(z.distance, 0) * z.side};
@@ -142,13 +162,13 @@ static double edge_lead(const Edge *edge, Wide2 corner, Wide2 point) {
     return wide2_cross(edge->normal, wide2_sub(point, corner));
 }
 
-static Probe obstacle_probe_edge(const Obstacle *obstacle, const Edge *edge, Wide2 point) {
+ALWAYS_INLINE Probe obstacle_probe_edge(const Obstacle *obstacle, const Edge *edge, Wide2 point) {
     return (Probe){edge_height(edge, point), wide3_lift(edge->normal, 0, obstacle->axis), false};
 }
 
 /* The corner where one edge ends and the next starts. */
-static Probe obstacle_probe_corner(const Obstacle *obstacle, const Edge *before, const Edge *after,
-                                   Wide2 point) {
+ALWAYS_INLINE Probe obstacle_probe_corner(const Obstacle *obstacle, const Edge *before,
+                                          const Edge *after, Wide2 point) {
     const Probe face = obstacle_probe_edge(obstacle, after, point);
     /* Only rounding puts a point that is behind a blunt corner in neither edge's strip. */
     if (face.distance <= 0 && wide2_dot(before->normal, after->normal) > 0.5) return face;
@@ -161,7 +181,7 @@ static Probe obstacle_probe_corner(const Obstacle *obstacle, const Edge *before,
 
 /* The nearest part is at the edge whose line is furthest behind the point. Edges that are almost in
  * line can tie for that, so the search goes on along them. */
-static Probe obstacle_probe_outline(const Obstacle *obstacle, Wide2 point) {
+ALWAYS_INLINE Probe obstacle_probe_outline(const Obstacle *obstacle, Wide2 point) {
     const Edge *const first = obstacle->edges, *const last = first + obstacle->edge_count - 1;
     if (first == last) return obstacle_probe_corner(obstacle, first, first, point);
     const Edge *edge = first;
@@ -207,7 +227,8 @@ static Probe obstacle_probe_extrusion(const Obstacle *obstacle, Wide3 point) {
 }
 
 Probe obstacle_probe(const Obstacle *obstacle, Wide3 point) {
-    if (obstacle->kind == OBSTACLE_BOX) return obstacle_probe_box(obstacle, point);
+    if (obstacle->kind == OBSTACLE_BOX)
+        return obstacle_probe_box(obstacle->low, obstacle->high, obstacle->ball, point);
     return obstacle->kind == OBSTACLE_EXTRUSION ? obstacle_probe_extrusion(obstacle, point)
                                                 : solid_probe(obstacle, point);
 }
@@ -254,9 +275,18 @@ void obstacle_list_rim(Obstacle *obstacle, Wide3 point) {
     obstacle->slabs[obstacle->slab_count++] = (Slab){side.normal, -DBL_MAX, high + obstacle->ball};
 }
 
-Gap convex_gap(const Convex *a, const Convex *b, Vec3 offset) {
+ALWAYS_INLINE Gap obstacle_narrow(Probe probe) {
+    return (Gap){(float)probe.distance, wide3_narrow(probe.normal), probe.curved};
+}
+
+static Gap obstacle_gap(const Convex *a, const Convex *b, Vec3 offset) {
     Obstacle obstacle;
     obstacle_init(&obstacle, a, b);
-    const Probe probe = obstacle_probe(&obstacle, wide3_from(offset));
-    return (Gap){(float)probe.distance, wide3_narrow(probe.normal), probe.curved};
+    return obstacle_narrow(obstacle_probe(&obstacle, wide3_from(offset)));
+}
+
+Gap convex_gap(const Convex *a, const Convex *b, Vec3 offset) {
+    if (a->kind != FORM_BOX || b->kind != FORM_BOX) return obstacle_gap(a, b, offset);
+    return obstacle_narrow(obstacle_probe_box(obstacle_low(a, b), obstacle_high(a, b),
+                                              (double)a->radius + b->radius, wide3_from(offset)));
 }

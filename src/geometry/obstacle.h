@@ -66,4 +66,9 @@ INTERNAL double obstacle_scale(const Obstacle *obstacle);
 INTERNAL void solid_list_faces(Obstacle *obstacle);
 INTERNAL Probe solid_probe(const Obstacle *obstacle, Wide3 point);
 
+/* Whether the hull b is a column of terrain whose top alone shows a sweep to miss, as it does for
+ * most of the ground round a body. It spares making the obstacle. */
+INTERNAL bool solid_clears_column(const Convex *a, const Convex *b, const Wide3 *from,
+                                  const Wide3 *move, double tolerance);
+
 #endif

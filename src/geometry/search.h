@@ -17,9 +17,9 @@ typedef struct Search {
 } Search;
 
 /* Offers a unit direction, and returns the obstacle's furthest point that way, from `point`. */
-static inline Wide3 search_try(Search *search, Wide3 normal) {
-    const Wide3 of_b = support_point(search->b, normal);
-    const Wide3 of_a = support_point(search->a, wide3_negate(normal));
+ALWAYS_INLINE Wide3 search_try(Search *search, Wide3 normal) {
+    const Wide3 opposite = wide3_negate(normal), of_b = support_point(search->b, &normal);
+    const Wide3 of_a = support_point(search->a, &opposite);
     const Wide3 furthest = wide3_sub(wide3_sub(of_b, of_a), search->point);
     const double distance = -wide3_dot(furthest, normal);
     if (distance > search->best.distance + (search->best.curved ? 0 : search->precision))

@@ -10,26 +10,25 @@ typedef struct Ridges {
     uint32_t count;
 } Ridges;
 
-static double solid_reach(const Obstacle *obstacle, Wide3 normal) {
-    const Wide3 of_b = support_point(obstacle->b, normal);
-    const Wide3 of_a = support_point(obstacle->a, wide3_negate(normal));
-    return wide3_dot(wide3_sub(of_b, of_a), normal) + obstacle->ball;
+ALWAYS_INLINE Slab solid_slab(const Convex *a, const Convex *b, Wide3 normal) {
+    const Shadow of_a = support_shadow(a, &normal), of_b = support_shadow(b, &normal);
+    const double ball = convex_ball(a) + convex_ball(b);
+    return (Slab){normal, of_b.low - of_a.high - ball, of_b.high - of_a.low + ball};
 }
 
-static void solid_add_slab(Obstacle *obstacle, Wide3 normal) {
-    if (obstacle->slab_count == OBSTACLE_MAX_SLABS) return;
-    obstacle->slabs[obstacle->slab_count++] =
-        (Slab){normal, -solid_reach(obstacle, wide3_negate(normal)), solid_reach(obstacle, normal)};
+ALWAYS_INLINE void solid_add_slab(Obstacle *obstacle, Wide3 normal) {
+    if (obstacle->slab_count < OBSTACLE_MAX_SLABS)
+        obstacle->slabs[obstacle->slab_count++] = solid_slab(obstacle->a, obstacle->b, normal);
 }
 
 /* The face along two edges, unless they are parallel or it faces along an axis. */
-static void solid_add_face(Obstacle *obstacle, Wide3 first, Wide3 second) {
+ALWAYS_INLINE void solid_add_face(Obstacle *obstacle, Wide3 first, Wide3 second) {
     const Wide3 normal = wide3_cross(first, second);
     if ((normal.x != 0) + (normal.y != 0) + (normal.z != 0) > 1)
         solid_add_slab(obstacle, wide3_unit(normal));
 }
 
-static Wide3 solid_edge(const Vec3 *points, uint32_t from, uint32_t to) {
+ALWAYS_INLINE Wide3 solid_edge(const Vec3 *points, uint32_t from, uint32_t to) {
     return wide3_sub(wide3_from(points[to]), wide3_from(points[from]));
 }
 
@@ -92,6 +91,18 @@ void solid_list_faces(Obstacle *obstacle) {
             solid_add_face(obstacle, of_b.ways[i], of_a.ways[k]);
 }
 
+bool solid_clears_column(const Convex *a, const Convex *b, const Wide3 *from, const Wide3 *move,
+                         double tolerance) {
+    if (b->count != COLUMN_POINTS || convex_is_endless(a)) return false;
+    const Vec3 *points = hull_points(b);
+    const Wide3 normal = wide3_cross(solid_edge(points, 0, 1), solid_edge(points, 1, 2));
+    const Slab top = solid_slab(a, b, wide3_unit(normal));
+    if (top.high - top.low <= 3 * tolerance) return false;
+    const double start = wide3_dot(top.normal, *from), end = start + wide3_dot(top.normal, *move);
+    return wide_min(start, end) > top.high - tolerance ||
+           wide_max(start, end) < top.low + tolerance;
+}
+
 static Probe solid_best_face(const Obstacle *obstacle, Wide3 point) {
     Probe best = {-DBL_MAX, {0, 0, 0}, false};
     for (uint32_t i = 0; i < obstacle->slab_count; i++) {
@@ -109,7 +120,7 @@ Probe solid_probe(const Obstacle *obstacle, Wide3 point) {
     const double from_core = face.distance + obstacle->ball;
     if (from_core <= 0 && obstacle->disc == 0) return face;
 
-    const double precision = 0x1p-30 * obstacle_scale(obstacle);
+    const double precision = 0x1p-32 * obstacle_scale(obstacle) + 0x1p-24 * obstacle->disc;
     Search search = {obstacle->a, obstacle->b, point, precision, {from_core, face.normal, false}};
     if (!search_outside(&search) && search.best.distance < -precision) search_inside(&search);
     search.best.distance -= obstacle->ball;

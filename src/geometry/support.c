@@ -2,12 +2,12 @@
 
 #include "geometry/outline.h"
 
-static Wide3 support_of_box(Aabb box, Wide3 direction) {
+ALWAYS_INLINE Wide3 support_of_box(Aabb box, Wide3 direction) {
     return (Wide3){direction.x > 0 ? box.max.x : box.min.x, direction.y > 0 ? box.max.y : box.min.y,
                    direction.z > 0 ? box.max.z : box.min.z};
 }
 
-static Wide3 support_of_prism(const Convex *prism, Wide3 direction) {
+ALWAYS_INLINE Wide3 support_of_prism(const Convex *prism, Wide3 direction) {
     const Corner *corners = prism_corners(prism);
     const Wide2 way = wide3_flatten(direction, prism->axis);
     Wide2 best = wide2_from(corners[0].point);
@@ -27,7 +27,7 @@ static Wide3 support_of_prism(const Convex *prism, Wide3 direction) {
     return wide3_lift(best, vec3_get(end, prism->axis), prism->axis);
 }
 
-static Wide3 support_of_hull(const Convex *hull, Wide3 direction) {
+ALWAYS_INLINE Wide3 support_of_hull(const Convex *hull, Wide3 direction) {
     const Vec3 *points = hull_points(hull);
     uint32_t best = 0;
     double reach = -DBL_MAX;
@@ -39,18 +39,53 @@ static Wide3 support_of_hull(const Convex *hull, Wide3 direction) {
     return wide3_from(points[best]);
 }
 
-Wide3 support_point(const Convex *convex, Wide3 direction) {
-    if (convex->kind == FORM_BOX) return support_of_box(convex->core, direction);
-    return convex->kind == FORM_PRISM ? support_of_prism(convex, direction)
-                                      : support_of_hull(convex, direction);
+Wide3 support_point(const Convex *convex, const Wide3 *direction) {
+    if (convex->kind == FORM_BOX) return support_of_box(convex->core, *direction);
+    return convex->kind == FORM_PRISM ? support_of_prism(convex, *direction)
+                                      : support_of_hull(convex, *direction);
+}
+
+ALWAYS_INLINE Shadow shadow_with(Shadow shadow, double at) {
+    return (Shadow){wide_min(at, shadow.low), wide_max(at, shadow.high)};
+}
+
+/* Draws a shadow out by that of the span from `low` to `high` on an axis. */
+ALWAYS_INLINE Shadow shadow_sweep(Shadow shadow, double low, double high, double slope) {
+    return (Shadow){shadow.low + wide_min(low * slope, high * slope),
+                    shadow.high + wide_max(low * slope, high * slope)};
+}
+
+ALWAYS_INLINE Shadow shadow_of_prism(const Convex *prism, Wide3 direction) {
+    const Wide2 way = wide3_flatten(direction, prism->axis);
+    Shadow shadow = {DBL_MAX, -DBL_MAX};
+    for (uint32_t i = 0; i < prism->count; i++)
+        shadow = shadow_with(shadow, wide2_dot(wide2_from(prism_corners(prism)[i].point), way));
+    if (prism->radius > 0)
+        shadow = shadow_sweep(shadow, -prism->radius, prism->radius, sqrt(wide2_dot(way, way)));
+    return shadow_sweep(shadow, vec3_get(prism->core.min, prism->axis),
+                        vec3_get(prism->core.max, prism->axis), wide3_get(direction, prism->axis));
+}
+
+Shadow support_shadow(const Convex *convex, const Wide3 *direction) {
+    if (convex->kind == FORM_PRISM) return shadow_of_prism(convex, *direction);
+    if (convex->kind == FORM_BOX) {
+        const Vec3 low = convex->core.min, high = convex->core.max;
+        Shadow shadow = shadow_sweep((Shadow){0, 0}, low.x, high.x, direction->x);
+        shadow = shadow_sweep(shadow, low.y, high.y, direction->y);
+        return shadow_sweep(shadow, low.z, high.z, direction->z);
+    }
+    Shadow shadow = {DBL_MAX, -DBL_MAX};
+    for (uint32_t i = 0; i < convex->count; i++)
+        shadow = shadow_with(shadow, wide3_dot(wide3_from(hull_points(convex)[i]), *direction));
+    return shadow;
 }
 
 float convex_reach(const Convex *convex, Vec3 direction) {
     const Wide3 way = wide3_from(direction);
-    return (float)(wide3_dot(support_point(convex, way), way) + convex_ball(convex));
+    return (float)(support_shadow(convex, &way).high + convex_ball(convex));
 }
 
-static void support_shadow_of_hull(const Convex *hull, Footprint *room) {
+static void support_footprint_of_hull(const Convex *hull, Footprint *room) {
     Wide2 wide[COLUMN_POINTS], outline[COLUMN_POINTS + 1];
     Vec2 points[COLUMN_POINTS];
     for (uint32_t i = 0; i < hull->count; i++)
@@ -62,7 +97,7 @@ static void support_shadow_of_hull(const Convex *hull, Footprint *room) {
 }
 
 const Convex *support_footprint(const Convex *convex, Footprint *room) {
-    if (convex->kind == FORM_HULL) support_shadow_of_hull(convex, room);
+    if (convex->kind == FORM_HULL) support_footprint_of_hull(convex, room);
     else if (convex->kind == FORM_PRISM && convex->axis != 2)
         room->head = (Convex){.kind = FORM_BOX, .core = form_bounds(convex)};
     else return convex;

@@ -10,7 +10,14 @@ ALWAYS_INLINE double convex_ball(const Convex *c) { return c->kind == FORM_PRISM
 ALWAYS_INLINE double convex_disc(const Convex *c) { return c->kind == FORM_PRISM ? c->radius : 0; }
 
 /* A point that is furthest along `direction`, of the piece with its disc but not its ball. */
-INTERNAL Wide3 support_point(const Convex *convex, Wide3 direction);
+INTERNAL Wide3 support_point(const Convex *convex, const Wide3 *direction);
+
+typedef struct Shadow {
+    double low, high;
+} Shadow;
+
+/* What the same covers along a unit direction. */
+INTERNAL Shadow support_shadow(const Convex *convex, const Wide3 *direction);
 
 /* Room for a footprint. */
 typedef struct Footprint {

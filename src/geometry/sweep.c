@@ -21,7 +21,7 @@ static Wide3 sweep_at(const Sweep *sweep, double fraction) {
     return wide3_along(sweep->from, sweep->move, fraction);
 }
 
-static bool sweep_hit(double fraction, Wide3 normal, Feature feature, Impact *impact) {
+ALWAYS_INLINE bool sweep_hit(double fraction, Wide3 normal, Feature feature, Impact *impact) {
     *impact = (Impact){(float)wide_min(fraction, 1), wide3_narrow(normal), feature};
     return true;
 }
@@ -79,8 +79,8 @@ ALWAYS_INLINE Probe sweep_facing_side(const Slab *slab, Wide3 move, Wide3 point)
 }
 
 /* Reports a touch of `surface`, or a corner if other faces are within the tolerance too. */
-static bool sweep_settle(const Obstacle *obstacle, const Sweep *sweep, double fraction,
-                         Probe surface, Impact *impact) {
+ALWAYS_INLINE bool sweep_settle(const Obstacle *obstacle, const Sweep *sweep, double fraction,
+                                Probe surface, Impact *impact) {
     const Wide3 point = sweep_at(sweep, fraction);
     Wide3 gentlest = surface.normal;
     bool corner = false;
@@ -109,8 +109,8 @@ static bool sweep_sharp(const Obstacle *obstacle, const Sweep *sweep, Clip clip,
 }
 
 /* Steps along the path until it is within `margin` of `level`. False if it never gets there. */
-static bool sweep_descend(const Obstacle *obstacle, const Sweep *sweep, double level, double margin,
-                          double *fraction, Probe *probe) {
+ALWAYS_INLINE bool sweep_descend(const Obstacle *obstacle, const Sweep *sweep, double level,
+                                 double margin, double *fraction, Probe *probe) {
     for (uint32_t step = 0; step < SWEEP_MAX_STEPS; step++) {
         const double height = probe->distance - level;
         if (height < margin) return true;
@@ -206,30 +206,33 @@ static bool sweep_sheet(const Obstacle *obstacle, const Sweep *sweep, const Slab
                      impact);
 }
 
-static bool sweep_pieces(const Convex *a, const Convex *b, Sweep sweep, Impact *impact) {
+static bool sweep_pieces(const Convex *a, const Convex *b, Sweep *sweep, Impact *impact) {
+    if (b->kind == FORM_HULL &&
+        solid_clears_column(a, b, &sweep->from, &sweep->move, sweep->tolerance))
+        return false;
     Obstacle obstacle;
     obstacle_init(&obstacle, a, b);
-    if (sweep_is_ball(&obstacle, &sweep)) return sweep_ball(&obstacle, &sweep, impact);
+    if (sweep_is_ball(&obstacle, sweep)) return sweep_ball(&obstacle, sweep, impact);
 
-    sweep.slack = 0x1p-44 * (wide3_magnitude(sweep.from) + wide3_magnitude(sweep.move));
+    sweep->slack = 0x1p-44 * (wide3_magnitude(sweep->from) + wide3_magnitude(sweep->move));
     obstacle_list_faces(&obstacle);
-    const Slab *sheet = sweep_find_sheet(&obstacle, &sweep);
-    if (sheet) return sweep_sheet(&obstacle, &sweep, sheet, impact);
+    const Slab *sheet = sweep_find_sheet(&obstacle, sweep);
+    if (sheet) return sweep_sheet(&obstacle, sweep, sheet, impact);
     Clip clip;
-    if (!sweep_clip(&obstacle, &sweep, &clip)) return false;
-    return obstacle.ball + obstacle.disc > 0 ? sweep_rounded(&obstacle, &sweep, clip.touch, impact)
-                                             : sweep_sharp(&obstacle, &sweep, clip, impact);
+    if (!sweep_clip(&obstacle, sweep, &clip)) return false;
+    return obstacle.ball + obstacle.disc > 0 ? sweep_rounded(&obstacle, sweep, clip.touch, impact)
+                                             : sweep_sharp(&obstacle, sweep, clip, impact);
 }
 
 bool convex_sweep(const Convex *a, const Convex *b, Vec3 offset, Vec3 move, float tolerance,
                   Impact *impact) {
-    const Sweep sweep = {wide3_from(offset), wide3_from(move), tolerance, 0, false};
-    return sweep_pieces(a, b, sweep, impact);
+    Sweep sweep = {wide3_from(offset), wide3_from(move), tolerance, 0, false};
+    return sweep_pieces(a, b, &sweep, impact);
 }
 
 bool convex_ray(const Convex *convex, Vec3 from, Vec3 move, bool flat, Impact *impact) {
     const float reach = flat ? ENDLESS : 0;
     const Convex point = {.kind = FORM_BOX, .core = {{0, 0, -reach}, {0, 0, reach}}};
-    const Sweep sweep = {wide3_from(from), wide3_from(move), 0, 0, true};
-    return sweep_pieces(&point, convex, sweep, impact);
+    Sweep sweep = {wide3_from(from), wide3_from(move), 0, 0, true};
+    return sweep_pieces(&point, convex, &sweep, impact);
 }

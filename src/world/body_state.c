@@ -1,5 +1,6 @@
 /* Reading where a body is and what it touches. */
 #include "world/footing.h"
+#include "world/placed.h"
 #include "world/platforms.h"
 
 static void state_from_row(const World *world, const Rows *rows, uint32_t row,

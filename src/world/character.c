@@ -2,13 +2,14 @@
 #include "world/body.h"
 #include "world/footing.h"
 #include "world/room.h"
+#include "world/shortcuts.h"
 #include "world/step.h"
 #include "world/walk.h"
 
 static Vec3 character_go(World *world, uint32_t row, Vec3 move, HitLog *log) {
     Rows *rows = &world->driven;
-    const Aabb path = span_of(rows->position[row], vec3_add(rows->position[row], move));
-    if (!aabb_contains(rows->room[row].bounds, path)) room_measure(world, rows, row, path);
+    const Vec3 from = rows->position[row], to = vec3_add(from, move);
+    if (!room_holds(rows, row, from, to)) room_measure(world, rows, row, from, to);
     const Vec3 velocity = character_walk(world, row, move, log);
     rows_note_move(rows, row);
     return velocity;
@@ -16,8 +17,9 @@ static Vec3 character_go(World *world, uint32_t row, Vec3 move, HitLog *log) {
 
 void step_characters(World *world) {
     Rows *rows = &world->driven;
+    Shortcuts shortcuts = shortcuts_of(world);
     for (uint32_t row = 0; row < rows->count; row++)
-        if (type_of(rows->traits[row]) == SHOVE_CHARACTER)
+        if (type_of(rows->traits[row]) == SHOVE_CHARACTER && !shortcut_walk(&shortcuts, row))
             rows->velocity[row] = character_go(world, row, rows->velocity[row], NULL);
 }
 

@@ -103,13 +103,14 @@ static void crowd_note(World *world, Ball *balls, const SoftPair *pairs, uint32_
 }
 
 static void crowd_apply(World *world, const Ball *balls) {
+    Shortcuts shortcuts = shortcuts_of(world);
     Rows *rows = &world->dynamic;
     for (uint32_t row = 0; row < rows->count; row++) {
         if (!(rows->traits[row] & TRAIT_ROUND)) continue;
         Vec3 move = vec3_sub(balls[row].center, row_ball(rows, row).center);
         const float length = vec3_length(move);
         if (length > balls[row].radius) move = vec3_scale(move, balls[row].radius / length);
-        if (length > 0) dynamic_push(world, row, vec3_add(rows->position[row], move));
+        if (length > 0) dynamic_push(&shortcuts, row, vec3_add(rows->position[row], move));
     }
 }
 

@@ -1,16 +1,8 @@
 /* Dynamic bodies against what they cannot move: in their own moves, and when others push them. */
 #include "world/platforms.h"
-#include "world/room.h"
+#include "world/push.h"
 #include "world/slide.h"
 #include "world/step.h"
-
-static bool row_is_alone(World *world, uint32_t row, Aabb positions) {
-    Rows *rows = &world->dynamic;
-    const Room *room = &rows->room[row];
-    if (!aabb_contains(room->bounds, positions)) room_measure(world, rows, row, positions);
-    return aabb_contains(room->bounds, positions) && room->host == NONE &&
-           !room_has_visitors(world, rows, row, positions);
-}
 
 static void slide_feel(Mover *mover, const Slide *slide) {
     Vec3 pressed[MOST_PRESSES];
@@ -36,6 +28,8 @@ void step_immovables(World *world) {
     Rows *rows = &world->dynamic;
     const Carry *carries = world->scratch[SCRATCH_CARRY].data;
     const uint32_t carry_count = BUFFER_COUNT(&world->scratch[SCRATCH_CARRY], Carry);
+    Shortcuts shortcuts = shortcuts_of(world);
+    if (!(rows->any_traits & TRAIT_SOLID) && carry_count == 0) return;
     for (uint32_t row = 0, next = 0; row < rows->count; row++) {
         Vec3 carry = VEC3_ZERO;
         if (next < carry_count && carries[next].row == row) {
@@ -43,17 +37,15 @@ void step_immovables(World *world) {
             rows->position[row] = vec3_within_limit(vec3_add(rows->position[row], carry));
         }
         if ((rows->traits[row] & TRAIT_SOLID) &&
-            !row_is_alone(world, row, span_of(rows->start[row], rows->position[row])))
+            (!vec3_is_zero(carry) || !shortcut_move(&shortcuts, row)))
             dynamic_move(world, row, carry);
     }
 }
 
-void dynamic_push(World *world, uint32_t row, Vec3 to) {
+void dynamic_push(Shortcuts *shortcuts, uint32_t row, Vec3 to) {
+    World *world = shortcuts->world;
     Rows *rows = &world->dynamic;
-    if (row_is_alone(world, row, span_of(rows->position[row], to))) {
-        rows->position[row] = vec3_within_limit(to);
-        return;
-    }
+    if (shortcut_push(shortcuts, row, to)) return;
     Mover mover;
     Slide slide;
     mover_open(&mover, world, rows, row, MEETS_CHARACTERS);

@@ -222,7 +222,7 @@ static void link_move(Pusher *pusher, const Link *link, const Overlap *overlap, 
                       Vec3 to) {
     if (overlap->round) to = within_radius(pusher, link, side, to);
     if (!vec3_equal(to, pusher->rows->position[link->row[side]]))
-        dynamic_push(pusher->world, link->row[side], to);
+        dynamic_push(&pusher->shortcuts, link->row[side], to);
 }
 
 static bool link_side_is_held(const Pusher *pusher, const Link *link, uint32_t side) {

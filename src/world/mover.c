@@ -5,6 +5,17 @@
 #include "world/platforms.h"
 #include "world/room.h"
 
+/* Two shapes with no thickness have no sides to stay on. Between those alone there is a skin, of
+ * this many tolerances. */
+#define THIN_SKIN 4.0f
+
+static bool is_thin(const Convex *convex, float tolerance) {
+    const Vec3 size = vec3_sub(convex->core.max, convex->core.min);
+    const bool flat =
+        convex->kind == FORM_BOX ? vec3_least(size) < THIN_SKIN * tolerance : convex->count <= 2;
+    return flat && convex->radius < THIN_SKIN * tolerance;
+}
+
 static bool add_limb(void *context, const Placed *placed) {
     World *world = context;
     Placed *limb =
@@ -29,6 +40,8 @@ void mover_open(Mover *mover, World *world, Rows *rows, uint32_t row, uint32_t m
         .limb_count = BUFFER_COUNT(limbs, Placed),
         .covered = NO_ROOM.bounds,
     };
+    for (uint32_t i = 0; i < mover->limb_count; i++)
+        mover->thin |= is_thin(mover->limbs[i].piece.convex, mover->tolerance);
 }
 
 typedef struct Gathering {
@@ -55,10 +68,13 @@ static bool add_barrier(void *context, const Placed *placed) {
     if (placed->reports || !filters_match(placed->filter, mover->rows->filter[mover->row]))
         return true;
     const Convex *convex = placed->piece.convex;
-    if (placed->piece.transient) {
-        void *copy = world_push(world, &world->scratch[SCRATCH_TRANSIENTS], TRANSIENT_SIZE);
+    const float tolerance = barrier_tolerance(mover, placed);
+    const bool skinned = mover->thin && is_thin(convex, tolerance);
+    if (placed->piece.transient || skinned) {
+        Convex *copy = world_push(world, &world->scratch[SCRATCH_TRANSIENTS], TRANSIENT_SIZE);
         if (!copy) return false;
-        memcpy(copy, convex, convex_size(convex));
+        convex = memcpy(copy, convex, convex_size(convex));
+        if (skinned) copy->radius = THIN_SKIN * tolerance;
     }
     Barrier *barrier = WORLD_PUSH(world, &world->scratch[SCRATCH_BARRIERS], Barrier);
     if (!barrier) return false;
@@ -67,8 +83,9 @@ static bool add_barrier(void *context, const Placed *placed) {
         .bounds = aabb_shift(form_bounds(convex), placed->origin),
         .shift = (convex->flags & FORM_PLANAR) ? gathering->shift : gathering->straight_shift,
         .give = gathering->give,
-        .tolerance = barrier_tolerance(mover, placed),
+        .tolerance = tolerance,
     };
+    barrier->placed.piece.transient |= skinned;
     return true;
 }
 

@@ -46,6 +46,7 @@ typedef struct Mover {
     HitLog *log;         /* or null */
     const Placed *limbs; /* its solid pieces, placed as if it were at the origin */
     uint32_t limb_count;
+    bool thin;         /* some limb is a point or a line */
     Barrier *barriers; /* all that it can touch from the positions in `covered` */
     uint32_t barrier_count;
     Aabb covered;

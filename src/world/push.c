@@ -88,7 +88,8 @@ void step_push(World *world) {
         world->starved = true;
         return;
     }
-    Pusher pusher = {world, rows, .anchors = world->scratch[SCRATCH_ANCHORS].data};
+    Pusher pusher = {world, rows, shortcuts_of(world),
+                     .anchors = world->scratch[SCRATCH_ANCHORS].data};
     memcpy(world->scratch[SCRATCH_ANCHORS].data, rows->position, rows->count * sizeof(Vec3));
 
     Pair *hard = world->scratch[SCRATCH_HARD].data;

@@ -7,6 +7,7 @@
 #define SHOVE_PUSH_H
 
 #include "world/clash.h"
+#include "world/shortcuts.h"
 
 /* A round body, while the crowd is being eased. */
 typedef struct Ball {
@@ -51,6 +52,7 @@ typedef struct Overlap {
 typedef struct Pusher {
     World *world;
     Rows *rows;
+    Shortcuts shortcuts;
     const Vec3 *anchors; /* where each row was before any other pushed it */
     Link *links;
     uint32_t link_count;
@@ -58,6 +60,9 @@ typedef struct Pusher {
     uint32_t *queue;      /* a ring of rows, with room for them all */
     bool unsettled;       /* something moved in a way that may have pressed other links */
 } Pusher;
+
+/* immovables.c: moves a dynamic body towards `to`, as far as what it cannot move allows. */
+INTERNAL void dynamic_push(Shortcuts *shortcuts, uint32_t row, Vec3 to);
 
 /* crowd.c: eases the soft pairs apart, and moves the other pairs to the front of the list. Returns
  * how many those are. */

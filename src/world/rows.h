@@ -63,6 +63,7 @@ typedef struct Room {
     X(uint32_t, body)                                                                              \
     X(uint32_t, traits)                                                                            \
     X(uint32_t, footing) /* in World.footings, or NONE */                                          \
+    X(uint8_t, wall)     /* see room.h */                                                          \
     X(uint8_t, state)                                                                              \
     X(uint8_t, votes) /* during a step: see footing.h */
 

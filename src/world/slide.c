@@ -175,6 +175,15 @@ static Vec3 slider_run(Slider *slider) {
     return still ? slider->leg.start : slider->leg.to;
 }
 
+/* A short move gathers once for every way that it may be turned, so that the curves it meets stay
+ * at hand until it has settled among them. */
+static void cover_all_turns(Mover *mover, Vec3 from, Vec3 target) {
+    const Aabb extent = mover->rows->extent[mover->row];
+    const float length = vec3_length(vec3_sub(target, from));
+    if (2 * length <= extent.max.x - extent.min.x)
+        mover_cover(mover, aabb_grow(span_of(from, from), length));
+}
+
 void mover_slide(Mover *mover, Vec3 from, Vec3 target, Slide *slide) {
     Slider slider;
     slider.mover = mover;
@@ -183,6 +192,7 @@ void mover_slide(Mover *mover, Vec3 from, Vec3 target, Slide *slide) {
     slider.target = target;
     slider.gripped = false;
     slide->count = 0;
+    cover_all_turns(mover, from, target);
     const Vec3 end = slider_run(&slider);
     /* Without memory, some barrier may be missing: standing still is safe. */
     slide->end = mover->world->starved ? from : vec3_within_limit(end);

@@ -44,7 +44,4 @@ ALWAYS_INLINE float step_margin(const World *world) {
     return 32 * TOLERANCE * world->def.pixel_size;
 }
 
-/* Moves a dynamic body towards `to`, as far as what it cannot move allows. */
-INTERNAL void dynamic_push(World *world, uint32_t row, Vec3 to);
-
 #endif

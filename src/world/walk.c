@@ -199,11 +199,9 @@ static void walk_upright(Walk *walk, Vec3 move) {
         if (height > walk->rise) walk_upward(walk, height - walk->rise);
         return;
     }
-    float snap = 4 * walk->mover.tolerance;
-    if (walk->keeps_down)
-        snap += maxf(tuning->step_height, vec3_length(level) * tuning->ground_tan) +
-                maxf(walk->rise, 0);
-    walk_downward(walk, -height, maxf(snap + height, 4 * walk->mover.tolerance));
+    walk_downward(
+        walk, -height,
+        walk_snap(tuning, walk->mover.tolerance, walk->keeps_down, level, walk->rise, -height));
 }
 
 /* ---- With no ground ---- */

@@ -31,6 +31,14 @@ ALWAYS_INLINE Vec3 walk_level(const Walk *walk, Vec3 v) {
     return vec3_along(v, walk->up, -walk_height(walk, v));
 }
 
+/* How much further than it falls a character looks for ground: as far as a step or the steepest
+ * slope may have dropped away under a `level` move, and back down from what it has risen. */
+ALWAYS_INLINE float walk_snap(const Tuning *tuning, float tolerance, bool keeps_down, Vec3 level,
+                              float rise, float fall) {
+    const float drop = maxf(tuning->step_height, vec3_length(level) * tuning->ground_tan);
+    return 4 * tolerance + (keeps_down ? maxf(drop + maxf(rise, 0) - fall, 0) : 0);
+}
+
 /* Notes a hit, as mover_press() does. */
 INTERNAL void walk_press(Walk *walk, const Hit *hit, Vec3 target);
 

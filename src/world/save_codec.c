@@ -1,0 +1,260 @@
+#include "world/save_codec.h"
+
+#include "world/hash.h"
+
+/* Bounds what a step works out from numbers that are each within the coordinate limit. */
+#define SAVED_REACH (4 * SHOVE_MAX_COORDINATE)
+
+/* Bounds each part of a normal, with room for any rounding. */
+#define SAVED_NORMAL 2.0f
+
+/* ---- Fields ---- */
+
+const uint8_t *codec_skip(Codec *codec, uint64_t size) {
+    codec->damaged |= size > codec->end - codec->at;
+    if (codec->damaged) return NULL;
+    codec->at += size;
+    return codec->in + (codec->at - size);
+}
+
+ALWAYS_INLINE uint64_t codec_integer(Codec *codec, uint64_t value, size_t size) {
+    if (codec->mode == CODEC_READ) {
+        const uint8_t *bytes = codec_skip(codec, size);
+        return bytes ? little_endian(bytes, size) : 0;
+    }
+    if (codec->mode == CODEC_HASH) codec->digest = digest_word(codec->digest, value);
+    if (codec->mode == CODEC_WRITE)
+        for (size_t i = 0; i < size; i++) codec->out[codec->at + i] = (uint8_t)(value >> 8 * i);
+    codec->at += size;
+    return value;
+}
+
+uint32_t codec_u32(Codec *codec, uint32_t value) {
+    return (uint32_t)codec_integer(codec, value, 4);
+}
+
+uint64_t codec_u64(Codec *codec, uint64_t value) { return codec_integer(codec, value, 8); }
+
+/* Whether a value may be used. Only what is read can fail. */
+static bool codec_require(Codec *codec, bool valid) {
+    codec->damaged |= !valid && codec->mode == CODEC_READ;
+    return !codec->damaged;
+}
+
+static uint32_t codec_up_to(Codec *codec, uint32_t value, uint32_t most) {
+    value = codec_u32(codec, value);
+    return codec_require(codec, value <= most) ? value : 0;
+}
+
+uint32_t codec_count(Codec *codec, uint32_t count, uint32_t least_size) {
+    count = codec_up_to(codec, count, INT32_MAX);
+    return codec_require(codec, (uint64_t)count * least_size <= codec->end - codec->at) ? count : 0;
+}
+
+static float codec_float(Codec *codec, float value, float most) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits = codec_u32(codec, bits);
+    memcpy(&value, &bits, sizeof value);
+    return codec_require(codec, fabsf(value) <= most) ? value : 0;
+}
+
+static void codec_vec3(Codec *codec, Vec3 *v, float most) {
+    v->x = codec_float(codec, v->x, most);
+    v->y = codec_float(codec, v->y, most);
+    v->z = codec_float(codec, v->z, most);
+}
+
+static void codec_id(Codec *codec, uint64_t *bits) { *bits = codec_u64(codec, *bits); }
+
+/* A pointer differs from run to run, so the hash leaves it out. */
+static void codec_user(Codec *codec, shove_user *user) {
+    if (codec->mode != CODEC_HASH) user->number = codec_u64(codec, user->number);
+}
+
+/* One bit each, from the lowest. */
+static void codec_flags(Codec *codec, bool *const *flags, uint32_t count) {
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < count; i++) bits |= (uint32_t)*flags[i] << i;
+    bits = codec_up_to(codec, bits, (1u << count) - 1);
+    for (uint32_t i = 0; i < count; i++) *flags[i] = bits >> i & 1;
+}
+
+const char *codec_string(Codec *codec, const char *string) {
+    if (codec->mode == CODEC_READ) {
+        const uint32_t size = codec_u32(codec, 0);
+        const char *text = (const char *)codec_skip(codec, size);
+        const bool whole = text && size > 0 && memchr(text, 0, size) == text + size - 1;
+        return codec_require(codec, whole) ? text : "";
+    }
+    const uint32_t size = codec_u32(codec, (uint32_t)strlen(string) + 1);
+    if (codec->mode == CODEC_HASH) codec->digest = digest_bytes(codec->digest, string, size);
+    if (codec->mode == CODEC_WRITE) memcpy(codec->out + codec->at, string, size);
+    codec->at += size;
+    return string;
+}
+
+/* ---- Settings. Their ranges are checked as those of a game's own are. ---- */
+
+void codec_slot(Codec *codec, SavedSlot *slot) {
+    slot->slot = codec_u32(codec, slot->slot);
+    slot->generation = codec_u32(codec, slot->generation);
+}
+
+void codec_settings(Codec *codec, shove_world_def *def) {
+    def->mode = (shove_mode)codec_up_to(codec, def->mode, SHOVE_MODE_DEPTH);
+    codec_vec3(codec, &def->gravity, FLT_MAX);
+    codec_vec3(codec, &def->up, FLT_MAX);
+    def->pixel_size = codec_float(codec, def->pixel_size, FLT_MAX);
+    codec_flags(codec, (bool *const[]){&def->stay_events}, 1);
+    def->id_tag = (uint8_t)codec_up_to(codec, def->id_tag, UINT8_MAX);
+}
+
+void codec_tuning(Codec *codec, shove_body_def *def) {
+    def->category = codec_u32(codec, def->category);
+    def->mask = codec_u32(codec, def->mask);
+    def->group.bits = codec_u32(codec, def->group.bits);
+    codec_vec3(codec, &def->drag, FLT_MAX);
+    codec_vec3(codec, &def->max_velocity, FLT_MAX);
+    float *const numbers[] = {&def->mass,        &def->inertia,    &def->gravity_scale,
+                              &def->bounce,      &def->grip,       &def->max_slope,
+                              &def->step_height, &def->step_width, &def->corner_correction};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        *numbers[i] = codec_float(codec, *numbers[i], FLT_MAX);
+}
+
+void codec_surface(Codec *codec, shove_surface *surface) {
+    surface->category = codec_u32(codec, surface->category);
+    surface->mask = codec_u32(codec, surface->mask);
+    surface->friction = codec_float(codec, surface->friction, FLT_MAX);
+    surface->bounce = codec_float(codec, surface->bounce, FLT_MAX);
+    codec_vec3(codec, &surface->one_way, FLT_MAX);
+    surface->one_way_angle = codec_float(codec, surface->one_way_angle, FLT_MAX);
+    codec_vec3(codec, &surface->conveyor, FLT_MAX);
+    surface->tag = codec_u32(codec, surface->tag);
+    codec_flags(codec, (bool *const[]){&surface->trigger, &surface->active}, 2);
+}
+
+/* ---- Bodies ---- */
+
+/* Only the fields that the state gives a meaning: the others hold whatever was there before. */
+static void codec_footing(Codec *codec, uint32_t state, Footing *footing) {
+    codec_require(codec, !(state & STATE_CARRIED) || (state & STATE_GROUNDED));
+    if (state & STATE_GROUNDED) {
+        codec_id(codec, &footing->ground.bits);
+        codec_id(codec, &footing->carrier.bits);
+        codec_vec3(codec, &footing->conveyor, SHOVE_MAX_COORDINATE);
+        footing->ground_tag = codec_u32(codec, footing->ground_tag);
+    }
+    if (state & (STATE_GROUNDED | STATE_STEEP))
+        codec_vec3(codec, &footing->ground_normal, SAVED_NORMAL);
+    if (state & STATE_WALL) codec_vec3(codec, &footing->wall_normal, SAVED_NORMAL);
+    if (state & STATE_CRUSHED) {
+        codec_id(codec, &footing->crushers[0].bits);
+        codec_id(codec, &footing->crushers[1].bits);
+    }
+}
+
+/* -0 counts, since it must come back as it was. */
+static bool float_has_bits(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits != 0;
+}
+
+static void codec_drop(Codec *codec, Extras *extras) {
+    codec_id(codec, &extras->drop_ground.bits);
+    codec_vec3(codec, &extras->drop_place, SAVED_REACH);
+    codec_vec3(codec, &extras->drop_offset, 2 * SAVED_REACH);
+    codec_flags(codec, (bool *const[]){&extras->drop_begun}, 1);
+}
+
+/* Only the parts that are in use, so Extras that hold nothing are the same as none. True if
+ * there are any. */
+static bool codec_extras(Codec *codec, shove_body_type type, Extras *extras) {
+    bool turned = float_has_bits(extras->angle) || float_has_bits(extras->start_angle) ||
+                  float_has_bits(extras->spin);
+    bool forced = !vec3_is_zero(extras->force) || extras->torque != 0;
+    bool ignores = extras->ignored_count > 0;
+    bool *const parts[] = {&turned, &forced, &extras->has_target, &extras->dropping, &ignores};
+    codec_flags(codec, parts, COUNT_OF(parts));
+    if (turned) {
+        extras->angle = codec_float(codec, extras->angle, SHOVE_MAX_COORDINATE);
+        extras->start_angle = codec_float(codec, extras->start_angle, SAVED_REACH);
+        extras->spin =
+            codec_float(codec, extras->spin, type == SHOVE_CHARACTER ? 0 : SHOVE_MAX_COORDINATE);
+    }
+    if (forced) {
+        codec_vec3(codec, &extras->force, SHOVE_MAX_COORDINATE);
+        extras->torque = codec_float(codec, extras->torque, type == SHOVE_DYNAMIC ? ENDLESS : 0);
+    }
+    if (extras->has_target && codec_require(codec, type == SHOVE_KINEMATIC)) {
+        codec_vec3(codec, &extras->target, SHOVE_MAX_COORDINATE);
+        extras->target_angle = codec_float(codec, extras->target_angle, SHOVE_MAX_COORDINATE);
+    }
+    if (extras->dropping) codec_drop(codec, extras);
+    if (ignores)
+        extras->ignored_count = codec_up_to(codec, extras->ignored_count, SHOVE_MAX_IGNORED);
+    for (uint32_t i = 0; i < extras->ignored_count; i++) codec_id(codec, &extras->ignored[i].bits);
+    return turned || forced || extras->has_target || extras->dropping || ignores;
+}
+
+/* A bounce can leave a velocity far past the limit, until the next step clamps it. */
+void codec_body(Codec *codec, SavedBody *body) {
+    shove_body_def *def = &body->def;
+    bool *const flags[] = {&def->enabled, &def->sensor,       &def->bullet,  &def->mirrored,
+                           &def->events,  &def->shape_events, &def->floating};
+    def->type = (shove_body_type)codec_up_to(codec, def->type, SHOVE_CHARACTER);
+    codec_flags(codec, flags, COUNT_OF(flags));
+    codec_user(codec, &def->user);
+    codec_vec3(codec, &def->position, SAVED_REACH);
+    codec_vec3(codec, &def->velocity, ENDLESS);
+    body->has_extras = codec_extras(codec, def->type, &body->extras);
+    if (def->type == SHOVE_STATIC || !def->enabled) return;
+    codec_vec3(codec, &body->start, SAVED_REACH);
+    body->state = codec_up_to(codec, body->state, UINT8_MAX);
+    codec_footing(codec, body->state, &body->footing);
+}
+
+/* ---- Contacts and markers ---- */
+
+/* -1, for no cell, is written as 0. */
+static int32_t codec_cell(Codec *codec, int32_t cell) {
+    return (int32_t)codec_up_to(codec, (uint32_t)(cell + 1), SHOVE_MAX_GRID_CELLS) - 1;
+}
+
+static void codec_part(Codec *codec, shove_part *part) {
+    codec_id(codec, &part->body.bits);
+    codec_id(codec, &part->shape.bits);
+    codec_user(codec, &part->user);
+    part->tag = codec_u32(codec, part->tag);
+    part->column = codec_cell(codec, part->column);
+    part->row = codec_cell(codec, part->row);
+    part->tile = (shove_tile)codec_up_to(codec, part->tile, UINT16_MAX);
+}
+
+void codec_contact(Codec *codec, Contact *contact) {
+    shove_contact *last = &contact->last;
+    codec_part(codec, &last->a);
+    codec_part(codec, &last->b);
+    codec_vec3(codec, &last->normal, SAVED_NORMAL);
+    codec_vec3(codec, &last->point, FLT_MAX);
+    last->depth = codec_float(codec, last->depth, FLT_MAX);
+    last->speed = codec_float(codec, last->speed, FLT_MAX);
+    codec_flags(codec, (bool *const[]){&last->sensor, &contact->begun, &contact->touched}, 3);
+}
+
+void codec_marker(Codec *codec, shove_marker *marker) {
+    marker->name = codec_string(codec, marker->name);
+    marker->class_name = codec_string(codec, marker->class_name);
+    codec_vec3(codec, &marker->bounds.min, ENDLESS);
+    codec_vec3(codec, &marker->bounds.max, ENDLESS);
+    codec_id(codec, &marker->body.bits);
+    marker->property_count =
+        (int32_t)codec_count(codec, (uint32_t)marker->property_count, 2 * SAVED_STRING_SIZE);
+}
+
+void codec_property(Codec *codec, shove_property *property) {
+    property->name = codec_string(codec, property->name);
+    property->value = codec_string(codec, property->value);
+}

@@ -72,9 +72,9 @@ bool shove_raycast(shove_vec3 from, shove_vec3 to, const shove_convex *convex,
         impact.feature == FEATURE_INSIDE)
         return false;
     const Vec3 point = vec3_along(from, move, impact.fraction);
-    *result = (shove_impact){impact.fraction,
-                             narrowphase_land(point, impact.normal, piece, pose->position),
-                             impact.normal};
+    result->point = narrowphase_land(point, impact.normal, piece, pose->position);
+    result->normal = impact.normal;
+    result->fraction = impact.fraction;
     return true;
 }
 
@@ -110,6 +110,8 @@ bool shove_cast(const shove_convex *a, const shove_pose *pose_a, shove_vec3 move
                             ? convex_gap(mover, target, touching).normal
                             : impact.normal;
     const Vec3 point = convex_contact_point(mover, target, touching, across);
-    *result = (shove_impact){impact.fraction, vec3_add(pose_b->position, point), impact.normal};
+    result->point = vec3_add(pose_b->position, point);
+    result->normal = impact.normal;
+    result->fraction = impact.fraction;
     return true;
 }

@@ -64,7 +64,7 @@ static bool limb_clears(void *context, const Placed *other) {
         return true;
     const Gap gap =
         convex_gap(limb->piece.convex, other->piece.convex, vec3_sub(limb->origin, other->origin));
-    if (gap.distance >= -2 * tolerance_at(fitting->world, limb->origin)) return true;
+    if (gap.distance >= -tolerance_at(fitting->world, limb->origin)) return true;
     return contacts_ask(fitting->world,
                         &(Touch){limb, other, gap.normal, -gap.distance, 0, false}) != SHOVE_PUSH;
 }

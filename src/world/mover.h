@@ -62,6 +62,7 @@ typedef struct Hit {
     float fraction;
     Feature feature;
     bool at_goal; /* a slow move onto a curve: the plane is that of the place that it moved to */
+    Plane entry;  /* then, the plane where it first touched */
 } Hit;
 
 /* One straight part of a move. */

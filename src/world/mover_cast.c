@@ -14,6 +14,9 @@
 #define STAGE_PIXELS 64.0f
 #define MOST_STAGES 65536.0f
 
+/* Normals further past a right angle than this oppose each other. */
+#define OPPOSED_COS 0.01f
+
 static bool pieces_are_aligned(const Placed *limb, const Barrier *barrier) {
     return is_sharp_box(limb->piece.convex) && is_sharp_box(barrier->placed.piece.convex);
 }
@@ -60,13 +63,16 @@ bool limb_is_stopped(const Mover *mover, const Placed *limb, const Barrier *barr
             !limb_drops_through(mover, limb, barrier));
 }
 
-static bool leg_skips(const Leg *leg, const Placed *limb, const Barrier *barrier) {
+/* What lies wholly behind a plane that the leg respects is buried under that face, unless it bars
+ * the way out to it, as a thin wall may. */
+static bool leg_skips(const Leg *leg, const Placed *limb, const Barrier *barrier, Vec3 normal) {
     for (uint32_t i = 0; i < leg->ghost_count; i++)
         if (leg->ghosts[i] == barrier->placed.body) return true;
     if (leg->no_one_way && (placed_is_one_way(&barrier->placed) || placed_is_one_way(limb)))
         return true;
     for (uint32_t i = 0; i < leg->plane_count; i++) {
         const Plane held = leg->planes[i];
+        if (vec3_dot(normal, held.normal) < -OPPOSED_COS) continue;
         const Plane own = limb_plane(limb, barrier, held.normal, held.anchor);
         const float beyond = plane_depth(own, held.anchor);
         const bool exact =
@@ -105,7 +111,8 @@ static bool cast_pair(const Mover *mover, const Leg *leg, const Placed *limb, Ba
     const Aabb zone = zone_of(barrier->bounds, form_bounds(limb->piece.convex));
     Impact impact;
     if (!aabb_meets(zone, span_of(from, leg->to)) ||
-        !limb_sweep(limb, barrier, from, leg->to, &impact) || leg_skips(leg, limb, barrier))
+        !limb_sweep(limb, barrier, from, leg->to, &impact) ||
+        leg_skips(leg, limb, barrier, impact.normal))
         return false;
 
     const Vec3 place = vec3_along(from, vec3_sub(leg->to, from), impact.fraction);
@@ -113,7 +120,7 @@ static bool cast_pair(const Mover *mover, const Leg *leg, const Placed *limb, Ba
     const bool inside = impact.feature == FEATURE_INSIDE;
     *hit = (Hit){
         limb,           barrier, plane, inside ? place : plane_snap(plane, place), impact.fraction,
-        impact.feature, false};
+        impact.feature, false,   plane};
     if (inside && !inside_counts(leg, hit, from)) return false;
     if (impact.feature == FEATURE_CURVE && leg->sliding && !roll_round_curve(leg, hit, from))
         return false;

@@ -67,6 +67,7 @@ static void slider_add(Slider *slider, const Hit *hit) {
         .limb = hit->limb,
         .curve = hit->at_goal ? hit->barrier : NULL,
         .gathers = mover->gathers,
+        .entry = hit->entry,
     };
     if (vec3_is_zero(press.shift) && !hit->at_goal && hit->feature != FEATURE_INSIDE)
         slider_advance(slider, hit->place);
@@ -82,7 +83,8 @@ static bool slider_solve(Slider *slider) {
         const Press *press = &slider->slide->presses[i];
         if (!press->held) continue;
         slider->planes[leg->plane_count++] = press->plane;
-        deepest = maxf(deepest, plane_depth(press->plane, leg->from));
+        if (!vec3_is_zero(press->shift))
+            deepest = maxf(deepest, plane_depth(press->plane, leg->from));
     }
     Vec3 goal;
     const float tolerance = slider->mover->tolerance;
@@ -111,11 +113,19 @@ static bool slider_follow_curves(Slider *slider) {
 }
 
 static bool slider_settle(Slider *slider) {
-    if (!slider_solve(slider)) return false;
-    if (slider->leg.plane_count < 2) return true;
-    for (uint32_t round = 0; round < CURVE_ROUNDS && slider_follow_curves(slider); round++)
-        if (!slider_solve(slider)) return false;
-    return true;
+    bool solved = slider_solve(slider);
+    for (uint32_t round = 0; solved && slider->leg.plane_count > 1 && round < CURVE_ROUNDS &&
+                             slider_follow_curves(slider);
+         round++)
+        solved = slider_solve(slider);
+    if (solved) return true;
+    /* In a gap barely wider than the body, a curve's plane may swing shut. */
+    for (Press *press = slider->slide->presses;
+         press < slider->slide->presses + slider->slide->count; press++) {
+        if (press->curve) press->plane = press->entry;
+        press->curve = NULL;
+    }
+    return slider_solve(slider);
 }
 
 /* ---- When the planes leave no room ---- */

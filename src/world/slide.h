@@ -19,6 +19,7 @@ typedef struct Press {
     const Placed *limb;
     const Barrier *curve;
     uint32_t gathers; /* when `curve` was valid */
+    Plane entry;      /* where it first touched, which always leaves it room */
 } Press;
 
 typedef struct Slide {

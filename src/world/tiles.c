@@ -44,24 +44,26 @@ bool tiles_open(Tiles *tiles, const World *world, uint32_t shape) {
 
 /* ---- A box along one axis ---- */
 
-typedef struct Span {
+typedef struct FixedRange {
     Fixed low, high;
-} Span;
+} FixedRange;
 
-ALWAYS_INLINE Span span_at(const TileAxis *axis, float position, float low, float high) {
+ALWAYS_INLINE FixedRange fixed_at(const TileAxis *axis, float position, float low, float high) {
     const double place = (double)position - axis->origin;
-    return (Span){(Fixed)((place + low) * axis->scale) + FIXED_ROUNDING,
-                  (Fixed)((place + high) * axis->scale) - FIXED_ROUNDING};
+    return (FixedRange){(Fixed)((place + low) * axis->scale) + FIXED_ROUNDING,
+                        (Fixed)((place + high) * axis->scale) - FIXED_ROUNDING};
 }
 
-ALWAYS_INLINE Span span_grown(Span span, Fixed by) { return (Span){span.low - by, span.high + by}; }
-
-ALWAYS_INLINE Span span_union(Span a, Span b) {
-    return (Span){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
+ALWAYS_INLINE FixedRange fixed_grown(FixedRange span, Fixed by) {
+    return (FixedRange){span.low - by, span.high + by};
 }
 
-ALWAYS_INLINE Span span_common(Span a, Span b) {
-    return (Span){a.low > b.low ? a.low : b.low, a.high < b.high ? a.high : b.high};
+ALWAYS_INLINE FixedRange fixed_union(FixedRange a, FixedRange b) {
+    return (FixedRange){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
+}
+
+ALWAYS_INLINE FixedRange fixed_common(FixedRange a, FixedRange b) {
+    return (FixedRange){a.low > b.low ? a.low : b.low, a.high < b.high ? a.high : b.high};
 }
 
 /* ---- The cells around a move ---- */
@@ -73,7 +75,7 @@ typedef struct Window {
 } Window;
 
 /* Bits 16c, for the columns that a span overlaps. Both are empty for an empty span. */
-ALWAYS_INLINE uint64_t window_columns(const Window *window, Span span) {
+ALWAYS_INLINE uint64_t window_columns(const Window *window, FixedRange span) {
     const uint64_t first = (uint64_t)(span.low - window->left) >> 32;
     const uint64_t last = (uint64_t)(span.high - window->left) >> 32;
     const uint64_t columns =
@@ -81,7 +83,7 @@ ALWAYS_INLINE uint64_t window_columns(const Window *window, Span span) {
     return span.low < span.high ? columns : 0;
 }
 
-ALWAYS_INLINE uint64_t window_rows(const Window *window, Span span) {
+ALWAYS_INLINE uint64_t window_rows(const Window *window, FixedRange span) {
     const uint64_t first = (uint64_t)(span.low - window->top) >> 32;
     const uint64_t last = (uint64_t)(span.high - window->top) >> 32;
     return span.low < span.high ? (2u << (last & 15)) - (1u << (first & 15)) : 0;
@@ -110,12 +112,12 @@ static bool cells_are_plain(const Tiles *tiles, const shove_tile *corner, uint64
 }
 
 /* False unless all that the spans come near is inside the grid, and empty or plain. */
-ALWAYS_INLINE bool window_open(Window *window, const Tiles *tiles, Span x, Span y,
+ALWAYS_INLINE bool window_open(Window *window, const Tiles *tiles, FixedRange x, FixedRange y,
                                float tolerance) {
     window->doubt_x = (Fixed)(2 * tolerance * tiles->x.scale);
     window->doubt_y = (Fixed)(2 * tolerance * tiles->y.scale);
-    x = span_grown(x, window->doubt_x);
-    y = span_grown(y, window->doubt_y);
+    x = fixed_grown(x, window->doubt_x);
+    y = fixed_grown(y, window->doubt_y);
     if ((x.low | y.low) < 0 || x.high >> 32 >= tiles->x.count || y.high >> 32 >= tiles->y.count)
         return false;
     const Fixed last_left = tiles->x.count - WINDOW_COLUMNS,
@@ -145,21 +147,21 @@ typedef struct Course {
     const TileAxis *axis;
     float low, high; /* of the box, about its position */
     float from, to;
-    Span start, end;
+    FixedRange start, end;
 } Course;
 
 ALWAYS_INLINE Course course_of(const TileAxis *axis, float low, float high, float from, float to) {
     return (Course){
-        axis, low, high, from, to, span_at(axis, from, low, high), span_at(axis, to, low, high)};
+        axis, low, high, from, to, fixed_at(axis, from, low, high), fixed_at(axis, to, low, high)};
 }
 
-ALWAYS_INLINE Span course_swept(const Course *course) {
-    return span_union(course->start, course->end);
+ALWAYS_INLINE FixedRange course_swept(const Course *course) {
+    return fixed_union(course->start, course->end);
 }
 
 /* Whether it enters more than one new cell. */
 ALWAYS_INLINE bool course_is_long(const Course *course) {
-    const Span swept = course_swept(course);
+    const FixedRange swept = course_swept(course);
     return (swept.high >> 32) - (swept.low >> 32) >
            (course->start.high >> 32) - (course->start.low >> 32) + 1;
 }
@@ -170,25 +172,27 @@ ALWAYS_INLINE uint32_t course_stop(Course *course) {
     const Fixed edge = forward ? (course->start.high >> 32) + 1 : course->start.low >> 32;
     const float side = forward ? course->high : course->low;
     course->to = cell_edge(course->axis->origin, course->axis->size, (int32_t)edge) - side;
-    course->end = span_at(course->axis, course->to, course->low, course->high);
+    course->end = fixed_at(course->axis, course->to, course->low, course->high);
     return forward ? 2 : 1;
 }
 
 /* The votes of the faces that a box lies against, or NONE if that is in doubt. */
-static uint32_t window_feel(const Window *window, Span x, Span y) {
+static uint32_t window_feel(const Window *window, FixedRange x, FixedRange y) {
     const uint64_t columns = window_columns(window, x), rows = window_rows(window, y);
-    const uint64_t near_columns = window_columns(window, span_grown(x, window->doubt_x)) & ~columns;
-    const uint64_t near_rows = window_rows(window, span_grown(y, window->doubt_y)) & ~rows;
+    const uint64_t near_columns =
+        window_columns(window, fixed_grown(x, window->doubt_x)) & ~columns;
+    const uint64_t near_rows = window_rows(window, fixed_grown(y, window->doubt_y)) & ~rows;
     const uint64_t beside = window->solid & near_columns * rows;
     const uint64_t beyond = window->solid & columns * near_rows;
     if (!(beside | beyond)) return 0;
 
-    const uint64_t flush_columns = window_columns(window, span_grown(x, (Fixed)2 * FIXED_ROUNDING));
-    const uint64_t flush_rows = window_rows(window, span_grown(y, (Fixed)2 * FIXED_ROUNDING));
+    const uint64_t flush_columns =
+        window_columns(window, fixed_grown(x, (Fixed)2 * FIXED_ROUNDING));
+    const uint64_t flush_rows = window_rows(window, fixed_grown(y, (Fixed)2 * FIXED_ROUNDING));
     const uint64_t sure_beside =
-        flush_columns * window_rows(window, span_grown(y, -window->doubt_y));
+        flush_columns * window_rows(window, fixed_grown(y, -window->doubt_y));
     const uint64_t sure_beyond =
-        window_columns(window, span_grown(x, -window->doubt_x)) * flush_rows;
+        window_columns(window, fixed_grown(x, -window->doubt_x)) * flush_rows;
     if ((beside & ~sure_beside) | (beyond & ~sure_beyond)) return NONE;
     const uint64_t left = (columns & (0 - columns)) - 1,
                    above = ((rows & (0 - rows)) - 1) * EACH_COLUMN;
@@ -214,13 +218,13 @@ bool tiles_slide(const Tiles *tiles, const Aabb *extent, Vec3 from, Vec3 to, flo
         if (course_is_long(&x) || course_is_long(&y)) return false;
         const uint64_t start_columns = window_columns(&window, x.start);
         const uint64_t start_rows = window_rows(&window, y.start);
-        const Span along_x = span_grown(span_common(x.start, x.end), -window.doubt_x);
+        const FixedRange along_x = fixed_grown(fixed_common(x.start, x.end), -window.doubt_x);
         if (window_has(&window, window_columns(&window, along_x), rows & ~start_rows)) {
             move->pressed = course_stop(&y) << 2;
             rows = start_rows;
         }
         if (window_has(&window, columns, rows)) {
-            const Span along_y = span_grown(span_common(y.start, y.end), -window.doubt_y);
+            const FixedRange along_y = fixed_grown(fixed_common(y.start, y.end), -window.doubt_y);
             if (!window_has(&window, columns & ~start_columns, window_rows(&window, along_y)) ||
                 window_has(&window, start_columns, rows))
                 return false;
@@ -243,7 +247,7 @@ bool tiles_walk(const Tiles *tiles, const Aabb *extent, Vec3 from, Vec3 to, floa
     const uint64_t start_rows = window_rows(&window, y.start);
     move->pressed = 0;
     if (window_has(&window, window_columns(&window, course_swept(&x)), start_rows)) {
-        const uint64_t sure_rows = window_rows(&window, span_grown(y.start, -window.doubt_y));
+        const uint64_t sure_rows = window_rows(&window, fixed_grown(y.start, -window.doubt_y));
         if (course_is_long(&x) ||
             window_has(&window, window_columns(&window, x.start), start_rows) ||
             !window_has(&window, window_columns(&window, x.end), sure_rows))
@@ -253,13 +257,13 @@ bool tiles_walk(const Tiles *tiles, const Aabb *extent, Vec3 from, Vec3 to, floa
     const uint64_t new_rows = window_rows(&window, course_swept(&y)) & ~start_rows;
     if (window_has(&window, window_columns(&window, x.end), new_rows)) {
         if (course_is_long(&y) ||
-            !window_has(&window, window_columns(&window, span_grown(x.end, -window.doubt_x)),
+            !window_has(&window, window_columns(&window, fixed_grown(x.end, -window.doubt_x)),
                         new_rows))
             return false;
         move->pressed |= course_stop(&y) << 2;
     } else {
         y.to = to.y;
-        y.end = span_at(y.axis, to.y, y.low, y.high);
+        y.end = fixed_at(y.axis, to.y, y.low, y.high);
     }
     move->end = (Vec3){x.to, y.to, to.z};
     move->touched = window_feel(&window, x.end, y.end);

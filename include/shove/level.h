@@ -25,7 +25,7 @@ enum {
     SHOVE_LEVEL_MAX_FILE_BYTES = 1 << 27,
     SHOVE_LEVEL_MAX_FILES = 4096,
     SHOVE_LEVEL_MAX_NESTING = 128,         /* of XML elements, or JSON arrays and objects */
-    SHOVE_LEVEL_MAX_VALUES = 1 << 21,      /* in a JSON file, not counting cells */
+    SHOVE_LEVEL_MAX_VALUES = 1500000,      /* or XML tags and attributes, in a file; not cells */
     SHOVE_LEVEL_MAX_LAYER_CELLS = 1 << 25, /* compressed data may inflate to 4 bytes a cell */
     SHOVE_LEVEL_MAX_CELLS = 1 << 27,       /* in all layers */
     SHOVE_LEVEL_MAX_BYTES = 192 << 20,     /* of memory while loading, not counting cells */

@@ -70,9 +70,8 @@ static bool path_same(const char *a, const char *b) {
 
 /* ---- Documents ------------------------------------------------------------------------------- */
 
-/* What cJSON takes for a value and its key, with the allocator's overhead, less a little for the
- * values that have no key. */
-enum { DOCUMENT_BYTES_A_VALUE = 80 };
+/* What cJSON takes for a value and its key, with the allocator's overhead. */
+enum { DOCUMENT_BYTES_A_VALUE = 104 };
 
 static void document_parse_json(Loader *loader, Document *document, Text *text) {
     TextError error;

@@ -9,7 +9,8 @@ const cJSON *field_find(const cJSON *node, const char *key) {
 
 const cJSON *field_need(Loader *loader, const cJSON *node, const char *key) {
     const cJSON *value = field_find(node, key);
-    if (!value) loader_fail(loader, SHOVE_ERROR_FORMAT, "\"%s\" is missing", key);
+    if (!value || (cJSON_IsString(value) && !*value->valuestring))
+        loader_fail(loader, SHOVE_ERROR_FORMAT, "\"%s\" is missing", key);
     return value;
 }
 
@@ -20,7 +21,11 @@ static void value_refuse(Loader *loader, const cJSON *value, const char *name, c
     else loader_fail(loader, SHOVE_ERROR_FORMAT, "\"%s\" is not %s", name, wanted);
 }
 
+/* A property may be asked this for every object of its layer, so a long one is not read through. */
 bool value_parse(const char *string, double *number) {
+    enum { LONGEST = 128 };
+    for (int i = 0; string[i]; i++)
+        if (i == LONGEST) return false;
     const char *end = text_number(text_skip_space(string), number);
     return end && !*text_skip_space(end);
 }

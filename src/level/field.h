@@ -11,7 +11,7 @@
 
 LEVEL_INTERNAL const cJSON *field_find(const cJSON *node, const char *key);
 
-/* Fails the load if the field is absent. */
+/* Fails the load if the field is absent or an empty string. */
 LEVEL_INTERNAL const cJSON *field_need(Loader *loader, const cJSON *node, const char *key);
 
 /* Within SHOVE_MAX_COORDINATE of 0. */

@@ -160,10 +160,23 @@ static void ldtk_read_level(const Ldtk *ldtk, const LdtkEntry *entry, const Ldtk
         document_resolve(loader, source, &path);
         document_open(loader, &document, path.text, "level file");
         loader->place.level = entry->name;
+        ldtk_count_cells(loader, document.root);
         if (loader_ok(loader)) ldtk_read_contents(ldtk, &level, document.root, entry == lead);
         document_close(loader, &document);
     }
     loader->place.level = NULL;
+}
+
+/* Cells are counted first, so that a project that is too large is refused before any is read. */
+static void ldtk_read_levels(const Ldtk *ldtk, const LdtkEntry *entries, size_t count,
+                             const LdtkEntry *lead) {
+    Loader *loader = ldtk->loader;
+    for (size_t i = 0; i < count; i++) {
+        loader->place.level = entries[i].name;
+        ldtk_count_cells(loader, entries[i].node);
+    }
+    for (size_t i = 0; i < count && loader_ok(loader); i++)
+        ldtk_read_level(ldtk, &entries[i], lead);
 }
 
 /* ---- Choosing -------------------------------------------------------------------------------- */
@@ -192,13 +205,12 @@ static void ldtk_read_choice(const Ldtk *ldtk, const LdtkEntry *entries, size_t 
         if (!ldtk_is_named(&entries[i], choice)) continue;
         LdtkEntry alone = entries[i];
         alone.origin = (Point){0, 0};
-        ldtk_read_level(ldtk, &alone, &alone);
+        ldtk_read_levels(ldtk, &alone, 1, &alone);
         return;
     }
     const LdtkEntry *lead = ldtk_find_world(entries, count, choice);
     if (lead) {
-        for (size_t i = 0; i < count && loader_ok(loader); i++)
-            ldtk_read_level(ldtk, &entries[i], lead);
+        ldtk_read_levels(ldtk, entries, count, lead);
         return;
     }
     loader_fail(loader, SHOVE_ERROR_RANGE, "there is no level \"%.80s\"; the levels are", choice);

@@ -41,6 +41,9 @@ static inline int64_t ldtk_uid(Loader *loader, const cJSON *node, const char *ke
 }
 
 LEVEL_INTERNAL void ldtk_read(Loader *loader, const cJSON *project);
+
+/* Must come before the level's layers are read. */
+LEVEL_INTERNAL void ldtk_count_cells(Loader *loader, const cJSON *level);
 LEVEL_INTERNAL void ldtk_read_layer(const Ldtk *ldtk, const LdtkLevel *level, const cJSON *layer);
 
 #endif

@@ -32,7 +32,7 @@ static Look ldtk_look(void *context, uint32_t cell) {
     const Ldtk *ldtk = layer->ldtk;
     if (layer->level->left_out)
         return (Look){.verdict = {SHOVE_ROLE_NONE, layer->level->left_out, NULL}};
-    Subject subject = {.number = layer->tiles ? cell - 1 : cell};
+    Subject subject = {.number = layer->tiles ? cell - 1 : cell, .is_value = !layer->tiles};
     const LdtkCell *known = lookup_find(layer->tiles ? &ldtk->tiles : &ldtk->values,
                                         ldtk_key(layer->uid, subject.number));
     if (known) {
@@ -121,12 +121,22 @@ static void ldtk_read_int_grid(LdtkLayer *layer) {
     tally->roles[SHOVE_ROLE_NONE] = tagged < count ? count - tagged : 0;
 }
 
+void ldtk_count_cells(Loader *loader, const cJSON *level) {
+    FIELD_EACH(layer, loader, level, "layerInstances") {
+        loader->place.layer = field_string(loader, layer, "__identifier");
+        if (name_is(field_string(loader, layer, "__type"), "Entities")) continue;
+        const int64_t columns = field_size(loader, layer, "__cWid", 1);
+        loader_count_cells(loader, columns * field_size(loader, layer, "__cHei", 1));
+    }
+    loader->place.layer = NULL;
+}
+
 static void ldtk_read_cells(LdtkLayer *layer) {
     Loader *loader = layer->ldtk->loader;
     layer->chunk.columns = field_size(loader, layer->node, "__cWid", 1);
     layer->chunk.rows = field_size(loader, layer->node, "__cHei", 1);
     layer->layout.tile.x = layer->layout.tile.y = field_size(loader, layer->node, "__gridSize", 1);
-    loader_count_cells(loader, (int64_t)layer->chunk.columns * layer->chunk.rows);
+
     Arena arena = {.allocator = loader->def->allocator};
     layer->chunk.cells =
         arena_take_cells(loader, &arena, ldtk_cell_count(layer) * sizeof *layer->chunk.cells);

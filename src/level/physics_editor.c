@@ -1,5 +1,7 @@
 #include "level/physics_editor.h"
 
+#include <stdlib.h>
+
 typedef struct FixtureSettings {
     double density, friction, bounce; /* negative if not given */
     bool sensor, fixed;
@@ -176,14 +178,34 @@ static void fixture_read_body(Loader *loader, const char *name, const cJSON *nod
     build_end_layer(loader, &build);
 }
 
+typedef struct FixtureBody {
+    const cJSON *node;
+    size_t index;
+} FixtureBody;
+
+static int fixture_body_order(const void *first, const void *second) {
+    const FixtureBody *a = first, *b = second;
+    const int order = strcmp(a->node->string, b->node->string);
+    return order != 0 ? order : (a->index > b->index) - (a->index < b->index);
+}
+
+/* Bodies go by name, since the order of a JSON object's keys means nothing. */
 void physics_editor_read(Loader *loader, const cJSON *root) {
     loader->level->info.format = SHOVE_FORMAT_PHYSICS_EDITOR;
     if (!fixture_root_has_bodies(root)) {
         fixture_read_body(loader, "", root);
         return;
     }
-    for (const cJSON *item = root->child; item && loader_ok(loader); item = item->next) {
+    List found = {0};
+    for (const cJSON *item = root->child; item; item = item->next) {
         const bool list = cJSON_IsArray(item) && (!item->child || cJSON_IsObject(item->child));
-        if (list || fixture_is_body(item)) fixture_read_body(loader, item->string, item);
+        if (!list && !fixture_is_body(item)) continue;
+        FixtureBody *added = LIST_ADD(loader, &loader->scratch, &found, FixtureBody);
+        if (!added) return;
+        *added = (FixtureBody){item, found.count};
     }
+    const FixtureBody *bodies = found.items;
+    qsort(found.items, found.count, sizeof *bodies, fixture_body_order);
+    for (size_t i = 0; i < found.count && loader_ok(loader); i++)
+        fixture_read_body(loader, bodies[i].node->string, bodies[i].node);
 }

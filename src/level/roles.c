@@ -57,13 +57,22 @@ static const Word role_scenery_words[] = {{"background", SHOVE_ROLE_NONE, WORD_P
                                           {"player", SHOVE_ROLE_NONE, WORD_WHOLE},
                                           {0}};
 
-static const Word role_class_words[] = {
-    {"oneway", SHOVE_ROLE_ONE_WAY, WORD_PART},  {"jumpthrough", SHOVE_ROLE_ONE_WAY, WORD_PART},
-    {"ladder", SHOVE_ROLE_SENSOR, WORD_PART},   {"sensor", SHOVE_ROLE_SENSOR, WORD_WHOLE},
-    {"trigger", SHOVE_ROLE_SENSOR, WORD_WHOLE}, {"platform", SHOVE_ROLE_ONE_WAY, WORD_REFINES},
-    {"water", SHOVE_ROLE_SENSOR, WORD_REFINES}, {"solid", SHOVE_ROLE_SOLID, WORD_WHOLE},
-    {"wall", SHOVE_ROLE_SOLID, WORD_WHOLE},     {"collision", SHOVE_ROLE_SOLID, WORD_WHOLE},
-    {"collider", SHOVE_ROLE_SOLID, WORD_WHOLE}, {0}};
+static const Word role_class_words[] = {{"oneway", SHOVE_ROLE_ONE_WAY, WORD_PART},
+                                        {"jumpthrough", SHOVE_ROLE_ONE_WAY, WORD_PART},
+                                        {"ladder", SHOVE_ROLE_SENSOR, WORD_PART},
+                                        {"sensor", SHOVE_ROLE_SENSOR, WORD_WHOLE},
+                                        {"trigger", SHOVE_ROLE_SENSOR, WORD_WHOLE},
+                                        {"platform", SHOVE_ROLE_ONE_WAY, WORD_REFINES},
+                                        {"solid", SHOVE_ROLE_SOLID, WORD_WHOLE},
+                                        {"wall", SHOVE_ROLE_SOLID, WORD_WHOLE},
+                                        {"collision", SHOVE_ROLE_SOLID, WORD_WHOLE},
+                                        {"collider", SHOVE_ROLE_SOLID, WORD_WHOLE},
+                                        {0}};
+
+/* Only for IntGrid values, where one layer holds all kinds of terrain. Water that was given a shape
+ * of its own is meant to stop the player. */
+static const Word role_liquid_words[] = {
+    {"water", SHOVE_ROLE_SENSOR, WORD_WHOLE}, {"lava", SHOVE_ROLE_SENSOR, WORD_WHOLE}, {0}};
 
 /* The values of "collisionType", as Excalibur has them. */
 static const Word role_collision_types[] = {{"preventcollision", SHOVE_ROLE_NONE, WORD_WHOLE},
@@ -118,7 +127,7 @@ static Verdict role_by_property(Properties properties, bool of_layer) {
         const char *value = properties_find(properties, flag->text);
         if (value && properties_is_true(value)) return role_verdict(flag, why);
         if (value && *value && flag->role == SHOVE_ROLE_SOLID)
-            verdict = (Verdict){SHOVE_ROLE_NONE, "a false", flag->text};
+            verdict = (Verdict){SHOVE_ROLE_NONE, "a false value of", flag->text};
     }
     const Word *type =
         role_find_word(role_collision_types, properties_find(properties, "collisionType"));
@@ -165,17 +174,22 @@ static Verdict role_by_convention(const Scope *scope, const Subject *subject, Ve
     if (refused && !scope->chosen && class_word.role != SHOVE_ROLE_SENSOR) return property;
     if (role_is_special(class_word) && inherited.role != SHOVE_ROLE_SENSOR) return class_word;
     if (role_is_special(inherited)) return inherited;
+    if (subject->is_value && collides && role_find_word(role_liquid_words, subject->class_name))
+        return (Verdict){SHOVE_ROLE_SENSOR, "the name of a liquid", NULL};
     if (subject->one_way_row && collides)
         return (Verdict){SHOVE_ROLE_ONE_WAY, "the row in a collision tileset", NULL};
-    if (inherited.role == SHOVE_ROLE_SOLID) return inherited;
-    return property.why ? property : class_word.why ? class_word : inherited;
+    if (property.role == SHOVE_ROLE_SOLID) return property;
+    return inherited.role == SHOVE_ROLE_SOLID || !class_word.why ? inherited : class_word;
 }
 
-static Verdict role_of_layer(const char *name, const char *class_name, Properties properties) {
+/* A layer that the caller asked for by name is not made a sensor by that name. */
+static Verdict role_of_layer(const char *name, const char *class_name, Properties properties,
+                             bool asked_for) {
     const Verdict property = role_by_property(properties, true);
-    Verdict named = role_verdict(role_find_word(role_layer_words, class_name), "the layer's class");
-    if (!named.why)
-        named = role_verdict(role_find_word(role_layer_words, name), "the layer's name");
+    const Word *by_class = role_find_word(role_layer_words, class_name);
+    const Word *word = by_class ? by_class : role_find_word(role_layer_words, name);
+    if (!word || (asked_for && word->role == SHOVE_ROLE_SENSOR)) return property;
+    const Verdict named = {word->role, by_class ? "the layer's class" : "the layer's name", NULL};
     if (property.role == SHOVE_ROLE_SOLID && role_is_special(named)) return named;
     return property.why ? property : named;
 }
@@ -196,10 +210,13 @@ Scope role_scope(Loader *loader, const Scope *outer, const char *name, const cha
     scope.properties = properties_merge(loader, properties, scope.properties);
     scope.scenery |= role_find_word(role_scenery_words, name) != NULL;
     scope.platforms |= strstr(role_letters(name).text, "platform") != NULL;
-    const Verdict verdict = role_of_layer(name, class_name, properties);
-    if (verdict.why && def->conventions) scope.verdict = verdict;
-    for (int32_t i = 0; i < def->layer_count; i++)
+    bool asked_for = false;
+    for (int32_t i = 0; i < def->layer_count; i++) {
         scope.chosen |= role_path_within(scope.name, def->layers[i]);
+        asked_for |= name_is(scope.name, def->layers[i]);
+    }
+    const Verdict verdict = role_of_layer(name, class_name, properties, asked_for);
+    if (verdict.why && def->conventions) scope.verdict = verdict;
     return scope;
 }
 
@@ -263,7 +280,7 @@ static Verdict role_without_rules(const shove_level_def *def, const Scope *scope
     if (def->layer_count > 0 && !scope->chosen)
         return (Verdict){SHOVE_ROLE_NONE, "the layer was not chosen", NULL};
     if (scope->chosen) {
-        if (verdict.role != SHOVE_ROLE_ONE_WAY && verdict.role != SHOVE_ROLE_SENSOR)
+        if (!role_is_special(verdict))
             verdict = (Verdict){SHOVE_ROLE_SOLID, "the layer was chosen", NULL};
     } else if (!def->conventions) {
         return (Verdict){SHOVE_ROLE_NONE, "no rule fits", NULL};

@@ -35,6 +35,7 @@ typedef struct Subject {
     size_t tag_count;
     Properties properties;
     int64_t number;   /* a cell's tile id or value, else -1 */
+    bool is_value;    /* of an IntGrid */
     bool has_shapes;  /* drawn for it in a tileset */
     bool one_way_row; /* by its place in a tileset made for collision */
 } Subject;

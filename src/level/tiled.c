@@ -181,6 +181,7 @@ static Layout tiled_read_layout(Loader *loader, const cJSON *map) {
         loader, map, "orientation", orientations, LEVEL_COUNT_OF(orientations));
     layout.columns = (int32_t)field_whole(loader, map, "width", 0, FIELD_MAX_WHOLE, 0);
     layout.rows = (int32_t)field_whole(loader, map, "height", 0, FIELD_MAX_WHOLE, 0);
+    if (layout.orientation == SHOVE_ISOMETRIC) field_need(loader, map, "height");
     layout.tile.x = field_size(loader, map, "tilewidth", 1);
     layout.tile.y = field_size(loader, map, "tileheight", 1);
     if (layout.orientation == SHOVE_OBLIQUE)

@@ -222,6 +222,50 @@ static void xml_report(XmlReader *reader) {
              cut_off ? "the file ends too soon: is it cut off?" : error.cause);
 }
 
+/* Moves to the end of the tag and counts its values. A value cannot hold a '<', which keeps a stray
+ * quote in a comment from misleading the count for long. */
+static size_t xml_skip_tag(const char **at) {
+    size_t attributes = 0;
+    for (const char *end = *at + 1;; end++) {
+        end += strcspn(end, "\"'<>");
+        if (*end == '"' || *end == '\'') {
+            end += 1 + strcspn(end + 1, *end == '"' ? "\"<" : "'<");
+            attributes++;
+            if (*end && *end != '<') continue;
+        }
+        *at = end;
+        return attributes;
+    }
+}
+
+static bool xml_is_cell(const char *tag) {
+    if (strncmp(tag, "<tile", 5) != 0) return false;
+    const char *rest = text_skip_space(tag + 5);
+    return *rest == '/' || strncmp(rest, "gid", 3) == 0;
+}
+
+static void xml_check_limit(Loader *loader, const Text *text, const char *tag, size_t count,
+                            int limit, const char *what) {
+    if (count <= (size_t)limit) return;
+    TextError error;
+    text_describe(&error, text, (size_t)(tag - text->data), "past the limit of %d %s", limit, what);
+    loader_fail(loader, SHOVE_ERROR_LIMIT, "%s", error.cause);
+}
+
+/* expat takes in a whole tag before it reports any of it, so one quick pass goes first. */
+static void xml_survey(Loader *loader, const Text *text) {
+    size_t values = 0;
+    for (const char *at = strchr(text->data, '<'); at && loader_ok(loader); at = strchr(at, '<')) {
+        const char *tag = at;
+        const size_t attributes = xml_skip_tag(&at);
+        if (tag[1] == '/' || tag[1] == '!') continue;
+        if (!xml_is_cell(tag)) values += 1 + attributes;
+        xml_check_limit(loader, text, tag, attributes, 1024, "attributes in a tag");
+        xml_check_limit(loader, text, tag, (size_t)(at - tag), 1 << 24, "bytes in a tag");
+        xml_check_limit(loader, text, tag, values, SHOVE_LEVEL_MAX_VALUES, "tags and attributes");
+    }
+}
+
 /* expat copies what it is given, so give it a slice at a time. */
 static void xml_feed(XmlReader *reader, const char *at, const char *end) {
     for (ptrdiff_t slice = 1 << 23; at < end && loader_ok(reader->loader); at += slice) {
@@ -244,6 +288,8 @@ cJSON *tiled_xml_parse(Loader *loader, Arena *arena, const Text *text) {
     XML_SetElementHandler(reader.parser, xml_on_start, xml_on_end);
     XML_SetCharacterDataHandler(reader.parser, xml_on_text);
     XML_SetStartDoctypeDeclHandler(reader.parser, xml_on_doctype);
+    xml_survey(loader, text);
+    /* Blank lines before the declaration are not XML, but they do no harm. */
     const bool padded = strncmp(text_skip_space(text->data), "<?xml", 5) == 0;
     xml_feed(&reader, padded ? text_skip_space(text->data) : text->data, text->data + text->size);
     XML_ParserFree(reader.parser);

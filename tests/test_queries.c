@@ -99,6 +99,49 @@ static void rays_never_slip_between_the_columns_of_terrain(void **state) {
     }
 }
 
+static bool is_open(const shove_world *world, Vec3 point) {
+    return shove_query_sphere(world, point, 0.02f, NULL, NULL, 0) == 0;
+}
+
+/* Rays between whole numbers meet corners and run along edges all the time. */
+static void check_rays_on_the_lattice(shove_world *world, Vec3 origin, Rng *rng) {
+    const shove_shape tiles[] = {shove_rect(0, 0, 16, 16), shove_slope(0, 0, 16, 16, 0, 16)};
+    const shove_tile_kind kinds[] = {{tiles, 1}, {tiles + 1, 1}};
+    shove_tile cells[36];
+    for (int i = 0; i < 36; i++)
+        cells[i] = (shove_tile)(rng_int(rng, 0, 2) | rng_int(rng, 0, 7) * SHOVE_TILE_FLIP_DIAGONAL);
+    const shove_body_id map =
+        put_body(world, SHOVE_STATIC, origin, shove_grid(6, 6, 16, 16, cells, kinds, 2));
+    for (int i = 0; i < 200; i++) {
+        Vec3 ends[2] = {origin, origin};
+        for (int k = 0; k < 2; k++) {
+            ends[k].x += (float)(8 * rng_int(rng, -1, 13));
+            ends[k].y += (float)(8 * rng_int(rng, -1, 13));
+        }
+        if (!is_open(world, ends[0])) continue;
+        const Vec3 move = vec3_sub(ends[1], ends[0]);
+        shove_hit hit = {.fraction = 1};
+        if (shove_query_ray(world, ends[0], ends[1], NULL, &hit)) {
+            const Vec3 off = vec3_along(hit.point, hit.normal, 0.25f);
+            const Vec3 along = {hit.normal.y, -hit.normal.x, 0};
+            assert_true(is_open(world, vec3_add(off, along)) ||
+                        is_open(world, vec3_sub(off, along)));
+            assert_true(vec3_dot(hit.normal, move) < 0);
+        }
+        for (int k = 0; (float)k < 32 * hit.fraction; k++) {
+            const Vec3 on = vec3_along(ends[0], move, (float)k / 32);
+            assert_int_equal(shove_query_point(world, on, NULL, NULL, 0), 0);
+        }
+    }
+    assert_ok(shove_body_destroy(world, map));
+}
+
+static void rays_stop_at_an_open_face_of_any_map(void **state) {
+    Rng rng = {9};
+    for (int round = 0; round < 100; round++)
+        check_rays_on_the_lattice(*state, round % 2 ? VEC3_ZERO : shove_xy(-4096, 4096), &rng);
+}
+
 /* As a game casts from the corners of a hero who stands against a wall. */
 static void a_ray_along_a_surface_passes_its_seams(void **state) {
     put_static(*state, shove_grid(6, 4, 16, 16, ROOM, NULL, 0));
@@ -381,6 +424,7 @@ int main(void) {
         test_in_world(no_hit_is_on_a_face_buried_between_boxes),
         test_in_world(no_hit_is_on_a_face_buried_in_a_polygon),
         test_in_world(rays_never_slip_between_the_columns_of_terrain),
+        test_in_world(rays_stop_at_an_open_face_of_any_map),
         test_in_world(a_ray_along_a_surface_passes_its_seams),
         test_in_world(a_ray_skips_the_body_or_the_cell_that_it_starts_in),
         test_in_world(one_way_surfaces_are_hit_from_their_solid_side),

@@ -1,6 +1,12 @@
 /* Filters, and scans: from the three indexes to shapes, to pieces, and back to a list of bodies. */
 #include "world/query.h"
 
+#if defined(__GNUC__) && !defined(__TINYC__)
+#define SCAN_FETCH(address) __builtin_prefetch(address)
+#else
+#define SCAN_FETCH(address) ((void)(address))
+#endif
+
 shove_filter shove_filter_defaults(void) {
     return (shove_filter){.struct_size = sizeof(shove_filter), .mask = SHOVE_CATEGORY_ALL};
 }
@@ -23,15 +29,20 @@ shove_status query_clamp_bounds(Aabb *bounds) {
 
 shove_status query_begin(Query *query, const World *world, const shove_filter *filter) {
     if (!world) return SHOVE_ERROR_NULL;
-    if (filter && filter->struct_size != sizeof *filter) return SHOVE_ERROR_NO_DEFAULTS;
-    *query = (Query){world, filter ? *filter : shove_filter_defaults(), NONE};
-    return query_check_list(query->filter.ignore, query->filter.ignore_count);
+    *query = (Query){.world = world, .mask = SHOVE_CATEGORY_ALL, .asker = NONE};
+    if (!filter) return SHOVE_OK;
+    if (filter->struct_size != sizeof *filter) return SHOVE_ERROR_NO_DEFAULTS;
+    query->mask = filter->mask;
+    query->skip_sensors = filter->skip_sensors;
+    query->ignore = filter->ignore;
+    query->ignore_count = filter->ignore_count;
+    return query_check_list(filter->ignore, filter->ignore_count);
 }
 
 /* A stale id ignores nothing, so a bullet may outlive the shooter that it ignores. */
 static bool query_ignores(const Query *query, uint32_t body) {
-    for (int32_t i = 0; i < query->filter.ignore_count; i++)
-        if (query->filter.ignore[i].bits == body_id(query->world, body).bits) return true;
+    for (int32_t i = 0; i < query->ignore_count; i++)
+        if (query->ignore[i].bits == body_id(query->world, body).bits) return true;
     return body == query->asker;
 }
 
@@ -49,16 +60,16 @@ typedef struct ShapeScan {
     Vec3 position;
 } ShapeScan;
 
-static bool scan_piece(void *context, const Piece *piece) {
-    const ShapeScan *at = context;
+ALWAYS_INLINE bool scan_offer(const ShapeScan *at, const Piece *piece) {
     const Query *query = at->scan->query;
     Placed placed;
     if (!placed_make(query->world, at->shape, at->position, piece, &placed) ||
-        !(placed.filter.category & query->filter.mask) ||
-        (placed.reports && query->filter.skip_sensors))
+        !(placed.filter.category & query->mask) || (placed.reports && query->skip_sensors))
         return true;
     return at->scan->visit(at->scan->context, &placed);
 }
+
+static bool scan_piece(void *context, const Piece *piece) { return scan_offer(context, piece); }
 
 static bool scan_shape(const Scan *scan, uint32_t slot) {
     const World *world = scan->query->world;
@@ -71,6 +82,20 @@ static bool scan_shape(const Scan *scan, uint32_t slot) {
                       &at);
 }
 
+/* For a shape that the static index has offered. If it is one piece, that has tested its bounds and
+ * its category already. */
+ALWAYS_INLINE bool scan_static(const Scan *scan, uint32_t slot) {
+    const World *world = scan->query->world;
+    const Shape *shape = shape_at(world, slot);
+    const Form *form = shape_form(world, shape);
+    if (!form_is_convex(form)) return scan_shape(scan, slot);
+    const Vec3 position = body_rest(world, body_at(world, shape->slot.link))->position;
+    if (scan->only_bounds && !scan->query->skip_sensors)
+        return !scan_bounds_overlap(scan->only_bounds, form, position);
+    return scan_offer(&(ShapeScan){scan, slot, position},
+                      &(Piece){.convex = form, .column = -1, .row = -1});
+}
+
 static bool scan_ring(const Scan *scan, uint32_t body) {
     const World *world = scan->query->world;
     const Body *record = body_at(world, body);
@@ -79,11 +104,11 @@ static bool scan_ring(const Scan *scan, uint32_t body) {
     return true;
 }
 
-static bool scan_index(const Scan *scan, const Index *index, float slack, IndexVisitor *visit,
-                       void *context) {
-    const uint32_t mask = scan->query->filter.mask;
+ALWAYS_INLINE bool scan_index(const Scan *scan, const Index *index, float slack,
+                              IndexVisitor *visit, void *context) {
+    const uint32_t mask = scan->query->mask;
     if (index->count == 0) return true;
-    const Aabb bounds = aabb_grow(scan->bounds, slack);
+    const Aabb bounds = slack > 0 ? aabb_grow(scan->bounds, slack) : scan->bounds;
     if (!scan->limit) return index_query(index, bounds, mask, visit, context);
     return index_trace(index, bounds, scan->move, scan->limit, mask, visit, context);
 }
@@ -102,7 +127,7 @@ static bool scan_own_shapes(void *context, const uint32_t *shapes, uint32_t coun
     const BodyScan *at = context;
     for (uint32_t i = 0; i < count; i++)
         if (shape_at(at->scan->query->world, shapes[i])->slot.link == at->body &&
-            !scan_shape(at->scan, shapes[i]))
+            !scan_static(at->scan, shapes[i]))
             return false;
     return true;
 }
@@ -134,7 +159,7 @@ typedef struct Found {
 } Found;
 
 /* False if the body is found already, or must wait for a later window. */
-static bool found_wants(Found *found, uint32_t body) {
+ALWAYS_INLINE bool found_wants(Found *found, uint32_t body) {
     if (!found->window) {
         for (uint32_t i = 0; i < found->count; i++)
             if (found->few[i] == body) return false;
@@ -148,7 +173,7 @@ static bool found_wants(Found *found, uint32_t body) {
 }
 
 /* False if there is no room. */
-static bool found_add(Found *found, uint32_t body) {
+ALWAYS_INLINE bool found_add(Found *found, uint32_t body) {
     if (found->window) {
         found->window[(body - found->first) / 32] |= 1u << (body - found->first) % 32;
         return true;
@@ -165,32 +190,57 @@ static bool found_add(Found *found, uint32_t body) {
 typedef struct WorldScan {
     const Scan *scan;
     Found *found;     /* null unless bodies are being listed */
-    const Rows *rows; /* whose index is being searched; null for the static shapes' */
+    const Rows *rows; /* whose index is being searched */
 } WorldScan;
 
-static bool scan_entries(void *context, const uint32_t *ids, uint32_t count) {
-    const WorldScan *at = context;
-    const Scan *scan = at->scan;
+ALWAYS_INLINE bool scan_wants(const WorldScan *at, uint32_t body) {
+    return !query_ignores(at->scan->query, body) && (!at->found || found_wants(at->found, body));
+}
+
+/* A shape's records are far apart in memory. Asking for all of them first overlaps the waits. */
+ALWAYS_INLINE void scan_fetch_statics(const Scan *scan, const uint32_t *shapes, uint32_t count) {
+    const World *world = scan->query->world;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t body =
-            at->rows ? at->rows->body[ids[i]] : shape_at(scan->query->world, ids[i])->slot.link;
-        if (query_ignores(scan->query, body) || (at->found && !found_wants(at->found, body)))
+        const Shape *shape = shape_at(world, shapes[i]);
+        const Form *form = heap_at(&world->heap, shape->form);
+        SCAN_FETCH(&form->kind);
+        SCAN_FETCH(&form->core.max.z);
+        SCAN_FETCH(body_rest(world, body_at(world, shape->slot.link)));
+    }
+}
+
+static bool scan_statics(void *context, const uint32_t *shapes, uint32_t count) {
+    const WorldScan *at = context;
+    const World *world = at->scan->query->world;
+    scan_fetch_statics(at->scan, shapes, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t body = shape_at(world, shapes[i])->slot.link;
+        if (!scan_wants(at, body) || (at->scan->visit && scan_static(at->scan, shapes[i])))
             continue;
-        if (scan->visit && (at->rows ? scan_ring(scan, body) : scan_shape(scan, ids[i]))) continue;
         if (!at->found || !found_add(at->found, body)) return false;
     }
     return true;
 }
 
-static bool scan_rows(WorldScan *at, const Rows *rows) {
+static bool scan_movers(void *context, const uint32_t *rows, uint32_t count) {
+    const WorldScan *at = context;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t body = at->rows->body[rows[i]];
+        if (!scan_wants(at, body) || (at->scan->visit && scan_ring(at->scan, body))) continue;
+        if (!at->found || !found_add(at->found, body)) return false;
+    }
+    return true;
+}
+
+ALWAYS_INLINE bool scan_rows(WorldScan *at, const Rows *rows) {
     at->rows = rows;
-    return scan_index(at->scan, &rows->index, rows->slack, scan_entries, at);
+    return scan_index(at->scan, &rows->index, rows->slack, scan_movers, at);
 }
 
 static bool scan_indexes(const Scan *scan, Found *found) {
     const World *world = scan->query->world;
     WorldScan at = {scan, found, NULL};
-    return scan_index(scan, &world->statics, 0, scan_entries, &at) &&
+    return scan_index(scan, &world->statics, 0, scan_statics, &at) &&
            scan_rows(&at, &world->driven) && scan_rows(&at, &world->dynamic);
 }
 

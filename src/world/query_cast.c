@@ -67,7 +67,10 @@ static int32_t ray_all(const World *world, Vec3 from, Vec3 to, bool flat,
     TRY(ray_begin(&listing.ray, &query, from, to, flat));
     TRY(query_check_list(hits, capacity));
     const float whole = 1;
-    const Scan scan = {&query, flight_bounds(&listing.ray), listing.ray.move, &whole, NULL, NULL};
+    const Scan scan = {.query = &query,
+                       .bounds = flight_bounds(&listing.ray),
+                       .move = listing.ray.move,
+                       .limit = &whole};
     scan_each_body(&scan, ray_list_body, &listing);
     shortlist_finish(&listing.list);
     return listing.list.offered;
@@ -185,7 +188,7 @@ int32_t shove_query_ground(const shove_world *world, shove_vec3 point, const sho
     TRY(check_size(NULL, "reach", reach));
     TRY(query_check_list(hit, 1));
     if (vec3_is_zero(world->up)) return SHOVE_ERROR_UNSUPPORTED;
-    query.filter.skip_sensors = true;
+    query.skip_sensors = true;
     const Vec3 down = vec3_negate(vec3_scale(world->up, reach));
     const Flight flight = {.query = &query, .from = point, .move = down, .body = NONE};
     Strike first = NO_STRIKE;

@@ -14,11 +14,13 @@ typedef struct Flying {
     Aabb bounds;
     float limit;
     Strike first;
-    bool in_doubt;
+    bool at_edge;     /* of the piece that it hit first */
+    float runner_up;  /* the fraction of its second hit */
+    float tie;        /* how near the first that must be to tie with it; negative for never */
     uint32_t insides; /* the pieces that it began inside */
 } Flying;
 
-static float flight_tolerance(const Flight *flight, Vec3 place) {
+ALWAYS_INLINE float flight_tolerance(const Flight *flight, Vec3 place) {
     return tolerance_at(flight->query->world, vec3_max(vec3_abs(flight->from), vec3_abs(place)));
 }
 
@@ -50,15 +52,17 @@ static bool flight_heeds(const Flying *flying, const Placed *placed, const Impac
             placed_is_solid_towards(flying->flight->query->world, placed, impact->normal));
 }
 
-static void flight_offer(Flying *flying, const Placed *placed, const Impact *impact, Vec3 point,
-                         bool in_doubt) {
-    const shove_part part = placed_part(flying->flight->query->world, placed);
-    const Strike strike = {
-        {part, impact->fraction, point, impact->normal}, impact->feature, placed->piece.ordinal};
+ALWAYS_INLINE void flight_offer(Flying *flying, const Placed *placed, const Impact *impact,
+                                Vec3 point, bool skims) {
+    const Strike strike = {{placed_part(flying->flight->query->world, placed), impact->fraction,
+                            point, impact->normal},
+                           impact->feature,
+                           placed->piece.ordinal};
+    flying->runner_up = minf(flying->runner_up, maxf(impact->fraction, flying->first.hit.fraction));
     if (!strike_precedes(&strike, &flying->first)) return;
     flying->first = strike;
-    flying->limit = impact->fraction;
-    flying->in_doubt = in_doubt || impact->feature == FEATURE_CORNER;
+    flying->limit = minf(flying->limit, impact->fraction + maxf(flying->tie, 0));
+    flying->at_edge = skims || impact->feature == FEATURE_CORNER;
 }
 
 /* ---- Rays ---- */
@@ -138,13 +142,17 @@ static bool flight_meet_cast(void *context, const Placed *placed) {
 /* ---- Flying, and flying again ---- */
 
 static void flight_run(const Flight *flight, float limit, Flying *flying) {
-    *flying = (Flying){flight, flight_bounds(flight), limit, NO_STRIKE, false, 0};
-    const Scan scan = {flight->query,
-                       flying->bounds,
-                       flight->move,
-                       &flying->limit,
-                       flight->convex ? flight_meet_cast : flight_meet_ray,
-                       flying};
+    *flying = (Flying){flight, flight_bounds(flight), limit, NO_STRIKE, false, FLT_MAX, -1, 0};
+    /* A ray that only nicks a corner hits a face of it, and the tie is all that shows. */
+    if (!flight->convex)
+        flying->tie = flight_tolerance(flight, flight->from) /
+                      maxf(vec3_largest(vec3_abs(flight->move)), 1e-20f);
+    const Scan scan = {.query = flight->query,
+                       .bounds = flying->bounds,
+                       .move = flight->move,
+                       .limit = &flying->limit,
+                       .visit = flight->convex ? flight_meet_cast : flight_meet_ray,
+                       .context = flying};
     if (flight->body == NONE) scan_world(&scan);
     else scan_body(&scan, flight->body);
 }
@@ -248,7 +256,9 @@ static Strike cast_close_seam(const Flying *flown) {
 void flight_strike(const Flight *flight, Strike *first) {
     Flying flying;
     flight_run(flight, minf(first->hit.fraction, 1), &flying);
-    if (flying.in_doubt) flying.first = flight_settle(&flying);
+    if (flying.at_edge || (strike_is_real(&flying.first) &&
+                           flying.runner_up <= flying.first.hit.fraction + flying.tie))
+        flying.first = flight_settle(&flying);
     if (flight->convex && cast_is_thin(flight->convex)) flying.first = cast_close_seam(&flying);
     if (strike_precedes(&flying.first, first)) *first = flying.first;
 }

@@ -12,9 +12,7 @@ static Aabb overlap_region(const World *world, const Convex *convex, Vec3 positi
 /* ---- Bounds ---- */
 
 static bool overlap_bounds_miss(void *context, const Placed *placed) {
-    const Aabb a = *(const Aabb *)context;
-    const Aabb b = aabb_shift(form_bounds(placed->piece.convex), placed->origin);
-    return vec3_largest(vec3_max(vec3_sub(a.min, b.max), vec3_sub(b.min, a.max))) >= 0;
+    return !scan_bounds_overlap(context, placed->piece.convex, placed->origin);
 }
 
 int32_t shove_query_aabb(const shove_world *world, shove_aabb bounds, const shove_filter *filter,
@@ -25,7 +23,8 @@ int32_t shove_query_aabb(const shove_world *world, shove_aabb bounds, const shov
     const Scan scan = {.query = &query,
                        .bounds = scan_margin(world, bounds),
                        .visit = overlap_bounds_miss,
-                       .context = &bounds};
+                       .context = &bounds,
+                       .only_bounds = &bounds};
     return scan_list(&scan, bodies, capacity);
 }
 

@@ -179,6 +179,21 @@ static void tiles_are_offset_and_scaled_as_their_tileset_says(void **state) {
         0, 10, 8, 16);
 }
 
+static void a_whole_tile_is_its_image_unless_that_would_hide_a_diamond(void **state) {
+    (void)state;
+#define TALL(orientation)                                                                          \
+    MAP_WITH("orientation='" orientation "' width='1' height='1' tilewidth='16' tileheight='8'",   \
+             "<tileset tilewidth='16' tileheight='40'><tileoffset x='1'/></tileset>" CELLS(        \
+                 "walls", "1"))
+    assert_outline(TALL("orthogonal"), 1, -32, 17, 8);
+    assert_outline(TALL("isometric"), 0, 0, 16, 8);
+    shove_level_def def = shove_level_defaults();
+    def.tiles = SHOVE_TILES_CELLS;
+    Stage stage = stage_open(TALL("isometric"), &def);
+    assert_bounds(stage_outline(&stage), 1, -32, 17, 8);
+    stage_close(&stage);
+}
+
 static void a_tile_object_hangs_from_its_alignment(void **state) {
     (void)state;
     static const char *const names[] = {"topleft", "top",        "topright", "left",       "center",
@@ -369,6 +384,7 @@ int main(void) {
         cmocka_unit_test(every_encoding_gives_the_same_cells),
         cmocka_unit_test(flips_go_diagonal_first_and_large_tiles_grow_up_and_right),
         cmocka_unit_test(tiles_are_offset_and_scaled_as_their_tileset_says),
+        cmocka_unit_test(a_whole_tile_is_its_image_unless_that_would_hide_a_diamond),
         cmocka_unit_test(a_tile_object_hangs_from_its_alignment),
         cmocka_unit_test(quarter_turns_are_exact_and_round_things_stay_round),
         cmocka_unit_test(cells_lie_where_each_orientation_puts_them),

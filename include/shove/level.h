@@ -61,11 +61,13 @@ typedef struct shove_level_rule {
 
 SHOVE_API shove_level_rule shove_level_rule_defaults(shove_role role);
 
-/* What a tile in a tile layer collides as. */
+/* What a tile in a tile layer collides as. A whole tile is the box that its image is drawn in,
+ * which may be larger than a cell. It is the cell's own square, diamond or hexagon in ground
+ * coordinates, and for SHOVE_TILES_AUTO on a map that is not orthogonal. */
 typedef enum shove_level_tiles {
-    SHOVE_TILES_AUTO,   /* its own shapes, or else its cell */
+    SHOVE_TILES_AUTO,   /* its own shapes, or else the whole tile */
     SHOVE_TILES_SHAPES, /* its own shapes, or else nothing */
-    SHOVE_TILES_CELLS   /* its cell */
+    SHOVE_TILES_CELLS   /* the whole tile */
 } shove_level_tiles;
 
 /* ---- Loading --------------------------------------------------------------------------------- */

@@ -42,8 +42,9 @@ static Verdict mosaic_stamp(MosaicWork *work, const Look *look, Point corner) {
     if (look->part_count > 0)
         return figure_add_parts(work->loader, work->build->scope, look->parts, look->part_count,
                                 affine_then(look->place, place), &look->style, look->verdict);
-    figure_add(work->loader, &work->outline.figure, affine_then(work->outline.place, place),
-               &look->style);
+    const TilePart image = {.figure.size = look->image, .place = look->place};
+    const TilePart *whole = look->image.x > 0 ? &image : &work->outline;
+    figure_add(work->loader, &whole->figure, affine_then(whole->place, place), &look->style);
     return look->verdict;
 }
 
@@ -51,7 +52,7 @@ static Verdict mosaic_stamp(MosaicWork *work, const Look *look, Point corner) {
 static uint32_t mosaic_kind(MosaicWork *work, MosaicEntry *entry) {
     Loader *loader = work->loader;
     Look *look = &entry->look;
-    if (look->part_count == 0) {
+    if (look->part_count == 0 && look->image.x == 0) {
         const uint64_t key = lookup_key(&look->style, sizeof look->style);
         const MosaicEntry *twin = lookup_find(&work->by_style, key);
         if (twin && role_same_style(&twin->look.style, &look->style)) return twin->kind;

@@ -18,9 +18,10 @@ typedef struct Chunk {
 typedef struct Look {
     Verdict verdict;
     Style style;
-    const TilePart *parts; /* none for the whole cell */
+    const TilePart *parts; /* if there are none, its image's box */
     size_t part_count;
-    Affine place; /* of the parts, from the corner of the cell's box */
+    Point image;  /* if that has no size, the cell's own outline */
+    Affine place; /* of the parts or the image, from the corner of the cell's box */
     bool empty;   /* not a tile after all, and not counted */
 } Look;
 

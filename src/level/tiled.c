@@ -36,6 +36,17 @@ typedef struct TiledCells {
     const Scope *scope;
 } TiledCells;
 
+/* Whether a tile that collides whole does so as its cell, and not as its image's box. Off the
+ * square grid the box is mostly empty corners, so it is used only on request. */
+static bool tiled_is_its_cell(const Tiled *tiled, const TiledTile *tile, Affine place) {
+    const Layout *layout = &tiled->layout;
+    if (layout->orientation != SHOVE_ORTHOGONAL)
+        return layout->ground || tiled->loader->def->tiles != SHOVE_TILES_CELLS;
+    const shove_aabb box = figure_bounds(&(Figure){.size = tile->size}, place);
+    return box.min.x == 0 && box.min.y == 0 && box.max.x == layout->tile.x &&
+           box.max.y == layout->tile.y;
+}
+
 static Look tiled_look(void *context, uint32_t gid) {
     const TiledCells *cells = context;
     const Tiled *tiled = cells->tiled;
@@ -46,14 +57,15 @@ static Look tiled_look(void *context, uint32_t gid) {
     Look look = {0};
     look.verdict = role_decide(loader, cells->scope, &tile.subject, &look.style);
     const shove_level_tiles mode = loader->def->tiles;
-    if (look.verdict.role == SHOVE_ROLE_NONE || mode == SHOVE_TILES_CELLS) return look;
+    if (look.verdict.role == SHOVE_ROLE_NONE) return look;
     if (tile.part_count == 0 && mode == SHOVE_TILES_SHAPES)
         return (Look){.verdict = {SHOVE_ROLE_NONE, "the tile has no shapes", NULL}};
     const Point box = tile.tileset->fills_cell ? tiled->layout.tile : tile.size;
     look.parts = tile.parts;
-    look.part_count = tile.part_count;
+    look.part_count = mode == SHOVE_TILES_CELLS ? 0 : tile.part_count;
     look.place = affine_moved(tiled_place_tile(tiled, &tile, gid, box),
                               (Point){0, layout_box_size(&tiled->layout).y});
+    if (!tiled_is_its_cell(tiled, &tile, look.place)) look.image = tile.size;
     return look;
 }
 

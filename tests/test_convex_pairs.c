@@ -8,7 +8,6 @@
 #define ROUNDS 1
 #endif
 
-#define PRECISION 2e-4
 #define TOLERANCE 1e-3f
 
 typedef struct Trial {
@@ -35,6 +34,14 @@ static void require_unit(const Trial *trial, Vec3 normal) {
             vec3_length(normal));
 }
 
+/* The normal shows that the distance is no less, and a search that it is no more. */
+static void require_gap(const Trial *trial, const Meeting *meeting, double distance, Vec3 normal) {
+    require_unit(trial, normal);
+    require_near(trial, meeting_separation(meeting, normal), distance, "the gap along the normal");
+    require(trial, !meeting_exceeds(meeting, distance + trial->within), "the gap is larger",
+            distance);
+}
+
 /* Each round has a random, a whole-numbered and a distant case of each pair. */
 static void for_every_pair(void (*run)(Trial *trial)) {
     static Trial trial;
@@ -56,12 +63,9 @@ static void for_every_pair(void (*run)(Trial *trial)) {
 
 static void try_overlap(Trial *trial) {
     const Specimen *a = &trial->a, *b = &trial->b;
-    const double want = meeting_distance(&trial->meeting, PRECISION);
     Vec3 normal;
-    const float distance = shove_distance(&a->convex, &a->pose, &b->convex, &b->pose, &normal);
-    require_near(trial, distance, want, "the distance");
-    require_near(trial, meeting_separation(&trial->meeting, normal), want, "its normal");
-    require_unit(trial, normal);
+    const double want = shove_distance(&a->convex, &a->pose, &b->convex, &b->pose, &normal);
+    require_gap(trial, &trial->meeting, want, normal);
 
     shove_penetration found = {VEC3_ZERO, 0};
     const bool hit = shove_collide(&a->convex, &a->pose, &b->convex, &b->pose, &found);
@@ -90,24 +94,20 @@ static Vec3 random_way(Rng *rng, float length) {
 
 static void require_on(const Trial *trial, Vec3 point, Meeting of_point, const char *what) {
     const Meeting at = meeting_after(of_point, point, 1);
-    const double distance = meeting_distance(&at, PRECISION);
-    require(trial, distance <= trial->within, what, distance);
+    require(trial, !meeting_exceeds(&at, trial->within), what, 0);
 }
 
 /* The plane of the normal proves that nothing came earlier. */
 static void require_first_touch(Trial *trial, Vec3 move, float fraction, Vec3 normal) {
     const Meeting then = meeting_after(trial->meeting, move, fraction);
-    require_unit(trial, normal);
     require(trial, vec3_dot(normal, move) < 0, "the normal opposes the move", 0);
-    require_near(trial, meeting_separation(&then, normal), 0, "the plane of the hit");
-    require_near(trial, meeting_distance(&then, PRECISION), 0, "the gap at the hit");
+    require_gap(trial, &then, 0, normal);
     trial->hits++;
 }
 
 static void require_clear(Trial *trial, Vec3 move) {
     const Meeting path = meeting_during(trial->meeting, move);
-    const double distance = meeting_distance(&path, PRECISION);
-    require(trial, distance >= -trial->within, "a miss went in", distance);
+    require(trial, meeting_exceeds(&path, -trial->within), "a miss went in", 0);
     trial->misses++;
 }
 
@@ -130,8 +130,7 @@ static void try_ray(Trial *trial) {
     const Vec3 move = vec3_sub(to, from);
     shove_impact hit;
     if (!shove_raycast(from, to, &b->convex, &b->pose, &hit)) {
-        if (meeting_distance(&trial->meeting, PRECISION) > trial->within)
-            require_clear(trial, move);
+        if (meeting_exceeds(&trial->meeting, trial->within)) require_clear(trial, move);
         return;
     }
     require_first_touch(trial, move, hit.fraction, hit.normal);
@@ -146,7 +145,7 @@ static void rays_match_the_reference(void **state) {
 static void try_cast(Trial *trial) {
     const Specimen *a = &trial->a, *b = &trial->b;
     const Vec3 move = back_away(trial);
-    if (meeting_distance(&trial->meeting, PRECISION) <= trial->within) return;
+    if (!meeting_exceeds(&trial->meeting, trial->within)) return;
     shove_impact hit;
     const bool hits = shove_cast(&a->convex, &a->pose, move, &b->convex, &b->pose, &hit);
     trial->within += 2 * rounding_at(b->pose.position);
@@ -226,11 +225,10 @@ static void try_column(Trial *trial) {
     convex_make_hull(points, COLUMN_POINTS, 0, &column.head);
     const Convex *a = piece_of(&trial->a, &room);
     const Vec3 offset = vec3_sub(trial->a.pose.position, trial->b.pose.position);
-    const double want = meeting_distance(&trial->meeting, PRECISION);
     const Gap gap = convex_gap(a, &column.head, offset);
-    require_near(trial, gap.distance, want, "the gap to a column");
-    require_near(trial, meeting_separation(&trial->meeting, gap.normal), want, "its normal");
-    require_near(trial, convex_gap(&column.head, a, vec3_negate(offset)).distance, want, "swapped");
+    require_gap(trial, &trial->meeting, gap.distance, gap.normal);
+    require_near(trial, convex_gap(&column.head, a, vec3_negate(offset)).distance, gap.distance,
+                 "swapped");
     land_and_slide(trial, a, &column.head);
 }
 

@@ -248,10 +248,11 @@ double meeting_separation(const Meeting *meeting, shove_vec3 normal) {
 typedef struct Cell {
     int32_t face;
     double u, v, half;
-    double at_most; /* bounds the separation along all of them */
+    double middle, at_most; /* the separation along the middle one, and a bound for them all */
 } Cell;
 
-static Cell cell_make(const Meeting *meeting, Cell cell, double *best) {
+static Cell cell_make(const Meeting *meeting, int32_t face, double u, double v, double half) {
+    Cell cell = {face, u, v, half, 0, 0};
     const bool flat = meeting_is_flat(meeting);
     const int32_t axis = cell.face / 2, axes = flat ? 2 : 3;
     double way[3] = {0}, span[3];
@@ -265,27 +266,24 @@ static Cell cell_make(const Meeting *meeting, Cell cell, double *best) {
     const double cosine = sine < 1 ? sqrt(1 - sine * sine) : -1;
     const double across = sqrt(fmax(length * length - along * along, 0));
     cell.at_most = along >= length * cosine ? length : along * cosine + across * sine;
-    *best = fmax(*best, along);
+    cell.middle = along;
     return cell;
 }
 
-static void cell_search(const Meeting *meeting, Cell cell, double precision, double *best) {
-    if (cell.at_most <= *best + precision) return;
+static bool cell_exceeds(const Meeting *meeting, Cell cell, double distance) {
+    if (cell.at_most <= distance + 2e-4) return false;
     const int32_t count = meeting_is_flat(meeting) ? 2 : 4;
     const double half = cell.half / 2;
-    Cell parts[4];
     for (int32_t i = 0; i < count; i++) {
         const double u = cell.u + (i & 1 ? half : -half), v = cell.v + (i & 2 ? half : -half);
-        parts[i] = cell_make(meeting, (Cell){cell.face, u, v, half, 0}, best);
+        const Cell part = cell_make(meeting, cell.face, u, v, half);
+        if (part.middle > distance || cell_exceeds(meeting, part, distance)) return true;
     }
-    for (int32_t i = 0; i < count; i++) cell_search(meeting, parts[i], precision, best);
+    return false;
 }
 
-double meeting_distance(const Meeting *meeting, double precision) {
-    double best = -HUGE_VAL;
-    /* Coarse passes find a good answer first, with which the fine ones prune. */
-    for (int32_t coarseness = 1 << 15; coarseness > 0; coarseness /= 32)
-        for (int32_t face = 0; face < (meeting_is_flat(meeting) ? 4 : 6); face++)
-            cell_search(meeting, (Cell){face, 0, 0, 1, HUGE_VAL}, precision * coarseness, &best);
-    return best;
+bool meeting_exceeds(const Meeting *meeting, double distance) {
+    for (int32_t face = 0; face < (meeting_is_flat(meeting) ? 4 : 6); face++)
+        if (cell_exceeds(meeting, (Cell){face, 0, 0, 1, 0, HUGE_VAL}, distance)) return true;
+    return false;
 }

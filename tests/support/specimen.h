@@ -1,7 +1,7 @@
 /* Random convex shapes of every kind, and a reference for them in double precision.
  *
  * The reference shares no method with the library. It knows a shape only by its furthest point in
- * each direction, and finds a signed distance by branch and bound over all directions. */
+ * each direction, and bounds a signed distance by branch and bound over all directions. */
 #ifndef SHOVE_TESTS_SPECIMEN_H
 #define SHOVE_TESTS_SPECIMEN_H
 
@@ -67,8 +67,8 @@ Meeting meeting_after(Meeting meeting, shove_vec3 move, double fraction);
 /* How far the first is beyond the second along a direction. */
 double meeting_separation(const Meeting *meeting, shove_vec3 normal);
 
-/* The signed distance, which may be up to `precision` too low. */
-double meeting_distance(const Meeting *meeting, double precision);
+/* Whether the signed distance is more than this. If it is by under 0.0002, either may be said. */
+bool meeting_exceeds(const Meeting *meeting, double distance);
 
 /* The reference for a ray or a point. */
 extern const Reference REFERENCE_POINT;

@@ -355,7 +355,7 @@ static void use_loaded(const Form *form) {
     shove_tile *cells = NULL;
     if (form->kind == FORM_GRID) {
         if (grid->columns * grid->rows > 10000) return;
-        cells = calloc((size_t)(grid->columns * grid->rows), sizeof *cells);
+        cells = calloc((size_t)grid->columns * (size_t)grid->rows, sizeof *cells);
         for (uint32_t i = 0; i < (uint32_t)(grid->columns * grid->rows); i++)
             cells[i] = (shove_tile)((1 + i % grid->kind_count) | i << 13);
     }

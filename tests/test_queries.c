@@ -27,6 +27,9 @@ static void touching_is_not_overlapping(void **state) {
     const shove_shape beside = shove_rect(16, 0, 4, 4);
     assert_int_equal(shove_query_aabb(*state, shove_aabb_rect(16, 0, 4, 4), NULL, NULL, 0), 0);
     assert_int_equal(shove_query_aabb(*state, shove_aabb_rect(15.99f, 0, 4, 4), NULL, NULL, 0), 1);
+    assert_int_equal(shove_query_aabb(*state, shove_aabb_rect(-4, 0, 4, 4), NULL, NULL, 0), 0);
+    assert_int_equal(shove_query_aabb(*state, shove_aabb_rect(0, 16, 4, 4), NULL, NULL, 0), 0);
+    assert_int_equal(shove_query_aabb(*state, shove_aabb_rect(8, 8, 0, 0), NULL, NULL, 0), 1);
     assert_int_equal(shove_query_shape(*state, &beside, ORIGIN, NULL, NULL, 0), 0);
     assert_int_equal(shove_query_sphere(*state, shove_xy(20, 8), 4, NULL, NULL, 0), 0);
     assert_int_equal(bodies_at(*state, 16, 8), 0);

@@ -89,9 +89,8 @@ ALWAYS_INLINE bool scan_static(const Scan *scan, uint32_t slot) {
     const Shape *shape = shape_at(world, slot);
     const Form *form = shape_form(world, shape);
     if (!form_is_convex(form)) return scan_shape(scan, slot);
+    if (scan->decisive && convex_is_endless(form) && !scan->query->skip_sensors) return false;
     const Vec3 position = body_rest(world, body_at(world, shape->slot.link))->position;
-    if (scan->only_bounds && !scan->query->skip_sensors)
-        return !scan_bounds_overlap(scan->only_bounds, form, position);
     return scan_offer(&(ShapeScan){scan, slot, position},
                       &(Piece){.convex = form, .column = -1, .row = -1});
 }
@@ -108,6 +107,8 @@ ALWAYS_INLINE bool scan_index(const Scan *scan, const Index *index, float slack,
                               IndexVisitor *visit, void *context) {
     const uint32_t mask = scan->query->mask;
     if (index->count == 0) return true;
+    if (scan->decisive && index == &scan->query->world->statics)
+        return index_query(index, *scan->decisive, mask, visit, context);
     const Aabb bounds = slack > 0 ? aabb_grow(scan->bounds, slack) : scan->bounds;
     if (!scan->limit) return index_query(index, bounds, mask, visit, context);
     return index_trace(index, bounds, scan->move, scan->limit, mask, visit, context);
@@ -205,7 +206,8 @@ ALWAYS_INLINE void scan_fetch_statics(const Scan *scan, const uint32_t *shapes, 
         const Form *form = heap_at(&world->heap, shape->form);
         SCAN_FETCH(&form->kind);
         SCAN_FETCH(&form->core.max.z);
-        SCAN_FETCH(body_rest(world, body_at(world, shape->slot.link)));
+        const Body *body = body_at(world, shape->slot.link);
+        SCAN_FETCH(scan->decisive ? (const void *)body : body_rest(world, body));
     }
 }
 

@@ -41,13 +41,10 @@ typedef struct Scan {
     const float *limit; /* the share of the move to cover, which the visitor may lower; or null */
     PlacedVisitor *visit;
     void *context;
-    const Aabb *only_bounds; /* set if the visitor just stops where scan_bounds_overlap() these */
+    /* If not null, the visitor is known to stop at any endless piece whose bounds meet these, and
+     * at no piece whose bounds do not. The static index can then answer without it. */
+    const Aabb *decisive;
 } Scan;
-
-ALWAYS_INLINE bool scan_bounds_overlap(const Aabb *a, const Convex *convex, Vec3 origin) {
-    const Aabb b = aabb_shift(form_bounds(convex), origin);
-    return vec3_largest(vec3_max(vec3_sub(a->min, b.max), vec3_sub(b.min, a->max))) < 0;
-}
 
 /* Bounds grown by more than the rounding between the world's frame and a body's. */
 ALWAYS_INLINE Aabb scan_margin(const World *world, Aabb bounds) {

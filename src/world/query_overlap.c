@@ -12,7 +12,19 @@ static Aabb overlap_region(const World *world, const Convex *convex, Vec3 positi
 /* ---- Bounds ---- */
 
 static bool overlap_bounds_miss(void *context, const Placed *placed) {
-    return !scan_bounds_overlap(context, placed->piece.convex, placed->origin);
+    const Aabb a = *(const Aabb *)context;
+    const Aabb b = aabb_shift(form_bounds(placed->piece.convex), placed->origin);
+    return vec3_largest(vec3_max(vec3_sub(a.min, b.max), vec3_sub(b.min, a.max))) >= 0;
+}
+
+/* The next float up from a finite one. */
+static float overlap_just_above(float value) {
+    uint32_t bits;
+    value += 0.0f; /* leaves no negative zero */
+    memcpy(&bits, &value, sizeof bits);
+    bits += value < 0 ? UINT32_MAX : 1;
+    memcpy(&value, &bits, sizeof value);
+    return value;
 }
 
 int32_t shove_query_aabb(const shove_world *world, shove_aabb bounds, const shove_filter *filter,
@@ -20,11 +32,16 @@ int32_t shove_query_aabb(const shove_world *world, shove_aabb bounds, const shov
     Query query;
     TRY(query_begin(&query, world, filter));
     TRY(query_clamp_bounds(&bounds));
+    /* To meet these is to overlap the bounds in x and y, and not just touch them. */
+    const Aabb inner = {
+        {overlap_just_above(bounds.min.x), overlap_just_above(bounds.min.y), bounds.min.z},
+        {-overlap_just_above(-bounds.max.x), -overlap_just_above(-bounds.max.y), bounds.max.z}};
     const Scan scan = {.query = &query,
                        .bounds = scan_margin(world, bounds),
                        .visit = overlap_bounds_miss,
                        .context = &bounds,
-                       .only_bounds = &bounds};
+                       .decisive = inner.min.x <= inner.max.x && inner.min.y <= inner.max.y ? &inner
+                                                                                            : NULL};
     return scan_list(&scan, bodies, capacity);
 }
 

@@ -42,9 +42,11 @@ LEVEL_INTERNAL const cJSON *field_items(Loader *loader, const cJSON *node, const
 LEVEL_INTERNAL const cJSON *field_object(Loader *loader, const cJSON *item, const char *key);
 
 /* Loops over an array of objects until it ends or the load fails. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name to declare */
 #define FIELD_EACH(item, loader, node, key)                                                        \
     for (const cJSON *item = field_object(loader, field_items(loader, node, key), key); (item);    \
          (item) = field_object(loader, (item)->next, key))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The same as field_number() and field_whole(), for a value in hand. */
 LEVEL_INTERNAL double value_number(Loader *loader, const cJSON *value, const char *name,

@@ -99,9 +99,10 @@ static void ldtk_list_world(Loader *loader, List *entries, const cJSON *world, b
     const bool across = name_is(layout, "LinearHorizontal"),
                down = name_is(layout, "LinearVertical");
     const size_t first = entries->count;
-    FIELD_EACH(node, loader, world, "levels")
-    ldtk_list_level(loader, entries, (LdtkEntry){.node = node, .world = world, .world_name = name},
-                    several);
+    FIELD_EACH(node, loader, world, "levels") {
+        const LdtkEntry entry = {.node = node, .world = world, .world_name = name};
+        ldtk_list_level(loader, entries, entry, several);
+    }
     Point next = {0, 0};
     for (size_t i = first; (across || down) && i < entries->count; i++) {
         LdtkEntry *entry = (LdtkEntry *)entries->items + i;

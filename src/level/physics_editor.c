@@ -198,7 +198,9 @@ void physics_editor_read(Loader *loader, const cJSON *root) {
     }
     List found = {0};
     for (const cJSON *item = root->child; item; item = item->next) {
-        const bool list = cJSON_IsArray(item) && (!item->child || cJSON_IsObject(item->child));
+        /* An empty body, or one whose fixtures have lost their shapes, but not an unknown key. */
+        const bool list =
+            cJSON_IsArray(item) && (!item->child || field_find(item->child, "density"));
         if (!list && !fixture_is_body(item)) continue;
         FixtureBody *added = LIST_ADD(loader, &loader->scratch, &found, FixtureBody);
         if (!added) return;

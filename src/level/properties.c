@@ -99,8 +99,9 @@ static void properties_add_tiled(PropertyReader *reader, const char *name, const
         properties_add_list(reader, name, members);
     } else if (field_find(property, "items")) {
         int index = 0;
-        FIELD_EACH(item, reader->loader, property, "items")
-        properties_add_tiled(reader, properties_item_name(reader, name, index++), item);
+        FIELD_EACH(item, reader->loader, property, "items") {
+            properties_add_tiled(reader, properties_item_name(reader, name, index++), item);
+        }
     } else {
         properties_add_tree(reader, name, field_find(property, "value"));
     }

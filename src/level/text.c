@@ -1,7 +1,7 @@
 #include "level/text.h"
 
 #include <errno.h>
-#include <math.h>
+#include <float.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -240,5 +240,5 @@ const char *text_number(const char *at, double *number) {
     if (exponent + shift != 0) (void)snprintf(digits + count, 16, "e%d", exponent + shift);
     const double size = strtod(digits, NULL);
     *number = negative ? -size : size;
-    return isfinite(size) ? at : NULL;
+    return size <= DBL_MAX ? at : NULL;
 }

@@ -23,6 +23,9 @@ ALWAYS_INLINE float minf(float a, float b) { return a < b ? a : b; }
 ALWAYS_INLINE float maxf(float a, float b) { return a > b ? a : b; }
 ALWAYS_INLINE float clampf(float a, float low, float high) { return minf(maxf(a, low), high); }
 
+/* maxf(a, 0), for values whose sign cannot be predicted: compilers turn that one into a branch. */
+ALWAYS_INLINE float positive_part(float a) { return 0.5f * (a + fabsf(a)); }
+
 ALWAYS_INLINE float vec2_dot(Vec2 a, Vec2 b) { return glm_vec2_dot(AS_GLM2(a), AS_GLM2(b)); }
 ALWAYS_INLINE float vec2_cross(Vec2 a, Vec2 b) { return glm_vec2_cross(AS_GLM2(a), AS_GLM2(b)); }
 ALWAYS_INLINE Vec2 vec2_add(Vec2 a, Vec2 b) { return (Vec2){a.x + b.x, a.y + b.y}; }

@@ -41,7 +41,8 @@ void body_describe_row(World *world, uint32_t body) {
         any = (Filter){any.category | surface->category, any.mask | surface->mask};
         traits |= shape_roles(world, record, shape);
         const bool one_way = !vec3_is_zero(surface->one_way);
-        if (surface->bounce > 0 || one_way) traits &= ~(uint32_t)TRAIT_PLAIN;
+        if (surface->bounce > 0 || one_way || surface->tag || !vec3_is_zero(surface->conveyor))
+            traits &= ~(uint32_t)TRAIT_PLAIN;
         simple = shape->next == s && !one_way ? form_simple_trait(shape_form(world, shape)) : 0;
     }
     Rows *rows = ROWS_OF(world, record->flags);

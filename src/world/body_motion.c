@@ -6,28 +6,28 @@ static shove_status refuse_type(World *world, const char *remedy) {
                   remedy);
 }
 
-static void velocity_write(World *world, const Body *body, Vec3 velocity) {
+ALWAYS_INLINE void velocity_write(World *world, const Body *body, Vec3 velocity) {
     if (is_at_rest(body->flags))
         ((Rest *)pool_edit(&world->rests, body->slot.link))->velocity = velocity;
     else ROWS_OF(world, body->flags)->velocity[body->slot.link] = velocity;
 }
 
-static shove_status velocity_refuse(World *world, shove_body_id body, Vec3 velocity) {
+static shove_status velocity_refuse(World *world, shove_body_id body, const Vec3 *velocity) {
     TRY(world_enter_body(world, world->fault.call, body));
-    TRY(check_vector(&world->fault, "velocity", velocity));
+    TRY(check_vector(&world->fault, "velocity", *velocity));
     return refuse_type(world, "a static body never moves, so make it kinematic");
 }
 
-ALWAYS_INLINE shove_status velocity_check(World *world, shove_body_id body, Vec3 velocity) {
+ALWAYS_INLINE shove_status velocity_check(World *world, shove_body_id body, const Vec3 *velocity) {
     const Body *record = body_find(world, body);
-    if (record && type_of(record->flags) != SHOVE_STATIC && vector_is_valid(velocity))
+    if (record && type_of(record->flags) != SHOVE_STATIC && vector_is_valid(*velocity))
         return SHOVE_OK;
     return velocity_refuse(world, body, velocity);
 }
 
 shove_status shove_body_set_velocity(shove_world *world, shove_body_id body, shove_vec3 velocity) {
     TRY(world_enter(world, __func__));
-    TRY(velocity_check(world, body, velocity));
+    TRY(velocity_check(world, body, &velocity));
     velocity_write(world, body_at(world, id_slot(body.bits)), velocity);
     return SHOVE_OK;
 }
@@ -39,7 +39,7 @@ shove_status shove_bodies_set_velocities(shove_world *world, const shove_body_id
         return REFUSE(&world->fault, SHOVE_ERROR_RANGE, "count is negative; pass 0 or more");
     if (count > 0 && (!bodies || !velocities))
         return REFUSE(&world->fault, SHOVE_ERROR_NULL, "bodies or velocities is null; pass both");
-    for (int32_t i = 0; i < count; i++) TRY(velocity_check(world, bodies[i], velocities[i]));
+    for (int32_t i = 0; i < count; i++) TRY(velocity_check(world, bodies[i], &velocities[i]));
     for (int32_t i = 0; i < count; i++)
         velocity_write(world, body_at(world, id_slot(bodies[i].bits)), velocities[i]);
     return SHOVE_OK;

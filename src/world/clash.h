@@ -11,21 +11,33 @@ typedef struct BodyPiece {
 } BodyPiece;
 
 typedef struct Clash {
-    uint32_t a, b;           /* rows */
-    const BodyPiece *pieces; /* a's and b's; null if each has just the one */
-    Vec3 normal;             /* the way that a must move */
+    uint32_t row[2];
+    const BodyPiece *pieces; /* of each row; null if each has just the one */
+    Vec3 normal;             /* the way that row[0] must move */
     float depth;
-    float share;           /* a's part of the correction, from 0 to 1 */
-    bool holds_a, holds_b; /* the other one is held up, so it can be ground */
+    float share;  /* row[0]'s part of the correction, from 0 to 1 */
+    bool held[2]; /* the other one cannot give way, so to this one it is ground, wall or ceiling */
 } Clash;
 
 /* a's share of a correction when neither is blocked. */
 ALWAYS_INLINE float share_by_mass(const World *world, uint32_t a, uint32_t b) {
     const Block *tuning = world->dynamic.tuning;
     if (tuning[a] == tuning[b]) return 0.5f;
-    const float mass_a = tuning_at(world, tuning[a])->mass,
-                mass_b = tuning_at(world, tuning[b])->mass;
+    const float mass_a = tuning_at(world, tuning[a])->mass;
+    const float mass_b = tuning_at(world, tuning[b])->mass;
     return mass_b / (mass_a + mass_b);
+}
+
+/* Takes the closing speed, and gives each one's loss. No momentum passes: a body only loses speed,
+ * and no more than its own speed into the contact. */
+ALWAYS_INLINE void clash_stop(Rows *rows, const Clash *clash, float losses[2]) {
+    Vec3 *a = &rows->velocity[clash->row[0]], *b = &rows->velocity[clash->row[1]];
+    const float into_a = -vec3_dot(*a, clash->normal), into_b = vec3_dot(*b, clash->normal);
+    const float closing = into_a + into_b;
+    losses[0] = positive_part(minf(clash->share * closing, into_a));
+    losses[1] = positive_part(minf((1 - clash->share) * closing, into_b));
+    *a = vec3_along(*a, clash->normal, losses[0]);
+    *b = vec3_along(*b, clash->normal, -losses[1]);
 }
 
 INTERNAL void clash_place(const World *world, const Clash *clash, Placed placed[2]);
@@ -33,8 +45,22 @@ INTERNAL void clash_place(const World *world, const Clash *clash, Placed placed[
 /* Whether the callback lets the two push each other. */
 INTERNAL bool clash_is_allowed(World *world, const Clash *clash);
 
-/* Takes their closing speed, and notes their footing and their contact. Friction's share of this
- * step's slide goes to `rubs`, a's then b's, for the caller to apply. */
-INTERNAL void clash_settle(World *world, const Clash *clash, Vec3 rubs[2]);
+INTERNAL void clash_note(World *world, const Clash *clash);
+INTERNAL void clash_bear(World *world, const Clash *clash, uint32_t side);
+INTERNAL void clash_bounce_and_rub(World *world, const Clash *clash, Vec3 rubs[2]);
+
+/* Notes their contact and footing, and takes their closing speed. Returns true if friction has
+ * left in `rubs` how much to shorten this step's slide of each. */
+ALWAYS_INLINE bool clash_settle(World *world, const Clash *clash, Vec3 rubs[2]) {
+    Rows *rows = &world->dynamic;
+    const uint32_t both = rows->traits[clash->row[0]] & rows->traits[clash->row[1]];
+    if (both & BODY_EVENTS) clash_note(world, clash);
+    if (clash->held[0]) clash_bear(world, clash, 0);
+    if (clash->held[1]) clash_bear(world, clash, 1);
+    float losses[2];
+    if (both & TRAIT_PLAIN) clash_stop(rows, clash, losses);
+    else clash_bounce_and_rub(world, clash, rubs);
+    return !(both & TRAIT_PLAIN);
+}
 
 #endif

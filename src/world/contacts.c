@@ -138,12 +138,13 @@ void contacts_note(World *world, const Touch *touch) {
     if ((a | b) & BODY_SHAPE_EVENTS) contacts_record(world, &world->shape_contacts, &contact);
 }
 
-bool contacts_allow(World *world, Touch touch) {
-    const shove_response response = contacts_ask(world, &touch);
+bool contacts_allow(World *world, const Touch *touch) {
+    const shove_response response = contacts_ask(world, touch);
     if (response == SHOVE_DROP) return false;
-    if (response != SHOVE_REPORT_ONLY && !touch.sensor) return true;
-    touch.sensor = true;
-    contacts_note(world, &touch);
+    if (response != SHOVE_REPORT_ONLY && !touch->sensor) return true;
+    Touch report = *touch;
+    report.sensor = true;
+    contacts_note(world, &report);
     return false;
 }
 

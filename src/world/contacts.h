@@ -20,7 +20,7 @@ INTERNAL shove_response contacts_ask(const World *world, const Touch *touch);
 INTERNAL void contacts_note(World *world, const Touch *touch);
 
 /* Asks the callback, and records a touch that it makes report-only. True if it should push. */
-INTERNAL bool contacts_allow(World *world, Touch touch);
+INTERNAL bool contacts_allow(World *world, const Touch *touch);
 
 /* Ends a step: turns what was noted since the last one into events. */
 INTERNAL void contacts_publish(World *world, Contacts *contacts);

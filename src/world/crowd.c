@@ -1,147 +1,188 @@
 /* Soft pairs: circles among circles, and spheres among spheres. */
 #include "world/footing.h"
 #include "world/push.h"
-#include "world/step.h"
 
 enum { LEAST_PASSES = 2, MOST_PASSES = 8 };
 
-/* More passes run while the mean or the worst correction is above this share of a pair's radii. */
-#define CALM_MEAN 0.02f
-#define CALM_WORST 0.25f
+/* More passes run while the mean correction is above this share of a pair's radii. */
+#define CALM_SHARE 0.02f
 
 /* Pairs this much further apart than their radii are kept, since a push may bring them together. */
-#define NEAR_SHARE 1.08f
+#define NEAR_SHARE 1.04f
 
 /* A body that holds another up gives way this much less, so that a heap keeps its height. */
 #define HOLDING_SHARE 0.25f
 
-enum { TRAIT_ROUND = TRAIT_DISC | TRAIT_BALL };
+typedef struct Crowd {
+    World *world;
+    Ball *balls; /* by row */
+    SoftPair *pairs;
+    uint32_t count;
+} Crowd;
 
-static Ball row_ball(const Rows *rows, uint32_t row) {
-    const Aabb extent = rows->extent[row];
-    const Vec3 center = vec3_along(rows->position[row], vec3_add(extent.min, extent.max), 0.5f);
+ALWAYS_INLINE Ball row_ball(const Rows *rows, uint32_t row) {
+    const Aabb *extent = &rows->extent[row];
+    const Vec3 center = vec3_along(rows->position[row], vec3_add(extent->min, extent->max), 0.5f);
     const float z = (rows->traits[row] & TRAIT_BALL) ? center.z : 0;
-    return (Ball){{center.x, center.y, z}, 0.5f * (extent.max.x - extent.min.x)};
+    return (Ball){{center.x, center.y, z}, 0.5f * (extent->max.x - extent->min.x)};
 }
 
 /* Bodies on one spot part in directions that differ from pair to pair, so that they spread. */
-static Vec3 parting_direction(uint32_t a, uint32_t b) {
-    const Turn turn = turn_by((float)((a * 0x9E3779B9u + b * 0x85EBCA6Bu) >> 20), false);
-    return (Vec3){turn.cos, turn.sin, 0};
+static Turn parting_direction(uint32_t a, uint32_t b) {
+    return turn_by((float)((a * 0x9E3779B9u + b * 0x85EBCA6Bu) >> 20), false);
 }
 
-static bool row_holds_up(const World *world, uint32_t row, uint32_t above, Vec3 normal) {
-    const Rows *rows = &world->dynamic;
-    return (rows->state[row] & (STATE_GROUNDED | STATE_WAS_GROUNDED)) &&
-           is_walkable(world, tuning_at(world, rows->tuning[above]), normal);
-}
-
-static Clash soft_clash(const World *world, const Ball *balls, const SoftPair *pair) {
-    const Vec3 apart = vec3_sub(balls[pair->a].center, balls[pair->b].center);
+ALWAYS_INLINE Clash soft_clash(const Crowd *crowd, const SoftPair *pair) {
+    const Ball *a = &crowd->balls[pair->a], *b = &crowd->balls[pair->b];
+    Vec3 apart = vec3_sub(a->center, b->center);
     const float distance = vec3_length(apart);
-    const Vec3 normal =
-        distance > 0 ? vec3_divide(apart, distance) : parting_direction(pair->a, pair->b);
-    return (Clash){
-        .a = pair->a,
-        .b = pair->b,
-        .normal = normal,
-        .depth = balls[pair->a].radius + balls[pair->b].radius - distance,
-        .share = pair->share,
-        .holds_a = row_holds_up(world, pair->b, pair->a, normal),
-        .holds_b = row_holds_up(world, pair->a, pair->b, vec3_negate(normal)),
-    };
+    if (distance > 0) {
+        apart = vec3_scale(apart, 1 / distance);
+    } else {
+        const Turn turn = parting_direction(pair->a, pair->b);
+        apart = (Vec3){turn.cos, turn.sin, 0};
+    }
+    return (Clash){{pair->a, pair->b}, NULL,          apart, a->radius + b->radius - distance,
+                   pair->share,        {false, false}};
+}
+
+/* Whether either touches something immovable, or stands on anything. */
+ALWAYS_INLINE bool soft_pair_leans(const Rows *rows, const SoftPair *pair) {
+    return (rows->votes[pair->a] | rows->votes[pair->b]) ||
+           ((rows->state[pair->a] | rows->state[pair->b]) & (STATE_GROUNDED | STATE_WAS_GROUNDED));
+}
+
+ALWAYS_INLINE bool soft_side_is_upheld(const World *world, const Clash *clash, uint32_t side) {
+    const Rows *rows = &world->dynamic;
+    const float height = vec3_dot(clash->normal, world->up);
+    return (rows->state[clash->row[1 - side]] & (STATE_GROUNDED | STATE_WAS_GROUNDED)) &&
+           (side == 0 ? height : -height) >=
+               tuning_at(world, rows->tuning[clash->row[side]])->ground_cos;
 }
 
 /* Applies the filters, and the votes of the immovables that either one touches. */
-static bool soft_pair_refine(World *world, const Ball *balls, SoftPair *pair) {
+static bool soft_pair_refine(const Crowd *crowd, SoftPair *pair) {
+    World *world = crowd->world;
     const Rows *rows = &world->dynamic;
     const uint32_t a = pair->a, b = pair->b;
     if (((rows->traits[a] | rows->traits[b]) & TRAIT_PICKY) &&
         bodies_ignore(world, rows->body[a], rows->body[b]))
         return false;
-    const Clash clash = soft_clash(world, balls, pair);
+    const Clash clash = soft_clash(crowd, pair);
     if (world->callback && (clash.depth <= 0 || !clash_is_allowed(world, &clash))) return false;
-    const bool a_blocked = votes_block(rows->votes[a], vec3_negate(clash.normal));
-    const bool b_blocked = votes_block(rows->votes[b], clash.normal);
+    const uint32_t votes = votes_of(clash.normal);
+    const bool a_blocked = !(votes_opposite(votes) & ~(uint32_t)rows->votes[a]);
+    const bool b_blocked = !(votes & ~(uint32_t)rows->votes[b]);
     if (a_blocked != b_blocked) pair->share = b_blocked ? 1 : 0;
-    else if (clash.holds_a) pair->share = 1 - HOLDING_SHARE * (1 - pair->share);
-    else if (clash.holds_b) pair->share *= HOLDING_SHARE;
+    else if (soft_side_is_upheld(world, &clash, 0))
+        pair->share = 1 - HOLDING_SHARE * (1 - pair->share);
+    else if (soft_side_is_upheld(world, &clash, 1)) pair->share *= HOLDING_SHARE;
     return true;
 }
 
-/* Returns whether the crowd is calm. */
-static bool crowd_pass(Ball *balls, SoftPair *pairs, uint32_t count) {
-    float excess = 0, worst = 0;
-    for (SoftPair *pair = pairs; pair < pairs + count; pair++) {
-        Ball *a = &balls[pair->a], *b = &balls[pair->b];
-        const Vec3 apart = vec3_sub(a->center, b->center);
-        const float reach = a->radius + b->radius, distance = vec3_length(apart);
-        const float depth = maxf(reach - distance, 0);
-        const Vec3 push = distance > 0 ? vec3_scale(apart, depth / distance)
-                                       : vec3_scale(parting_direction(pair->a, pair->b), depth);
-        a->center = vec3_along(a->center, push, pair->share);
-        b->center = vec3_along(b->center, push, pair->share - 1);
-        pair->pushed += depth;
-        excess += depth - CALM_MEAN * reach;
-        worst = maxf(worst, depth - CALM_WORST * reach);
+/* Keeps the pairs that are near enough, and hands straight rows and columns on to the links. */
+static uint32_t crowd_sift(Crowd *crowd, Pair *hard, uint32_t hard_count) {
+    const World *world = crowd->world;
+    const Rows *rows = &world->dynamic;
+    SoftPair *pairs = crowd->pairs;
+    uint32_t near = 0, kept = 0;
+    for (uint32_t i = 0; i < crowd->count; i++) {
+        const uint32_t a = pairs[i].a, b = pairs[i].b;
+        const Ball *first = &crowd->balls[a], *second = &crowd->balls[b];
+        const Vec3 apart = vec3_sub(first->center, second->center);
+        const float reach = NEAR_SHARE * (first->radius + second->radius);
+        const float squared = vec3_dot(apart, apart), longest = vec3_largest(vec3_abs(apart));
+        if (longest * longest == squared && squared > 0) {
+            hard[hard_count++] = (Pair){a, b};
+            continue;
+        }
+        pairs[near].a = a;
+        pairs[near].b = b;
+        near += squared < reach * reach;
     }
-    return excess <= 0 && worst <= 0;
+    const bool choosy = world->callback || (rows->any_traits & TRAIT_PICKY);
+    for (uint32_t i = 0; i < near; i++) {
+        SoftPair *pair = &pairs[kept];
+        *pair = (SoftPair){pairs[i].a, pairs[i].b, share_by_mass(world, pairs[i].a, pairs[i].b), 0};
+        kept += (!choosy && !soft_pair_leans(rows, pair)) || soft_pair_refine(crowd, pair);
+    }
+    crowd->count = kept;
+    return hard_count;
 }
 
-static void crowd_note(World *world, Ball *balls, const SoftPair *pairs, uint32_t count) {
+/* Returns whether the crowd is calm. */
+static bool crowd_pass(const Crowd *crowd) {
+    float excess = 0;
+    for (SoftPair *pair = crowd->pairs; pair < crowd->pairs + crowd->count; pair++) {
+        Ball *a = &crowd->balls[pair->a], *b = &crowd->balls[pair->b];
+        const Clash clash = soft_clash(crowd, pair);
+        const float depth = positive_part(clash.depth), own = depth * pair->share;
+        a->center = vec3_along(a->center, clash.normal, own);
+        b->center = vec3_along(b->center, clash.normal, own - depth);
+        pair->pushed += depth;
+        excess += depth - CALM_SHARE * (a->radius + b->radius);
+    }
+    return excess <= 0;
+}
+
+static void crowd_settle(const Crowd *crowd) {
+    World *world = crowd->world;
+    const Rows *rows = &world->dynamic;
     const float tolerance = TOLERANCE * world->def.pixel_size;
-    for (const SoftPair *pair = pairs; pair < pairs + count; pair++) {
-        if (pair->pushed <= tolerance) continue;
-        Clash clash = soft_clash(world, balls, pair);
+    uint32_t pressed = 0;
+    for (uint32_t i = 0; i < crowd->count; i++) {
+        crowd->pairs[pressed] = crowd->pairs[i];
+        pressed += crowd->pairs[i].pushed > tolerance;
+    }
+    for (const SoftPair *pair = crowd->pairs; pair < crowd->pairs + pressed; pair++) {
+        Clash clash = soft_clash(crowd, pair);
         Vec3 rubs[2];
         clash.depth = pair->pushed;
-        if (clash.holds_a != clash.holds_b) clash.share = clash.holds_a ? 1 : 0;
-        clash_settle(world, &clash, rubs);
-        balls[pair->a].center = vec3_add(balls[pair->a].center, rubs[0]);
-        balls[pair->b].center = vec3_add(balls[pair->b].center, rubs[1]);
+        if (soft_pair_leans(rows, pair)) {
+            clash.held[0] = pair->share == 1 || soft_side_is_upheld(world, &clash, 0);
+            clash.held[1] = pair->share == 0 || soft_side_is_upheld(world, &clash, 1);
+            if (clash.held[0] != clash.held[1]) clash.share = clash.held[0] ? 1 : 0;
+        }
+        if (!clash_settle(world, &clash, rubs)) continue;
+        crowd->balls[pair->a].center = vec3_add(crowd->balls[pair->a].center, rubs[0]);
+        crowd->balls[pair->b].center = vec3_add(crowd->balls[pair->b].center, rubs[1]);
     }
 }
 
-static void crowd_apply(World *world, const Ball *balls) {
-    Shortcuts shortcuts = shortcuts_of(world);
-    Rows *rows = &world->dynamic;
+/* Its neighbours move a body by its radius at most. */
+static void crowd_apply(const Crowd *crowd) {
+    Rows *rows = &crowd->world->dynamic;
+    Shortcuts shortcuts = shortcuts_of(crowd->world);
     for (uint32_t row = 0; row < rows->count; row++) {
         if (!(rows->traits[row] & TRAIT_ROUND)) continue;
-        Vec3 move = vec3_sub(balls[row].center, row_ball(rows, row).center);
-        const float length = vec3_length(move);
-        if (length > balls[row].radius) move = vec3_scale(move, balls[row].radius / length);
-        if (length > 0) dynamic_push(&shortcuts, row, vec3_add(rows->position[row], move));
+        const Ball *ball = &crowd->balls[row];
+        Vec3 move = vec3_sub(ball->center, row_ball(rows, row).center);
+        if (vec3_dot(move, move) > ball->radius * ball->radius)
+            move = vec3_scale(move, ball->radius / vec3_length(move));
+        dynamic_push(&shortcuts, row, vec3_add(rows->position[row], move));
     }
 }
 
 uint32_t crowd_ease(World *world, const Pair *pairs, uint32_t count, Pair *hard) {
     const Rows *rows = &world->dynamic;
-    Ball *balls = world->scratch[SCRATCH_BALLS].data;
-    SoftPair *soft = world->scratch[SCRATCH_SOFT].data;
-    if (rows->any_traits & TRAIT_ROUND)
-        for (uint32_t row = 0; row < rows->count; row++) balls[row] = row_ball(rows, row);
-
+    Crowd crowd = {world, world->scratch[SCRATCH_BALLS].data, world->scratch[SCRATCH_SOFT].data, 0};
     uint32_t soft_count = 0, hard_count = 0;
     for (const Pair *pair = pairs; pair < pairs + count; pair++) {
-        const uint32_t a = pair->a, b = pair->b, both = rows->traits[a] & rows->traits[b];
-        if (!(both & TRAIT_SOLID)) continue;
-        if (!(both & TRAIT_ROUND)) {
-            hard[hard_count++] = *pair;
-            continue;
-        }
-        const Vec3 apart = vec3_sub(balls[a].center, balls[b].center);
-        const float near = NEAR_SHARE * (balls[a].radius + balls[b].radius);
-        if ((apart.x == 0) + (apart.y == 0) + (apart.z == 0) == 2) { /* a straight row or column */
-            hard[hard_count++] = *pair;
-        } else if (vec3_dot(apart, apart) < near * near) {
-            soft[soft_count] = (SoftPair){a, b, share_by_mass(world, a, b), 0};
-            soft_count += soft_pair_refine(world, balls, &soft[soft_count]);
-        }
+        const uint32_t both = rows->traits[pair->a] & rows->traits[pair->b];
+        const bool solid = both & TRAIT_SOLID, round = both & TRAIT_ROUND;
+        crowd.pairs[soft_count].a = pair->a;
+        crowd.pairs[soft_count].b = pair->b;
+        hard[hard_count] = *pair;
+        soft_count += solid & round;
+        hard_count += solid & !round;
     }
-    if (soft_count == 0) return hard_count;
+    crowd.count = soft_count;
+    if (crowd.count == 0) return hard_count;
+    for (uint32_t row = 0; row < rows->count; row++) crowd.balls[row] = row_ball(rows, row);
+    hard_count = crowd_sift(&crowd, hard, hard_count);
     for (uint32_t pass = 1; pass <= MOST_PASSES; pass++)
-        if (crowd_pass(balls, soft, soft_count) && pass >= LEAST_PASSES) break;
-    crowd_note(world, balls, soft, soft_count);
-    crowd_apply(world, balls);
+        if (crowd_pass(&crowd) && pass >= LEAST_PASSES) break;
+    crowd_settle(&crowd);
+    crowd_apply(&crowd);
     return hard_count;
 }

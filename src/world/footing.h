@@ -6,7 +6,17 @@
 
 /* A row's votes have a bit for each of the six directions from which something immovable holds it,
  * directly or through other bodies. */
-enum { VOTES_ALL = 0x3F };
+enum { VOTES_X = 0x03, VOTES_Y = 0x0C, VOTES_Z = 0x30, VOTES_POSITIVE = 0x15, VOTES_ALL = 0x3F };
+
+ALWAYS_INLINE uint32_t votes_opposite(uint32_t votes) {
+    return (votes & VOTES_POSITIVE) << 1 | (votes >> 1 & VOTES_POSITIVE);
+}
+
+/* The sum of the normals of the faces that cast these votes. */
+ALWAYS_INLINE Vec3 vote_normal(uint32_t votes) {
+    static const float signs[] = {0, 1, -1, 0};
+    return (Vec3){signs[votes & 3], signs[votes >> 2 & 3], signs[votes >> 4 & 3]};
+}
 
 /* The votes of a face with this normal: its main axis, or its two or three if it is diagonal. */
 ALWAYS_INLINE uint32_t votes_of(Vec3 n) {

@@ -42,13 +42,13 @@ void step_immovables(World *world) {
     }
 }
 
-void dynamic_push(Shortcuts *shortcuts, uint32_t row, Vec3 to) {
+void dynamic_slide(Shortcuts *shortcuts, uint32_t row, const Vec3 *to) {
     World *world = shortcuts->world;
     Rows *rows = &world->dynamic;
     if (shortcut_push(shortcuts, row, to)) return;
     Mover mover;
     Slide slide;
     mover_open(&mover, world, rows, row, MEETS_CHARACTERS);
-    mover_slide(&mover, rows->position[row], to, &slide);
+    mover_slide(&mover, rows->position[row], *to, &slide);
     rows->position[row] = slide.end;
 }

@@ -71,7 +71,7 @@ static void row_turn(World *world, Rows *rows, uint32_t row, Extras *extras) {
     if (type_of(rows->traits[row]) != SHOVE_KINEMATIC) return;
     /* What it swept past must still find it. */
     rows->extent[row] = aabb_union(before, rows->extent[row]);
-    rows->traits[row] &= ~(uint32_t)(TRAIT_BOX | TRAIT_DISC | TRAIT_BALL);
+    rows->traits[row] &= ~(uint32_t)TRAIT_SIMPLE;
 }
 
 void step_narrow_extents(World *world) {

@@ -1,126 +1,179 @@
-/* Making, measuring and pressing one link. */
+/* Making and measuring links. */
 #include "world/aligned.h"
 #include "world/footing.h"
 #include "world/planes.h"
 #include "world/push.h"
 #include "world/step.h"
 
+/* ---- Two boxes, circles or spheres: a zone with rounded edges ---- */
+
+typedef struct Zoned {
+    Aabb zone; /* that row[0]'s position must stay out of, but for the rounding */
+    Vec3 position, gaps;
+    float radius;
+} Zoned;
+
+ALWAYS_INLINE float row_radius(const Rows *rows, uint32_t row) {
+    const float half = (rows->traits[row] & TRAIT_ROUND) ? 0.5f : 0;
+    return half * (rows->extent[row].max.x - rows->extent[row].min.x);
+}
+
+ALWAYS_INLINE Zoned zoned_at(const Rows *rows, uint32_t a, uint32_t b, const Vec3 *positions) {
+    const Aabb zone = zone_of(aabb_shift(rows->extent[b], positions[b]), rows->extent[a]);
+    return (Zoned){zone, positions[a], zone_gaps(zone, positions[a]),
+                   row_radius(rows, a) + row_radius(rows, b)};
+}
+
+/* The votes of the zone's sides that the position is nearer to, on the axes where its gap is above
+ * `least`. */
+ALWAYS_INLINE uint32_t zoned_sides(const Zoned *zoned, float least) {
+    const Vec3 twice = vec3_add(zoned->position, zoned->position),
+               middle = vec3_add(zoned->zone.min, zoned->zone.max);
+    return (uint32_t)(zoned->gaps.x > least) << (twice.x <= middle.x) |
+           (uint32_t)(zoned->gaps.y > least) << (2 + (twice.y <= middle.y)) |
+           (uint32_t)(zoned->gaps.z > least) << (4 + (twice.z <= middle.z));
+}
+
+ALWAYS_INLINE void link_face(Link *link, uint32_t vote) {
+    link->ways[0] = (uint8_t)vote;
+    link->ways[1] = (uint8_t)votes_opposite(vote);
+    link->normal = vote_normal(vote);
+    link->flags |= LINK_FACED | LINK_ENTERED;
+}
+
 /* ---- Making ---- */
 
-static Link *link_new(World *world, Pair pair, uint32_t pieces) {
-    Link *link = WORLD_PUSH(world, &world->scratch[SCRATCH_LINKS], Link);
-    if (link) *link = (Link){.row = {pair.a, pair.b}, .pieces = pieces};
+ALWAYS_INLINE Link *link_new(Pusher *pusher, Pair pair, uint32_t pieces) {
+    Buffer *links = &pusher->world->scratch[SCRATCH_LINKS];
+    Link *link = WORLD_PUSH(pusher->world, links, Link);
+    if (!link) return NULL;
+    uint32_t *first = pusher->first_link;
+    *link = (Link){
+        {pair.a, pair.b}, {first[pair.a], first[pair.b]}, pieces, .ways = {VOTES_ALL, VOTES_ALL}};
+    first[pair.a] = first[pair.b] = pusher->link_count++;
+    pusher->links = links->data;
+    pusher->unsettled++;
     return link;
 }
 
-static Aabb link_zone(const Rows *rows, const Link *link, const Vec3 *positions) {
-    const uint32_t b = link->row[1];
-    return zone_of(aabb_shift(rows->extent[b], positions[b]), rows->extent[link->row[0]]);
-}
-
-/* Two boxes that began the step apart on just one axis can only meet on that one. */
-static void link_boxes(World *world, Pair pair) {
-    const Rows *rows = &world->dynamic;
-    Link *link = link_new(world, pair, NONE);
+/* Two that began the step apart on just one axis can only meet on that one. */
+static void link_simple(Pusher *pusher, Pair pair) {
+    Link *link = link_new(pusher, pair, NONE);
     if (!link) return;
-    const Vec3 start = rows->start[pair.a];
-    const Aabb zone = link_zone(rows, link, rows->start);
-    const Vec3 gaps = zone_gaps(zone, start);
-    if (!is_one_axis(axes_above(gaps, -tolerance_at(world, start)))) return;
-    link->normal = zone_normal(zone, start, largest_axis(gaps));
-    link->flags = LINK_FACED | LINK_ENTERED;
+    const Zoned start = zoned_at(pusher->rows, pair.a, pair.b, pusher->rows->start);
+    const float tolerance = tolerance_at(pusher->world, start.position);
+    const uint32_t sides = zoned_sides(&start, -start.radius - tolerance);
+    if (sides == 0) return;
+    if (is_one_axis(sides) && vec3_largest(start.gaps) > -tolerance) {
+        link_face(link, sides);
+    } else {
+        link->ways[0] = (uint8_t)sides;
+        link->ways[1] = (uint8_t)votes_opposite(sides);
+    }
 }
 
 typedef struct Linking {
-    World *world;
+    Pusher *pusher;
     Pair pair;
     float margin;
     const Placed *first;
 } Linking;
 
-static bool link_pieces(void *context, const Placed *second) {
+static bool link_two_pieces(void *context, const Placed *second) {
     const Linking *linking = context;
     const Placed *first = linking->first;
-    World *world = linking->world;
+    World *world = linking->pusher->world;
     if (second->reports || !filters_match(first->filter, second->filter)) return true;
     Buffer *list = &world->scratch[SCRATCH_LINK_PIECES];
     BodyPiece *pieces = world_push(world, list, 2 * sizeof *pieces);
     if (!pieces) return false;
     pieces[0] = (BodyPiece){first->piece.convex, first->shape};
     pieces[1] = (BodyPiece){second->piece.convex, second->shape};
-    return link_new(world, linking->pair, BUFFER_COUNT(list, BodyPiece) - 2) != NULL;
+    return link_new(linking->pusher, linking->pair, BUFFER_COUNT(list, BodyPiece) - 2) != NULL;
 }
 
 static bool link_piece(void *context, const Placed *first) {
     Linking *linking = context;
-    const Rows *rows = &linking->world->dynamic;
+    const Rows *rows = linking->pusher->rows;
     const uint32_t b = linking->pair.b;
     const Aabb region =
         aabb_grow(aabb_shift(form_bounds(first->piece.convex), first->origin), linking->margin);
     linking->first = first;
-    return first->reports || body_visit(linking->world, rows->body[b], rows->position[b], region,
-                                        link_pieces, linking);
+    return first->reports || body_visit(linking->pusher->world, rows->body[b], rows->position[b],
+                                        region, link_two_pieces, linking);
 }
 
-void links_add(World *world, Pair pair) {
-    const Rows *rows = &world->dynamic;
+static void link_all_pieces(Pusher *pusher, Pair pair) {
+    const Rows *rows = pusher->rows;
     const uint32_t a = pair.a, b = pair.b;
-    if (((rows->traits[a] | rows->traits[b]) & TRAIT_PICKY) &&
-        bodies_ignore(world, rows->body[a], rows->body[b]))
-        return;
-    if (rows->traits[a] & rows->traits[b] & TRAIT_BOX) {
-        link_boxes(world, pair);
-        return;
-    }
     /* A vote may send either one back as far as it came. */
     const Vec3 moves = vec3_add(vec3_abs(vec3_sub(rows->position[a], rows->start[a])),
                                 vec3_abs(vec3_sub(rows->position[b], rows->start[b])));
-    Linking linking = {world, pair, vec3_largest(moves) + step_margin(world), NULL};
-    body_visit(world, rows->body[a], rows->position[a],
+    Linking linking = {pusher, pair, vec3_largest(moves) + step_margin(pusher->world), NULL};
+    body_visit(pusher->world, rows->body[a], rows->position[a],
                aabb_grow(row_bounds(rows, b), linking.margin), link_piece, &linking);
+}
+
+void links_add(Pusher *pusher, Pair pair) {
+    const Rows *rows = pusher->rows;
+    const uint32_t a = rows->traits[pair.a], b = rows->traits[pair.b];
+    if (((a | b) & TRAIT_PICKY) &&
+        bodies_ignore(pusher->world, rows->body[pair.a], rows->body[pair.b]))
+        return;
+    if ((a & TRAIT_SIMPLE) && (b & TRAIT_SIMPLE)) link_simple(pusher, pair);
+    else link_all_pieces(pusher, pair);
 }
 
 /* ---- Measuring ---- */
 
-static const BodyPiece *pieces_of(const World *world, const Link *link) {
-    if (link->pieces == NONE) return NULL;
-    return (const BodyPiece *)world->scratch[SCRATCH_LINK_PIECES].data + link->pieces;
-}
-
-static Clash link_clash(const World *world, const Link *link, float depth, float share) {
-    return (Clash){link->row[0], link->row[1], pieces_of(world, link), link->normal, depth, share,
-                   false,        false};
-}
-
-/* The face that boxes met by if they began the step corner to corner, else the shortest way out. */
-static void boxes_find_entry(const Rows *rows, Link *link, Aabb zone, float tolerance) {
+/* The face that they met by if they began the step corner to corner, else the shortest way out. */
+static void simple_find_entry(const Rows *rows, Link *link, const Zoned *now, float tolerance) {
     const uint32_t a = link->row[0], b = link->row[1];
-    const Vec3 position = rows->position[a];
     const Vec3 from = vec3_add(rows->start[a], vec3_sub(rows->position[b], rows->start[b]));
     Impact impact;
-    const bool entered =
-        zone_sweep(zone, from, position, tolerance, &impact) && impact.feature != FEATURE_INSIDE;
-    link->normal = entered ? impact.normal
-                           : zone_normal(zone, position, largest_axis(zone_gaps(zone, position)));
-    link->flags |= LINK_FACED | LINK_ENTERED;
+    if (now->radius == 0 && zone_sweep(now->zone, from, now->position, tolerance, &impact) &&
+        impact.feature != FEATURE_INSIDE)
+        link_face(link, votes_of(impact.normal));
+    else link_face(link, votes_of(zone_normal(now->zone, now->position, largest_axis(now->gaps))));
 }
 
-static bool measure_boxes(Pusher *pusher, Link *link, bool corners, Overlap *overlap) {
+ALWAYS_INLINE bool measure_curve(const Rows *rows, Link *link, const Zoned *now, uint32_t sides,
+                                 Overlap *overlap) {
+    const Vec3 signs = vote_normal(sides), out = vec3_add(now->gaps, vec3_splat(now->radius));
+    const Vec3 apart = {signs.x * out.x, signs.y * out.y, signs.z * out.z};
+    const float distance = vec3_length(apart);
+    link->normal = vec3_divide(apart, distance);
+    overlap->depth = now->radius - distance;
+    overlap->round =
+        (rows->traits[link->row[0]] & TRAIT_ROUND) && (rows->traits[link->row[1]] & TRAIT_ROUND);
+    return overlap->depth >= -overlap->tolerance;
+}
+
+ALWAYS_INLINE bool measure_simple(Pusher *pusher, Link *link, Overlap *overlap) {
     const Rows *rows = pusher->rows;
-    const Vec3 position = rows->position[link->row[0]];
-    const Aabb zone = link_zone(rows, link, rows->position);
-    const Vec3 gaps = zone_gaps(zone, position);
-    const uint32_t apart = axes_above(gaps, -overlap->tolerance);
-    if (!(link->flags & LINK_FACED)) {
-        if (apart) return false;
-        pusher->unsettled |= !corners;
-        if (!corners) return false;
-        boxes_find_entry(rows, link, zone, overlap->tolerance);
+    const Zoned now = zoned_at(rows, link->row[0], link->row[1], rows->position);
+    const bool faced = link->flags & LINK_FACED;
+    if (now.radius > 0) {
+        const uint32_t sides = zoned_sides(&now, overlap->tolerance - now.radius);
+        if ((sides & (sides - 1)) && !(faced && (sides & link->ways[1])))
+            return measure_curve(rows, link, &now, sides, overlap);
     }
-    const Vec3 n = link->normal;
-    const Vec3 side = n.x + n.y + n.z > 0 ? zone.max : zone.min;
-    overlap->depth = vec3_dot(n, vec3_sub(side, position));
-    return !(apart & ~axes_above(vec3_abs(n), 0)) && overlap->depth >= -overlap->tolerance;
+    const uint32_t apart = axes_above(now.gaps, -overlap->tolerance);
+    if (!faced) {
+        if (apart && now.radius == 0) return false;
+        if (!pusher->corners && now.radius == 0) {
+            overlap->waits = true;
+            return false;
+        }
+        simple_find_entry(rows, link, &now, overlap->tolerance);
+    }
+    const uint32_t face = link->ways[0];
+    const Vec3 normal = vote_normal(face),
+               side = (face & VOTES_POSITIVE) ? now.zone.max : now.zone.min;
+    link->normal = normal;
+    overlap->depth = vec3_dot(normal, vec3_sub(side, now.position));
+    overlap->round = rows->traits[link->row[0]] & rows->traits[link->row[1]] & TRAIT_ROUND;
+    return !(apart & ~axes_above(vec3_abs(normal), 0)) && overlap->depth >= -overlap->tolerance;
 }
 
 static bool link_passes_one_way(const Pusher *pusher, const Link *link, bool began_inside) {
@@ -142,7 +195,7 @@ static bool link_passes_one_way(const Pusher *pusher, const Link *link, bool beg
  * each other or one has gone past the other's middle, and a sweep tells which. */
 static void pieces_find_entry(Pusher *pusher, Link *link, Vec3 offset, const Overlap *overlap) {
     const Rows *rows = pusher->rows;
-    const BodyPiece *pieces = pieces_of(pusher->world, link);
+    const BodyPiece *pieces = link_pieces(pusher->world, link);
     const Vec3 from = vec3_sub(rows->start[link->row[0]], rows->start[link->row[1]]);
     const Vec3 move = vec3_sub(offset, from);
     Impact impact = {.feature = FEATURE_FACE};
@@ -160,7 +213,7 @@ static void pieces_find_entry(Pusher *pusher, Link *link, Vec3 offset, const Ove
 
 static bool measure_pieces(Pusher *pusher, Link *link, Overlap *overlap) {
     const Vec3 *position = pusher->rows->position;
-    const BodyPiece *pieces = pieces_of(pusher->world, link);
+    const BodyPiece *pieces = link_pieces(pusher->world, link);
     const Convex *a = pieces[0].convex, *b = pieces[1].convex;
     const Vec3 offset = vec3_sub(position[link->row[0]], position[link->row[1]]);
     const Gap gap = convex_gap(a, b, offset);
@@ -169,7 +222,7 @@ static bool measure_pieces(Pusher *pusher, Link *link, Overlap *overlap) {
     overlap->round = gap.curved && a->radius > 0 && b->radius > 0;
     if (!(link->flags & LINK_FACED)) link->normal = gap.normal;
     if (overlap->depth <= overlap->tolerance)
-        return vec3_dot(link->normal, gap.normal) > 0.99f &&
+        return vec3_dot(link->normal, gap.normal) > FLUSH_COS &&
                !link_passes_one_way(pusher, link, false);
     if (!(link->flags & LINK_ENTERED)) pieces_find_entry(pusher, link, offset, overlap);
     if (link->flags & LINK_FACED)
@@ -177,79 +230,20 @@ static bool measure_pieces(Pusher *pusher, Link *link, Overlap *overlap) {
     return !(link->flags & LINK_DEAD);
 }
 
-bool link_measure(Pusher *pusher, Link *link, bool corners, Overlap *overlap) {
-    World *world = pusher->world;
-    if (link->flags & LINK_DEAD) return false;
-    *overlap = (Overlap){.tolerance = tolerance_at(world, pusher->rows->position[link->row[0]])};
-    if (link->pieces == NONE ? !measure_boxes(pusher, link, corners, overlap)
-                             : !measure_pieces(pusher, link, overlap))
-        return false;
-    if (!world->callback || (link->flags & LINK_ALLOWED)) return true;
-    const Clash clash = link_clash(world, link, overlap->depth, 0);
+static bool link_is_allowed(World *world, Link *link, float depth) {
+    const Clash clash = link_clash(world, link, depth, 0);
     if (clash_is_allowed(world, &clash)) link->flags |= LINK_ALLOWED;
-    else if (overlap->depth > 0) link->flags |= LINK_DEAD;
+    else if (depth > 0) link->flags |= LINK_DEAD;
     return link->flags & LINK_ALLOWED;
 }
 
-/* ---- Pressing ---- */
-
-/* Where one side is exactly flush with the other. */
-static Vec3 link_flush_place(const Pusher *pusher, const Link *link, uint32_t side) {
-    const Rows *rows = pusher->rows;
-    const uint32_t own = link->row[side], other = link->row[1 - side];
-    const Vec3 normal = link_normal(link, side), position = rows->position[own];
-    const BodyPiece *pieces = pieces_of(pusher->world, link);
-    if (pieces)
-        return plane_between(pieces[side].convex, pieces[1 - side].convex, rows->position[other],
-                             normal, position)
-            .anchor;
-    const Aabb zone = zone_of(row_bounds(rows, other), rows->extent[own]);
-    return plane_snap((Plane){normal, normal.x + normal.y + normal.z > 0 ? zone.max : zone.min},
-                      position);
-}
-
-/* Round bodies move each other by a radius at most, or a pressed crowd would leap. */
-static Vec3 within_radius(const Pusher *pusher, const Link *link, uint32_t side, Vec3 to) {
-    const uint32_t row = link->row[side];
-    const Vec3 anchor = pusher->anchors[row], move = vec3_sub(to, anchor);
-    const float most = maxf(pieces_of(pusher->world, link)[side].convex->radius,
-                            vec3_length(vec3_sub(pusher->rows->position[row], anchor)));
-    const float length = vec3_length(move);
-    return length <= most ? to : vec3_along(anchor, move, most / length);
-}
-
-static void link_move(Pusher *pusher, const Link *link, const Overlap *overlap, uint32_t side,
-                      Vec3 to) {
-    if (overlap->round) to = within_radius(pusher, link, side, to);
-    if (!vec3_equal(to, pusher->rows->position[link->row[side]]))
-        dynamic_push(&pusher->shortcuts, link->row[side], to);
-}
-
-static bool link_side_is_held(const Pusher *pusher, const Link *link, uint32_t side) {
-    const uint32_t other = link->row[1 - side];
-    return (pusher->rows->state[other] & STATE_GROUNDED) ||
-           votes_block(pusher->rows->votes[other], link_normal(link, side));
-}
-
-void link_press(Pusher *pusher, Link *link, const Overlap *overlap, float share) {
-    const Rows *rows = pusher->rows;
-    const Vec3 closing = vec3_sub(rows->velocity[link->row[1]], rows->velocity[link->row[0]]);
-    if (overlap->depth <= (vec3_dot(closing, link->normal) > 0 ? 0 : overlap->tolerance)) return;
-
-    const bool whole = share == 0 || share == 1;
-    Vec3 rubs[2] = {VEC3_ZERO, VEC3_ZERO};
-    if (!(link->flags & (whole ? LINK_STOPPED : LINK_STOPPED | LINK_SHARED))) {
-        Clash clash = link_clash(pusher->world, link, overlap->depth, share);
-        clash.holds_a = link_side_is_held(pusher, link, 0);
-        clash.holds_b = link_side_is_held(pusher, link, 1);
-        clash_settle(pusher->world, &clash, rubs);
-        link->flags |= whole ? LINK_STOPPED : LINK_SHARED;
-    }
-    /* The side that moves last takes whatever is left, so the two end exactly flush. */
-    const uint32_t last = share == 1 ? 0 : 1, first = 1 - last;
-    const Vec3 place = vec3_add(rows->position[link->row[first]], rubs[first]);
-    link_move(pusher, link, overlap, first,
-              whole ? place : vec3_along(place, link->normal, share * overlap->depth));
-    link_move(pusher, link, overlap, last,
-              vec3_add(link_flush_place(pusher, link, last), rubs[last]));
+bool link_measure(Pusher *pusher, Link *link, Overlap *overlap) {
+    World *world = pusher->world;
+    *overlap = (Overlap){.tolerance = tolerance_at(world, pusher->rows->position[link->row[0]])};
+    if ((link->flags & LINK_DEAD) ||
+        !(link->pieces == NONE ? measure_simple(pusher, link, overlap)
+                               : measure_pieces(pusher, link, overlap)))
+        return false;
+    return !world->callback || (link->flags & LINK_ALLOWED) ||
+           link_is_allowed(world, link, overlap->depth);
 }

@@ -182,10 +182,10 @@ bool mover_cast(Mover *mover, const Leg *leg, Hit *hit) {
         mover_cover(mover, span_of(stage_start, stage_end));
         while (cast_covered(mover, leg, tie, hit) &&
                (stage == stages || hit->fraction <= reached)) {
+            if (!mover->world->callback) return true;
             Placed limb;
-            if (!mover->world->callback ||
-                contacts_allow(mover->world, hit_touch(mover, hit, leg->to, &limb)))
-                return true;
+            const Touch touch = hit_touch(mover, hit, leg->to, &limb);
+            if (contacts_allow(mover->world, &touch)) return true;
             hit->barrier->passed = true;
         }
         stage_start = stage_end;

@@ -24,6 +24,23 @@ typedef bool PlacedVisitor(void *context, const Placed *placed);
 INTERNAL bool placed_make(const World *world, uint32_t shape, Vec3 position, const Piece *piece,
                           Placed *placed);
 
+/* Places the whole of one of a row's shapes, or with NONE its first. */
+ALWAYS_INLINE void row_place(const World *world, const Rows *rows, uint32_t row, uint32_t shape,
+                             Placed *placed) {
+    if (shape == NONE) shape = body_at(world, rows->body[row])->first_shape;
+    const Shape *record = shape_at(world, shape);
+    const shove_surface *surface = shape_surface(world, record);
+    *placed = (Placed){
+        .piece = {shape_form(world, record), .column = -1, .row = -1},
+        .surface = surface,
+        .origin = rows->position[row],
+        .filter = filter_narrowed(rows->filter[row], surface),
+        .body = rows->body[row],
+        .shape = shape,
+        .reports = (rows->traits[row] & BODY_SENSOR) || surface->trigger,
+    };
+}
+
 /* Visit the active pieces whose bounds meet `region`, with the body at `position`. False if the
  * visitor stopped. */
 INTERNAL bool shape_visit(const World *world, uint32_t shape, Vec3 position, Aabb region,

@@ -5,6 +5,9 @@
 
 #include "geometry/convex.h"
 
+/* Normals closer than this are those of one surface. */
+#define FLUSH_COS 0.999f
+
 typedef struct Plane {
     Vec3 normal;
     Vec3 anchor; /* a point on it; exact where the normal is along an axis */

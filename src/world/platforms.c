@@ -104,7 +104,9 @@ void step_platforms(World *world) {
     const Carry *list = carries->data;
     for (uint32_t row = 0, next = dynamic_count; row < driven->count; row++) {
         const Vec3 carry = next < count && list[next].row == row ? list[next++].by : VEC3_ZERO;
-        if (type_of(driven->traits[row]) == SHOVE_CHARACTER) carry_character(world, row, carry);
+        if (type_of(driven->traits[row]) == SHOVE_CHARACTER &&
+            (!vec3_is_zero(carry) || driven_may_meet(world, driven->filter[row])))
+            carry_character(world, row, carry);
     }
     carries->size = dynamic_count * sizeof(Carry);
 }

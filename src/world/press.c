@@ -3,9 +3,6 @@
 #include "world/footing.h"
 #include "world/slide.h"
 
-/* Normals closer than this are those of one surface. */
-#define FLUSH_COS 0.999f
-
 static void log_hit(HitLog *log, const World *world, const Touch *touch) {
     const float length = vec3_dot(log->move, log->move);
     const float done = vec3_dot(vec3_sub(touch->a->origin, log->from), log->move);
@@ -73,7 +70,7 @@ static void feel_pair(Mover *mover, const Hit *hit, const Vec3 *pressed, uint32_
     for (uint32_t i = 0; i < pressed_count; i++) flush |= vec3_dot(pressed[i], normal) > FLUSH_COS;
     Placed limb;
     const Touch touch = hit_touch(mover, hit, hit->place, &limb);
-    if (flush ? !contacts_allow(world, touch) : contacts_ask(world, &touch) != SHOVE_PUSH) return;
+    if (flush ? !contacts_allow(world, &touch) : contacts_ask(world, &touch) != SHOVE_PUSH) return;
     if (flush) contacts_note(world, &touch);
     if (mover->rows == &world->dynamic) {
         mover->rows->votes[mover->row] |= (uint8_t)votes_of(normal);

@@ -22,13 +22,13 @@ typedef struct SoftPair {
 } SoftPair;
 
 typedef enum LinkFlag {
-    LINK_FACED = 1 << 0,   /* `normal` is that of the face that one entered the other by */
+    LINK_FACED = 1 << 0,   /* it pushes along the face that one entered the other by */
     LINK_ENTERED = 1 << 1, /* how they met has been looked into */
     LINK_ALLOWED = 1 << 2, /* by the callback */
     LINK_DEAD = 1 << 3,    /* by the callback, or a one-way surface */
     LINK_SHARED = 1 << 4,  /* the closing speed has been shared */
     LINK_STOPPED = 1 << 5, /* the closing speed has been taken by a vote */
-    LINK_VOTED = 1 << 6,   /* a vote settled it in this round */
+    LINK_SETTLED = 1 << 6, /* neither has moved since it was last seen to */
     LINK_TESTED = 1 << 7,  /* two votes met in it, and a crush has been looked for */
     LINK_CRUSHED = 1 << 8
 } LinkFlag;
@@ -37,9 +37,10 @@ typedef enum LinkFlag {
 typedef struct Link {
     uint32_t row[2];
     uint32_t next[2]; /* each row's next link, or NONE */
-    uint32_t pieces;  /* the first of two in SCRATCH_LINK_PIECES, or NONE for two boxes */
+    uint32_t pieces;  /* the first of two in SCRATCH_LINK_PIECES; NONE if both are TRAIT_SIMPLE */
     Vec3 normal;      /* the way that row[0] must move, as last measured */
-    uint32_t flags;
+    uint16_t flags;
+    uint8_t ways[2]; /* the votes that it could pass to each row */
 } Link;
 
 /* How a link's pieces lie now. */
@@ -47,7 +48,14 @@ typedef struct Overlap {
     float depth; /* from minus the tolerance, where they only touch */
     float tolerance;
     bool round; /* both are curved where they meet */
+    bool waits; /* they overlap, but at a corner, which must wait */
 } Overlap;
+
+/* Beside a row's votes. */
+enum {
+    VOTES_QUEUED = 0x40,
+    VOTES_SHOVED = 0x80 /* a flat face has moved it, perhaps into one that it was not paired with */
+};
 
 typedef struct Pusher {
     World *world;
@@ -58,25 +66,46 @@ typedef struct Pusher {
     uint32_t link_count;
     uint32_t *first_link; /* of each row */
     uint32_t *queue;      /* a ring of rows, with room for them all */
-    bool unsettled;       /* something moved in a way that may have pressed other links */
+    uint32_t unsettled;   /* links that are not LINK_SETTLED */
+    /* Corners wait for the second round, so that a body on a row of crates is lifted by the one
+     * under it before it can catch on the next. */
+    bool corners;
 } Pusher;
 
 /* immovables.c: moves a dynamic body towards `to`, as far as what it cannot move allows. */
-INTERNAL void dynamic_push(Shortcuts *shortcuts, uint32_t row, Vec3 to);
+INTERNAL void dynamic_slide(Shortcuts *shortcuts, uint32_t row, const Vec3 *to);
 
-/* crowd.c: eases the soft pairs apart, and moves the other pairs to the front of the list. Returns
+ALWAYS_INLINE void dynamic_push(Shortcuts *shortcuts, uint32_t row, Vec3 to) {
+    Rows *rows = &shortcuts->world->dynamic;
+    if (room_is_clear(shortcuts->world, rows, row, rows->position[row], to))
+        rows->position[row] = to;
+    else if (!vec3_equal(to, rows->position[row]))
+        dynamic_slide(shortcuts, row, &(Vec3){to.x, to.y, to.z});
+}
+
+/* crowd.c: eases the soft pairs apart, and lists in `hard` the other pairs that may push. Returns
  * how many those are. */
 INTERNAL uint32_t crowd_ease(World *world, const Pair *pairs, uint32_t count, Pair *hard);
 
 /* links.c */
-INTERNAL void links_add(World *world, Pair pair);
+INTERNAL void links_add(Pusher *pusher, Pair pair);
 
-/* False if they are apart, or may not push. Corners wait until `corners` is set, so that a body on
- * a row of crates is lifted by the one under it before it can catch on the next. */
-INTERNAL bool link_measure(Pusher *pusher, Link *link, bool corners, Overlap *overlap);
+/* False if they are apart, or may not push. */
+INTERNAL bool link_measure(Pusher *pusher, Link *link, Overlap *overlap);
 
-/* Moves them apart, with `share` of it for row[0]. */
-INTERNAL void link_press(Pusher *pusher, Link *link, const Overlap *overlap, float share);
+ALWAYS_INLINE const BodyPiece *link_pieces(const World *world, const Link *link) {
+    if (link->pieces == NONE) return NULL;
+    return (const BodyPiece *)world->scratch[SCRATCH_LINK_PIECES].data + link->pieces;
+}
+
+ALWAYS_INLINE Clash link_clash(const World *world, const Link *link, float depth, float share) {
+    return (Clash){{link->row[0], link->row[1]},
+                   link_pieces(world, link),
+                   link->normal,
+                   depth,
+                   share,
+                   {false, false}};
+}
 
 /* The normal that pushes one side of a link. */
 ALWAYS_INLINE Vec3 link_normal(const Link *link, uint32_t side) {

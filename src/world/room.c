@@ -66,9 +66,8 @@ static uint32_t survey_wall(Survey *survey, uint32_t traits, Vec3 from) {
     const Shape *host = shape_at(world, survey->room.host);
     const Form *form = shape_form(world, host);
     Filter filter;
-    if (!(traits & (TRAIT_BOX | TRAIT_DISC | TRAIT_BALL)) || (traits & TRAIT_PICKY) ||
-        !is_sharp_box(form) || !host_is_plain(world, survey->room.host, &filter) ||
-        !filters_match(filter, survey->filter))
+    if (!(traits & TRAIT_SIMPLE) || (traits & TRAIT_PICKY) || !is_sharp_box(form) ||
+        !host_is_plain(world, survey->room.host, &filter) || !filters_match(filter, survey->filter))
         return 0;
     const Vec3 position = body_rest(world, body_at(world, host->slot.link))->position;
     const Aabb zone = zone_of(aabb_shift(form->core, position), survey->extent);

@@ -38,6 +38,15 @@ ALWAYS_INLINE bool driven_may_meet(const World *world, Filter filter) {
     return world->driven.count > 0 && filters_match(filter, world->driven.index.any);
 }
 
+/* Whether a move surely meets nothing: it stays in a room that holds at most a wall. */
+ALWAYS_INLINE bool room_is_clear(const World *world, const Rows *rows, uint32_t row, Vec3 from,
+                                 Vec3 to) {
+    const Room *room = &rows->room[row];
+    return (room->host == NONE || rows->wall[row]) &&
+           bounds_hold(&room->bounds, vec3_min(from, to), vec3_max(from, to)) &&
+           !driven_may_meet(world, rows->filter[row]);
+}
+
 /* Whether a kinematic body or a character other than this row may be near these positions. */
 INTERNAL bool room_has_visitors(const World *world, const Rows *rows, uint32_t row, Aabb positions);
 

@@ -12,11 +12,13 @@ typedef enum Trait {
     TRAIT_REPORTS = 1 << 10, /* has a shape that only reports */
     TRAIT_EXTRAS = 1 << 11,
     TRAIT_PICKY = 1 << 12, /* is in a group, or ignores some body */
-    TRAIT_PLAIN = 1 << 13, /* neither it nor any shape of it bounces, grips or is one-way */
+    TRAIT_PLAIN = 1 << 13, /* no bounce or grip, and no one-way side, conveyor or tag */
     /* One shape, which its extent and filter describe in full: */
     TRAIT_BOX = 1 << 14,  /* sharp and along the axes */
     TRAIT_DISC = 1 << 15, /* a circle, endless in z */
-    TRAIT_BALL = 1 << 16  /* a sphere */
+    TRAIT_BALL = 1 << 16, /* a sphere */
+    TRAIT_ROUND = TRAIT_DISC | TRAIT_BALL,
+    TRAIT_SIMPLE = TRAIT_BOX | TRAIT_ROUND
 } Trait;
 
 /* What the last step or move left a body with. */

@@ -53,7 +53,7 @@ static bool meet_pieces(void *context, const Placed *b) {
     }
     const Vec3 closing = vec3_sub(passage_move(meeting->b), passage_move(meeting->a));
     touch.speed = maxf(vec3_dot(closing, touch.normal), 0);
-    contacts_allow(meeting->world, touch);
+    contacts_allow(meeting->world, &touch);
     return true;
 }
 

@@ -1,16 +1,8 @@
 #include "world/shortcuts.h"
 
-#include "world/room.h"
 #include "world/walk.h"
 
-enum { VOTES_X = 3, VOTES_Y = 12, VOTES_Z = 48, VOTE_FLOOR = 8, VOTE_CEILING = 4 };
-
-/* The normal of the face that casts one vote. */
-ALWAYS_INLINE Vec3 vote_normal(uint32_t vote) {
-    return (Vec3){(float)((int32_t)(vote & 1) - (int32_t)(vote >> 1 & 1)),
-                  (float)((int32_t)(vote >> 2 & 1) - (int32_t)(vote >> 3 & 1)),
-                  (float)((int32_t)(vote >> 4 & 1) - (int32_t)(vote >> 5 & 1))};
-}
+enum { VOTE_CEILING = 4, VOTE_FLOOR = 8 }; /* with y down */
 
 ALWAYS_INLINE void host_bear(World *world, Rows *rows, uint32_t row, uint32_t vote,
                              bool may_be_ground) {
@@ -102,7 +94,8 @@ bool shortcut_move(Shortcuts *shortcuts, uint32_t row) {
     return tiles_suit(shortcuts, rows, row) && move_by_tiles(shortcuts, rows, row);
 }
 
-bool shortcut_push(Shortcuts *shortcuts, uint32_t row, Vec3 to) {
+bool shortcut_push(Shortcuts *shortcuts, uint32_t row, const Vec3 *target) {
+    const Vec3 to = *target;
     World *world = shortcuts->world;
     Rows *rows = &world->dynamic;
     const Vec3 from = rows->position[row];

@@ -4,6 +4,7 @@
 #ifndef SHOVE_SHORTCUTS_H
 #define SHOVE_SHORTCUTS_H
 
+#include "world/room.h"
 #include "world/tiles.h"
 
 /* What one phase keeps from body to body. */
@@ -20,7 +21,7 @@ ALWAYS_INLINE Shortcuts shortcuts_of(World *world) { return (Shortcuts){world, {
 INTERNAL bool shortcut_move(Shortcuts *shortcuts, uint32_t row);
 
 /* A push by another body. */
-INTERNAL bool shortcut_push(Shortcuts *shortcuts, uint32_t row, Vec3 to);
+INTERNAL bool shortcut_push(Shortcuts *shortcuts, uint32_t row, const Vec3 *target);
 
 /* A character's walk by its velocity. */
 INTERNAL bool shortcut_walk(Shortcuts *shortcuts, uint32_t row);

@@ -28,7 +28,7 @@ static uint32_t neighbor_behind(Pusher *pusher, uint32_t row, Vec3 normal) {
         const uint32_t side = link->row[1] == row, other = link->row[1 - side];
         Overlap overlap;
         if (votes_block(pusher->rows->votes[other], normal) &&
-            link_measure(pusher, link, true, &overlap) &&
+            link_measure(pusher, link, &overlap) &&
             vec3_dot(link_normal(link, side), normal) > SQUARE_COS)
             return other;
         at = link->next[side];

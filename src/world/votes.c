@@ -1,28 +1,136 @@
 /* Settling the links. Votes spread outwards, breadth first, from the bodies that touch something
  * immovable: a blocked body's neighbour takes the whole correction and is blocked in turn. What no
- * vote reaches is shared by mass. Sharing can press links anew, so the two alternate. */
+ * vote reaches is shared by mass. A move unsettles the mover's other links, so the two alternate.
+ */
+#include "world/aligned.h"
 #include "world/footing.h"
+#include "world/planes.h"
 #include "world/push.h"
 
-enum { MOST_ROUNDS = 6 };
+enum { MOST_ROUNDS = 8 };
 
-/* A round visits a row at most about this often, however the votes chase each other. */
+/* A spread visits a row at most about this often, however the votes chase each other. */
 enum { VISITS_A_ROW = 8 };
 
-/* Beside a row's votes. */
-enum { VOTES_QUEUED = 0x40 };
+/* ---- Pressing one link ---- */
 
-/* A vote passes between round bodies only in a straight line: obliquely, it makes a crowd leap. */
-#define STRAIGHT_COS 0.999f
+ALWAYS_INLINE void link_mark_settled(Pusher *pusher, Link *link) {
+    pusher->unsettled -= !(link->flags & LINK_SETTLED);
+    link->flags |= LINK_SETTLED;
+}
+
+ALWAYS_INLINE void row_unsettle(Pusher *pusher, uint32_t row) {
+    for (uint32_t at = pusher->first_link[row]; at != NONE;) {
+        Link *link = &pusher->links[at];
+        pusher->unsettled += (link->flags & LINK_SETTLED) != 0;
+        link->flags &= (uint16_t)~LINK_SETTLED;
+        at = link->next[link->row[1] == row];
+    }
+}
+
+/* Where one side is flush with the other: exactly, on a face along an axis. */
+ALWAYS_INLINE Vec3 link_flush_place(const Pusher *pusher, const Link *link, uint32_t side,
+                                    float depth) {
+    const Rows *rows = pusher->rows;
+    const uint32_t own = link->row[side], other = link->row[1 - side];
+    const Vec3 normal = link_normal(link, side), position = rows->position[own];
+    const BodyPiece *pieces = link_pieces(pusher->world, link);
+    if (pieces)
+        return plane_between(pieces[side].convex, pieces[1 - side].convex, rows->position[other],
+                             normal, position)
+            .anchor;
+    const Aabb zone = zone_of(row_bounds(rows, other), rows->extent[own]);
+    const Plane face = {normal, normal.x + normal.y + normal.z > 0 ? zone.max : zone.min};
+    return plane_snap(face, vec3_along(position, normal, depth));
+}
+
+/* Round bodies move each other by a radius at most, or a pressed crowd would leap. */
+static void keep_within_radius(const Pusher *pusher, const Link *link, uint32_t side, Vec3 *to) {
+    const uint32_t row = link->row[side];
+    const BodyPiece *pieces = link_pieces(pusher->world, link);
+    const Aabb *extent = &pusher->rows->extent[row];
+    const float radius =
+        pieces ? pieces[side].convex->radius : 0.5f * (extent->max.x - extent->min.x);
+    const Vec3 anchor = pusher->anchors[row], move = vec3_sub(*to, anchor);
+    const float most = maxf(radius, vec3_length(vec3_sub(pusher->rows->position[row], anchor)));
+    const float length = vec3_length(move);
+    if (length > most) *to = vec3_along(anchor, move, most / length);
+}
+
+/* Returns how far along its normal the side went. */
+ALWAYS_INLINE float link_move(Pusher *pusher, const Link *link, const Overlap *overlap,
+                              uint32_t side, Vec3 to) {
+    Rows *rows = pusher->rows;
+    const uint32_t row = link->row[side];
+    const Vec3 from = rows->position[row];
+    if (overlap->round) {
+        Vec3 kept = to;
+        keep_within_radius(pusher, link, side, &kept);
+        to = kept;
+    }
+    dynamic_push(&pusher->shortcuts, row, to);
+    const Vec3 move = vec3_sub(rows->position[row], from);
+    if (vec3_largest(vec3_abs(move)) > overlap->tolerance) row_unsettle(pusher, row);
+    return vec3_dot(move, link_normal(link, side));
+}
+
+/* Moves them apart, with `share` of it for row[0]. A side is `blocked` if a vote holds it. */
+ALWAYS_INLINE void link_press(Pusher *pusher, Link *link, const Overlap *overlap, float share,
+                              const bool blocked[2]) {
+    Rows *rows = pusher->rows;
+    const uint32_t a = link->row[0], b = link->row[1];
+    if (overlap->depth <= overlap->tolerance &&
+        (overlap->depth <= 0 ||
+         vec3_dot(vec3_sub(rows->velocity[b], rows->velocity[a]), link->normal) <= 0)) {
+        link_mark_settled(pusher, link);
+        return;
+    }
+    const bool whole = blocked[0] != blocked[1];
+    Vec3 rubs[2] = {VEC3_ZERO, VEC3_ZERO};
+    bool rubbed = false;
+    if (!(link->flags & (whole ? LINK_STOPPED : LINK_STOPPED | LINK_SHARED))) {
+        Clash clash = link_clash(pusher->world, link, overlap->depth, share);
+        const float height = vec3_dot(link->normal, pusher->world->up);
+        clash.held[0] = blocked[1] || (height > 0 && (rows->state[b] & STATE_GROUNDED));
+        clash.held[1] = blocked[0] || (height < 0 && (rows->state[a] & STATE_GROUNDED));
+        rubbed = clash_settle(pusher->world, &clash, rubs);
+        link->flags |= whole ? LINK_STOPPED : LINK_SHARED;
+    }
+    /* The side that moves last takes whatever is left, so the two end flush. */
+    const uint32_t last = whole && blocked[1] ? 0 : 1, first = 1 - last;
+    float left = overlap->depth;
+    if (!whole || rubbed) {
+        const Vec3 place = vec3_add(rows->position[link->row[first]], rubs[first]);
+        left -= link_move(pusher, link, overlap, first,
+                          vec3_along(place, link->normal, whole ? 0 : share * left));
+    }
+    const Vec3 flush = link_flush_place(pusher, link, last, left);
+    left -= link_move(pusher, link, overlap, last, rubbed ? vec3_add(flush, rubs[last]) : flush);
+    if (left <= overlap->tolerance) link_mark_settled(pusher, link);
+    if (!((rows->traits[a] | rows->traits[b]) & TRAIT_ROUND)) {
+        rows->votes[link->row[last]] |= VOTES_SHOVED;
+        rows->votes[link->row[first]] |= whole ? 0 : VOTES_SHOVED;
+    }
+}
+
+/* Which sides of a measured link a vote holds. Returns the votes that would hold row[1]. */
+ALWAYS_INLINE uint32_t link_blocks(const Pusher *pusher, const Link *link, bool blocked[2]) {
+    const uint8_t *votes = pusher->rows->votes;
+    const uint32_t way = votes_of(link->normal);
+    blocked[0] = !(votes_opposite(way) & ~(uint32_t)votes[link->row[0]]);
+    blocked[1] = !(way & ~(uint32_t)votes[link->row[1]]);
+    return way;
+}
+
+/* ---- Spreading votes ---- */
 
 typedef struct Ballot {
     Pusher *pusher;
     uint32_t directions; /* the votes being spread */
-    bool corners;
     uint32_t head, waiting;
 } Ballot;
 
-static void ballot_enqueue(Ballot *ballot, uint32_t row) {
+ALWAYS_INLINE void ballot_enqueue(Ballot *ballot, uint32_t row) {
     Rows *rows = ballot->pusher->rows;
     if (rows->votes[row] & VOTES_QUEUED) return;
     rows->votes[row] |= VOTES_QUEUED;
@@ -30,7 +138,7 @@ static void ballot_enqueue(Ballot *ballot, uint32_t row) {
     ballot->pusher->queue[at < rows->count ? at : at - rows->count] = row;
 }
 
-static uint32_t ballot_dequeue(Ballot *ballot) {
+ALWAYS_INLINE uint32_t ballot_dequeue(Ballot *ballot) {
     Rows *rows = ballot->pusher->rows;
     const uint32_t row = ballot->pusher->queue[ballot->head++];
     if (ballot->head == rows->count) ballot->head = 0;
@@ -39,14 +147,10 @@ static uint32_t ballot_dequeue(Ballot *ballot) {
     return row;
 }
 
-static bool side_is_blocked(const Pusher *pusher, const Link *link, uint32_t side) {
-    return votes_block(pusher->rows->votes[link->row[side]], link_normal(link, 1 - side));
-}
-
-static bool ballot_reaches(const Ballot *ballot, const Link *link, uint32_t voter) {
-    const uint32_t votes = votes_of(link_normal(link, 1 - voter));
-    return (votes & ballot->directions) &&
-           !(votes & ~(uint32_t)ballot->pusher->rows->votes[link->row[voter]]);
+/* Whether one side of a link has a vote that it might pass to the other. */
+ALWAYS_INLINE bool ballot_may_pass(const Ballot *ballot, const Link *link, uint32_t voter) {
+    return ballot->pusher->rows->votes[link->row[voter]] & link->ways[1 - voter] &
+           ballot->directions;
 }
 
 static void ballot_pass_on(Ballot *ballot, Link *link, uint32_t voter) {
@@ -54,76 +158,81 @@ static void ballot_pass_on(Ballot *ballot, Link *link, uint32_t voter) {
     Rows *rows = pusher->rows;
     const uint32_t side = 1 - voter, row = link->row[side];
     Overlap overlap;
-    if (((link->flags & LINK_FACED) && !ballot_reaches(ballot, link, voter)) ||
-        !link_measure(pusher, link, ballot->corners, &overlap) ||
-        !ballot_reaches(ballot, link, voter) || side_is_blocked(pusher, link, side))
+    bool blocked[2];
+    if (!link_measure(pusher, link, &overlap)) {
+        if (!overlap.waits) link_mark_settled(pusher, link);
         return;
+    }
+    const uint32_t way = link_blocks(pusher, link, blocked),
+                   vote = side == 0 ? way : votes_opposite(way);
+    if (!blocked[voter] || blocked[side] || !(vote & ballot->directions)) return;
 
-    const Vec3 normal = link_normal(link, side), before = rows->position[row];
-    const uint32_t votes_before = rows->votes[row];
-    link_press(pusher, link, &overlap, side == 0 ? 1 : 0);
-    const bool moved = vec3_dot(vec3_sub(rows->position[row], before), normal) > overlap.tolerance;
-    /* Something immovable that stopped the push, or turned it aside, has added a vote of its own.
+    const uint32_t before = rows->votes[row] & VOTES_ALL;
+    link_press(pusher, link, &overlap, side == 0 ? 1 : 0, blocked);
+    /* Between round bodies a vote passes only in a straight line. Obliquely, it makes a crowd leap.
      */
-    if (rows->votes[row] == votes_before) link->flags |= LINK_VOTED;
-    else pusher->unsettled = true;
-    if (!overlap.round || vec3_largest(vec3_abs(normal)) > STRAIGHT_COS)
-        rows->votes[row] |= (uint8_t)votes_of(normal);
-    if (moved && vec3_largest(vec3_abs(normal)) < 1) pusher->unsettled = true;
-    if ((moved || rows->votes[row] != votes_before) && (rows->votes[row] & ballot->directions))
-        ballot_enqueue(ballot, row);
+    if (!overlap.round || vec3_largest(vec3_abs(link->normal)) > FLUSH_COS)
+        rows->votes[row] |= (uint8_t)vote;
+    const bool news = overlap.depth > overlap.tolerance || (rows->votes[row] & VOTES_ALL) != before;
+    if (news && (rows->votes[row] & ballot->directions)) ballot_enqueue(ballot, row);
 }
 
-static void spread_votes(Pusher *pusher, uint32_t directions, bool corners) {
-    const Rows *rows = pusher->rows;
-    Ballot ballot = {pusher, directions, corners, 0, 0};
-    for (uint32_t row = 0; row < rows->count; row++)
-        if ((rows->votes[row] & directions) && pusher->first_link[row] != NONE)
-            ballot_enqueue(&ballot, row);
-    for (uint32_t visits = VISITS_A_ROW * rows->count; ballot.waiting > 0;) {
+static void spread_votes(Pusher *pusher, uint32_t directions) {
+    Ballot ballot = {pusher, directions, 0, 0};
+    for (const Link *link = pusher->links;
+         pusher->unsettled > 0 && link < pusher->links + pusher->link_count; link++) {
+        if (link->flags & LINK_SETTLED) continue;
+        if (ballot_may_pass(&ballot, link, 0)) ballot_enqueue(&ballot, link->row[0]);
+        if (ballot_may_pass(&ballot, link, 1)) ballot_enqueue(&ballot, link->row[1]);
+    }
+    for (uint32_t visits = VISITS_A_ROW * pusher->rows->count; ballot.waiting > 0;) {
         const uint32_t row = ballot_dequeue(&ballot);
         if (visits == 0) continue;
         visits--;
         for (uint32_t at = pusher->first_link[row]; at != NONE;) {
             Link *link = &pusher->links[at];
             const uint32_t voter = link->row[1] == row;
-            ballot_pass_on(&ballot, link, voter);
+            if (ballot_may_pass(&ballot, link, voter)) ballot_pass_on(&ballot, link, voter);
             at = link->next[voter];
         }
     }
 }
 
-static void share_link(Pusher *pusher, Link *link, bool corners) {
-    Overlap overlap;
-    if (!link_measure(pusher, link, corners, &overlap) || overlap.depth <= 0) return;
-    const bool a_blocked = side_is_blocked(pusher, link, 0),
-               b_blocked = side_is_blocked(pusher, link, 1);
-    const bool deep = overlap.depth > overlap.tolerance;
-    if (a_blocked && b_blocked && (!deep || (!overlap.round && link_is_crushed(pusher, link))))
-        return;
-    const float share = a_blocked == b_blocked
-                            ? share_by_mass(pusher->world, link->row[0], link->row[1])
-                            : (float)b_blocked;
-    link_press(pusher, link, &overlap, share);
-    pusher->unsettled |= deep;
+/* Upward votes go first: a body is lifted out of its floor before anything beside it counts. */
+static void vote(Pusher *pusher) {
+    const uint32_t upward = votes_of(pusher->world->up);
+    if (upward) spread_votes(pusher, upward);
+    spread_votes(pusher, VOTES_ALL & ~upward);
 }
 
-/* Upward votes go first: a body is lifted out of its floor before anything beside it counts. */
-static void vote(Pusher *pusher, bool corners) {
-    const uint32_t upward = votes_of(pusher->world->up);
-    if (upward) spread_votes(pusher, upward, corners);
-    spread_votes(pusher, VOTES_ALL & ~upward, corners);
+/* ---- Sharing ---- */
+
+static void share_link(Pusher *pusher, Link *link) {
+    Overlap overlap;
+    bool blocked[2];
+    if (!link_measure(pusher, link, &overlap)) {
+        if (!overlap.waits) link_mark_settled(pusher, link);
+        return;
+    }
+    link_blocks(pusher, link, blocked);
+    if (blocked[0] && blocked[1] &&
+        (overlap.depth <= overlap.tolerance || (!overlap.round && link_is_crushed(pusher, link)))) {
+        link_mark_settled(pusher, link);
+        return;
+    }
+    const bool whole = blocked[0] != blocked[1];
+    link_press(pusher, link, &overlap,
+               whole ? (float)blocked[1] : share_by_mass(pusher->world, link->row[0], link->row[1]),
+               blocked);
 }
 
 void links_settle(Pusher *pusher) {
-    for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
-        pusher->unsettled = false;
-        vote(pusher, round > 0);
-        for (Link *link = pusher->links; link < pusher->links + pusher->link_count; link++) {
-            if (!(link->flags & LINK_VOTED)) share_link(pusher, link, round > 0);
-            link->flags &= ~(uint32_t)LINK_VOTED;
-        }
-        if (!pusher->unsettled) return;
+    for (uint32_t round = 0; round < MOST_ROUNDS && pusher->unsettled > 0; round++) {
+        vote(pusher);
+        for (Link *link = pusher->links;
+             pusher->unsettled > 0 && link < pusher->links + pusher->link_count; link++)
+            if (!(link->flags & LINK_SETTLED)) share_link(pusher, link);
+        pusher->corners = true;
     }
-    vote(pusher, true); /* the immovable side has the last word */
+    vote(pusher); /* the immovable side has the last word */
 }

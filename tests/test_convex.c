@@ -276,6 +276,17 @@ static void a_contact_point_is_in_the_middle_of_the_touch(void **state) {
                      shove_xyz(3, 0, 4), 1e-5);
 }
 
+static void a_rim_touches_a_slanted_capsule_under_the_rim(void **state) {
+    (void)state;
+    const ConvexStorage can = piece_of(shove_cylinder(shove_xyz(-2, -4, 2), 14, 12, UP));
+    const ConvexStorage rod =
+        piece_of(shove_capsule3d(shove_xyz(12, 12, 6), shove_xyz(2, 6, 4), 6));
+    const Vec3 offset = {-6.324f, 3.754f, 14.419f};
+    const Vec3 normal = convex_gap(&can.head, &rod.head, offset).normal;
+    assert_vec3_near(convex_contact_point(&can.head, &rod.head, offset, normal),
+                     shove_xyz(3.657f, 6.997f, 10.419f), 0.05);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(whatever_can_be_a_box_is_one),
@@ -289,6 +300,7 @@ int main(void) {
         cmocka_unit_test(no_ray_slips_through_a_seam),
         cmocka_unit_test(a_flat_ray_meets_the_footprint),
         cmocka_unit_test(a_contact_point_is_in_the_middle_of_the_touch),
+        cmocka_unit_test(a_rim_touches_a_slanted_capsule_under_the_rim),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -115,17 +115,28 @@ static void patch_cut(Patch *patch, Wide2 base, Wide2 outward) {
     memcpy(patch->points, kept, patch->count * sizeof *kept);
 }
 
+static Wide2 patch_direction(Wide2 from, Wide2 to) {
+    return wide3_flatten(wide3_unit(wide3_lift(wide2_sub(to, from), 0, 2)), 2);
+}
+
+/* The first cuts are across the patch's own edge: a slanting cut would magnify rounding. */
+static void patch_cut_to_point(Patch *patch, Wide2 point) {
+    const Wide2 way = patch_direction(patch->points[0], patch->points[1]);
+    patch_cut(patch, point, way);
+    patch_cut(patch, point, (Wide2){-way.x, -way.y});
+    patch_cut(patch, point, (Wide2){-way.y, way.x});
+    patch_cut(patch, point, (Wide2){way.y, -way.x});
+}
+
 static void patch_cut_to(Patch *patch, const Patch *window) {
     if (window->count == 1) {
-        static const Wide2 sides[4] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
-        for (uint32_t i = 0; i < 4; i++) patch_cut(patch, window->points[0], sides[i]);
+        patch_cut_to_point(patch, window->points[0]);
         return;
     }
     for (uint32_t i = 0, before = window->count - 1; i < window->count; before = i++) {
-        const Wide2 end = window->points[i], edge = wide2_sub(end, window->points[before]);
-        const Wide3 unit = wide3_unit(wide3_lift(edge, 0, 2));
-        if (window->count == 2) patch_cut(patch, end, (Wide2){unit.x, unit.y});
-        patch_cut(patch, end, (Wide2){unit.y, -unit.x});
+        const Wide2 end = window->points[i], way = patch_direction(window->points[before], end);
+        if (window->count == 2) patch_cut(patch, end, way);
+        patch_cut(patch, end, (Wide2){way.y, -way.x});
     }
 }
 

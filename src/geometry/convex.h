@@ -106,12 +106,15 @@ typedef struct Impact {
 } Impact;
 
 /* Moves a by `move`. It hits only if its path goes more than `tolerance` deep into b, so sliding
- * along a face that it touches, or past a corner, is a miss. A start that is inside always hits. */
+ * along a face that it touches, or past a corner, is a miss. A start that is inside always hits.
+ * A pair with no depth, such as a point and a line, hits by crossing and stops a tolerance short.
+ */
 INTERNAL bool convex_sweep(const Convex *a, const Convex *b, Vec3 offset, Vec3 move,
                            float tolerance, Impact *impact);
 
 /* A ray from `from`, relative to the piece. One that starts strictly inside hits with
- * FEATURE_INSIDE. A `flat` ray has no z and meets the piece's footprint. */
+ * FEATURE_INSIDE. A `flat` ray has no z and meets the piece's footprint. One that
+ * runs down the seam between two pieces hits at least one of them. */
 INTERNAL bool convex_ray(const Convex *convex, Vec3 from, Vec3 move, bool flat, Impact *impact);
 
 #endif

@@ -243,16 +243,17 @@ static void a_file_that_is_cut_off_anywhere_says_so(void **state) {
 
 static void cycles_of_references_are_named(void **state) {
     (void)state;
-    static const char *const files[] = {"maps/a.tx",
-                                        "<template><object template='b.tx'/></template>",
-                                        "maps/b.tx",
-                                        "<template><object template='./a.tx'/></template>",
-                                        "maps/c.tx",
-                                        "<template><tileset source='c.tsx'/><object/></template>",
-                                        "maps/c.tsx",
-                                        "<tileset><tile id='0'><objectgroup><object "
-                                        "template='c.tx'/></objectgroup></tile></tileset>",
-                                        NULL};
+    static const char *const files[] = {
+        "maps/a.tx",
+        "<template><object template='b.tx'/></template>",
+        "maps/b.tx",
+        "<template><object template='./a.tx'/></template>",
+        "maps/c.tx",
+        "<template><tileset source='c.tsx'/><object/></template>",
+        "maps/c.tsx",
+        ("<tileset><tile id='0'><objectgroup>"
+         "<object template='c.tx'/></objectgroup></tile></tileset>"),
+        NULL};
     const shove_level_def def = def_with_files(files);
     assert_refused(WALL("<object template='a.tx'/>"), &def, SHOVE_ERROR_FORMAT,
                    "maps/b.tx: object: template \"maps/a.tx\" closes a cycle");

@@ -265,7 +265,7 @@ static void cells_lie_where_each_orientation_puts_them(void **state) {
         const int layout = round % 7, left = round % 4 - 3, top = round / 2 % 3 - 2;
         const unsigned filled = 0x9E3779B9u * (unsigned)(round + 1) | 1;
         char csv[64] = "", map[512];
-        for (int i = 0; i < 30; i++) memcpy(csv + 2 * i, filled >> i & 1 ? "1," : "0,", 2);
+        for (int i = 0; i < 30; i++) (void)sprintf(csv + 2 * i, "%u,", filled >> i & 1);
         (void)snprintf(
             map, sizeof map,
             MAP_WITH("orientation=%s height='3' tilewidth='32' tileheight='20' infinite='1'",

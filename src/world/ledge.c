@@ -1,4 +1,5 @@
 /* A character at an edge: stepping up, standing on a lip, and slipping past a corner. */
+#include "world/aligned.h"
 #include "world/footing.h"
 #include "world/walk.h"
 
@@ -34,7 +35,9 @@ static Vec3 top_face_at(const Walk *walk, const Hit *hit) {
 bool walk_finds_ground(Walk *walk, Hit *hit) {
     const Mover *mover = &walk->mover;
     if (is_walkable(mover->world, mover->tuning, hit->plane.normal)) return true;
-    const bool on_edge = hit->feature == FEATURE_CURVE || hit->feature == FEATURE_CORNER;
+    /* The face may be its own, as an ellipse's is, lying on the edge. */
+    const bool on_edge = hit->feature == FEATURE_FACE ? !is_sharp_box(hit->limb->piece.convex)
+                                                      : hit->feature != FEATURE_INSIDE;
     if (mover->tuning->step_height == 0 || !on_edge || walk_height(walk, hit->plane.normal) <= 0)
         return false;
     const Vec3 top = top_face_at(walk, hit);
@@ -99,7 +102,7 @@ bool walk_round_corner(Walk *walk, const Hit *hit, Vec3 to) {
     const Vec3 side = fabsf(walk->up.z) < 0.9f ? vec3_unit(vec3_cross(walk->up, (Vec3){0, 0, 1}))
                                                : vec3_unit(walk_level(walk, (Vec3){1, 0, 0}));
     const Vec3 other = vec3_cross(walk->up, side);
-    const Vec3 ways[] = {side, vec3_negate(side), other, vec3_negate(other)};
+    const Vec3 ways[4] = {side, vec3_negate(side), other, vec3_negate(other)};
     Plane clear[COUNT_OF(ways)];
     for (size_t i = 0; i < COUNT_OF(ways); i++)
         clear[i] = limb_plane(hit->limb, hit->barrier, ways[i], walk->at);

@@ -178,8 +178,8 @@ shove_body_def dice_body_def(Dice dice) {
 shove_status dice_spawn(Dice dice, shove_world *world, shove_body_id *body) {
     const shove_body_def def = dice_body_def(dice_fork(dice, 0));
     shove_vec2 points[2][6];
-    const shove_shape shapes[] = {dice_shape(dice_fork(dice, 1), points[0]),
-                                  dice_shape(dice_fork(dice, 2), points[1])};
+    const shove_shape shapes[2] = {dice_shape(dice_fork(dice, 1), points[0]),
+                                   dice_shape(dice_fork(dice, 2), points[1])};
     return shove_body_create(world, &def, shapes, dice_one_in(dice, 3, 5) ? 2 : 1, body);
 }
 

@@ -17,6 +17,15 @@ typedef struct Loading {
     Buffer properties;      /* of the marker being read */
 } Loading;
 
+static void loading_free(Loading *loading) {
+    Memory *memory = &loading->world.memory;
+    buffer_free(&loading->tunings, memory);
+    buffer_free(&loading->surfaces, memory);
+    buffer_free(&loading->forms, memory);
+    buffer_free(&loading->properties, memory);
+    world_free(&loading->world);
+}
+
 static shove_status load_require(const Loading *loading, bool valid) {
     return valid && !loading->codec.damaged ? SHOVE_OK : SHOVE_ERROR_FORMAT;
 }
@@ -225,16 +234,18 @@ static shove_status load_groups(Loading *loading) {
 }
 
 /* Their ids are only ever compared and reported, and may well be stale. */
-static shove_status load_contacts(Loading *loading) {
-    Contacts *const lists[] = {&loading->world.body_contacts, &loading->world.shape_contacts};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        for (uint32_t left = codec_count(&loading->codec, 0, SAVED_CONTACT_SIZE); left > 0;
-             left--) {
-            Contact contact = {0};
-            codec_contact(&loading->codec, &contact);
-            TRY(load_append(loading, &lists[i]->items, &contact, sizeof contact));
-        }
+static shove_status load_contact_list(Loading *loading, Buffer *items) {
+    for (uint32_t left = codec_count(&loading->codec, 0, SAVED_CONTACT_SIZE); left > 0; left--) {
+        Contact contact = {0};
+        codec_contact(&loading->codec, &contact);
+        TRY(load_append(loading, items, &contact, sizeof contact));
+    }
     return SHOVE_OK;
+}
+
+static shove_status load_contacts(Loading *loading) {
+    TRY(load_contact_list(loading, &loading->world.body_contacts.items));
+    return load_contact_list(loading, &loading->world.shape_contacts.items);
 }
 
 static shove_status load_marker(Loading *loading) {
@@ -314,9 +325,6 @@ shove_status shove_world_load(shove_world *world, const void *bytes, size_t size
     };
     world_init(&loading.world, &world->def, memory_make(&world->memory.allocator));
     const shove_status status = load_state(&loading, world);
-    Buffer *const lists[] = {&loading.tunings, &loading.surfaces, &loading.forms,
-                             &loading.properties};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) buffer_free(lists[i], &loading.world.memory);
-    world_free(&loading.world);
+    loading_free(&loading);
     return status;
 }

@@ -91,7 +91,12 @@ static shove_status body_list(World *world, uint32_t body, shove_body_id other) 
 shove_status shove_body_ignore(shove_world *world, shove_body_id body, shove_body_id other,
                                bool ignore) {
     TRY(world_enter_body(world, __func__, body));
-    TRY(world_enter_body(world, __func__, other));
+    if (!body_find(world, other))
+        return REFUSE(&world->fault, SHOVE_ERROR_ID,
+                      "other is null, destroyed or foreign; pass the id of a living body");
+    if (other.bits == body.bits)
+        return REFUSE(&world->fault, SHOVE_ERROR_RANGE,
+                      "other is the body itself; pass two bodies");
     world->rooms_are_stale = true;
     if (ignore) return body_list(world, id_slot(body.bits), other);
     body_unlist(world, id_slot(body.bits), other);

@@ -38,8 +38,9 @@ bool walk_finds_ground(Walk *walk, Hit *hit) {
     /* The face may be its own, as an ellipse's is, lying on the edge. */
     const bool on_edge = hit->feature == FEATURE_FACE ? !is_sharp_box(hit->limb->piece.convex)
                                                       : hit->feature != FEATURE_INSIDE;
-    if (mover->tuning->step_height == 0 || !on_edge || walk_height(walk, hit->plane.normal) <= 0)
-        return false;
+    /* Corner on corner, the normal is either one's, so only the top face can decide. */
+    const bool looks = mover->tuning->step_height > 0 ? on_edge : hit->feature == FEATURE_CORNER;
+    if (!looks || walk_height(walk, hit->plane.normal) <= 0) return false;
     const Vec3 top = top_face_at(walk, hit);
     if (!is_walkable(mover->world, mover->tuning, top)) return false;
     hit->plane = (Plane){top, hit->place};

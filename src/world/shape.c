@@ -222,6 +222,16 @@ shove_status shove_shape_destroy(shove_world *world, shove_shape_id shape) {
     return SHOVE_OK;
 }
 
+/* The test may ask the contact callback. */
+static bool shape_fits_locked(World *world, uint32_t shape) {
+    const char *call = world->fault.call;
+    world->locked = true;
+    const bool fits = shape_fits(world, shape);
+    world->locked = false;
+    world->fault.call = call;
+    return fits;
+}
+
 shove_status shove_shape_replace(shove_world *world, shove_shape_id shape, const shove_shape *def) {
     TRY(world_enter_shape(world, __func__, shape));
     const uint32_t slot = id_slot(shape.bits), body = shape_at(world, slot)->slot.link;
@@ -231,7 +241,8 @@ shove_status shove_shape_replace(shove_world *world, shove_shape_id shape, const
     TRY(shape_prepare_for(world, body, def, &prepared));
     shape_unindex(world, slot);
     shape_set_blocks(shape_edit(world, slot), &prepared);
-    if (type_of(flags) == SHOVE_CHARACTER && !is_at_rest(flags) && !shape_fits(world, slot)) {
+    if (type_of(flags) == SHOVE_CHARACTER && !is_at_rest(flags) &&
+        !shape_fits_locked(world, slot)) {
         shape_set_blocks(shape_edit(world, slot), &old);
         shape_discard(world, &prepared);
         return REFUSE(&world->fault, SHOVE_ERROR_NO_ROOM,

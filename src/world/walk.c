@@ -38,6 +38,7 @@ typedef struct Stride {
     Vec3 target; /* only its level part counts */
     Vec3 goal;   /* the same, once the walls have had their say */
     Vec3 slope;  /* the normal of the ground that it is climbing, or zero */
+    Vec3 foot;   /* a place flush with that ground, so that rounding never adds up along it */
     Plane walls[MOST_WALLS];
     uint32_t wall_count;
     uint32_t shoved[MOST_SHOVES];
@@ -50,7 +51,7 @@ static Vec3 stride_end(const Walk *walk, const Stride *stride) {
         vec3_along(walk_level(walk, stride->goal), walk->up, walk_height(walk, walk->at));
     if (vec3_is_zero(stride->slope)) return level;
     const float climb =
-        vec3_dot(vec3_sub(walk->at, level), stride->slope) / walk_height(walk, stride->slope);
+        vec3_dot(vec3_sub(stride->foot, level), stride->slope) / walk_height(walk, stride->slope);
     return vec3_along(level, walk->up, maxf(climb, 0));
 }
 
@@ -84,6 +85,7 @@ static bool stride_meet(Walk *walk, Stride *stride, const Hit *hit, Vec3 end) {
     if (walk_can_stand(walk, normal)) {
         const bool stuck = vec3_equal(normal, stride->slope) && hit->fraction == 0;
         stride->slope = normal;
+        stride->foot = hit->plane.anchor;
         return !stuck;
     }
     if (!vec3_is_zero(stride->slope) && walk_height(walk, normal) < 0 && !stride->ducked) {
@@ -146,9 +148,10 @@ static void walk_upward(Walk *walk, float distance) {
     const Vec3 to = vec3_along(walk->at, walk->up, distance);
     Hit hit;
     bool blocked = walk_cast(walk, walk->at, to, &hit);
+    bool gave_way = false;
     if (blocked && hit_is_dynamic(walk, &hit)) {
         walk_press(walk, &hit, to);
-        walk_shove(walk, &hit, walk->up, to);
+        gave_way = walk_shove(walk, &hit, walk->up, to);
         blocked = walk_cast(walk, walk->at, to, &hit);
     }
     if (!blocked) {
@@ -156,6 +159,7 @@ static void walk_upward(Walk *walk, float distance) {
         return;
     }
     walk->at = hit.place;
+    if (gave_way && hit_is_dynamic(walk, &hit)) return;
     const bool ceiling = is_ceiling(walk->mover.world, hit.plane.normal);
     if (walk_round_corner(walk, &hit, to)) return;
     if (!ceiling) {
@@ -164,6 +168,24 @@ static void walk_upward(Walk *walk, float distance) {
         walk_press(walk, &hit, to);
         walk_stop_height(walk);
     }
+}
+
+/* How fast the dynamic body that was hit is falling; 0 for one that is not, and for any other. */
+static float hit_fall_speed(const Walk *walk, const Hit *hit) {
+    if (!hit_is_dynamic(walk, hit)) return 0;
+    const World *world = walk->mover.world;
+    const uint32_t row = body_at(world, hit->barrier->placed.body)->slot.link;
+    if (world->dynamic.state[row] & (STATE_GROUNDED | STATE_STEEP)) return 0;
+    return maxf(-walk_height(walk, world->dynamic.velocity[row]), 0);
+}
+
+/* A falling body is no ground: the character falls with it. */
+static void walk_fall_with(Walk *walk, const Hit *hit, Vec3 to, float speed) {
+    walk->at = hit->place;
+    walk->mover.rising = true;
+    walk_press(walk, hit, to);
+    const float excess = -walk_height(walk, walk->velocity) - speed;
+    walk->velocity = vec3_along(walk->velocity, walk->up, maxf(excess, 0));
 }
 
 /* Falls by `distance`, and by up to `snap` more if that brings it to ground. */
@@ -175,7 +197,10 @@ static void walk_downward(Walk *walk, float distance, float snap) {
         return;
     }
     const bool reached = walk_height(walk, vec3_sub(hit.place, to)) >= 0;
-    if (walk_finds_ground(walk, &hit)) {
+    const float fall_speed = hit_fall_speed(walk, &hit);
+    if (fall_speed > 0 && reached) {
+        walk_fall_with(walk, &hit, to, fall_speed);
+    } else if (fall_speed == 0 && walk_finds_ground(walk, &hit)) {
         walk->at = hit.place;
         walk_press(walk, &hit, to);
         if (walk_height(walk, walk->velocity) < 0) walk_stop_height(walk);

@@ -1,0 +1,305 @@
+/* Random sequences of calls, with sane and wild arguments, checked against what always holds: a
+ * refused call changes nothing, states are finite, queries equal brute force, each begin has one
+ * end, a step can be replayed from a snapshot, a saved world loads, and nothing leaks. */
+#include "support/ledger.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { SLOTS = 16, MOST_CALLS = 200, MOST_PAIRS = 1024, MOST_POINTS = 8, SIDE = 4 };
+
+#define REQUIRE(truth) require(truth, #truth, __LINE__)
+
+static void require(bool truth, const char *what, int line) {
+    if (truth) return;
+    (void)fprintf(stderr, "%s:%d: %s\n", __FILE__, line, what);
+    abort();
+}
+
+typedef struct Run {
+    const uint8_t *input, *end;
+    shove_world *world;
+    shove_snapshot *snapshot;
+    shove_body_id bodies[SLOTS];  /* some are null or stale */
+    uint64_t open[MOST_PAIRS][2]; /* the pairs that have begun and not ended */
+    int32_t open_count;
+    shove_vec2 points[MOST_POINTS];
+    shove_tile cells[SIDE * SIDE];
+    float heights[SIDE * SIDE];
+} Run;
+
+/* ---- Reading arguments ---- */
+
+static uint8_t byte(Run *run) { return run->input < run->end ? *run->input++ : 0; }
+
+static float number(Run *run) {
+    static const float wild[] = {
+        NAN, INFINITY, 1e30f, SHOVE_MAX_COORDINATE, -SHOVE_MAX_COORDINATE, 1e-30f, 1e-3f, 65536.5f};
+    const uint8_t value = byte(run);
+    if (value >= 120 && value < 128) return wild[value - 120];
+    return (float)(value < 128 ? value : value - 256) / 2;
+}
+
+static shove_vec3 vector(Run *run) {
+    const float x = number(run), y = number(run);
+    return shove_xyz(x, y, byte(run) % 4 == 1 ? number(run) : 0);
+}
+
+static shove_body_id some_body(Run *run) { return run->bodies[byte(run) % SLOTS]; }
+
+static shove_shape_id some_shape(Run *run) {
+    shove_shape_id shapes[2] = {{0}, {0}};
+    (void)shove_body_shapes(run->world, some_body(run), shapes, 2);
+    return shapes[byte(run) % 2];
+}
+
+static shove_shape outline(Run *run, bool chain) {
+    const int32_t count = byte(run) % (MOST_POINTS + 1);
+    for (int32_t i = 0; i < count; i++) {
+        run->points[i].x = number(run);
+        run->points[i].y = number(run);
+    }
+    shove_shape shape = (chain ? shove_chain : shove_polygon)(run->points, count);
+    shape.as.outline.one_sided = chain && byte(run) % 2;
+    return shape;
+}
+
+static shove_shape geometry(Run *run) {
+    const shove_shape_kind kind = (shove_shape_kind)(byte(run) % (SHOVE_HEIGHTMAP + 1));
+    const shove_vec3 a = vector(run), up = shove_xy(0, -1);
+    const float w = fabsf(number(run)), h = fabsf(number(run));
+    switch (kind) {
+    case SHOVE_RECT: return shove_rounded_rect(a.x, a.y, w, h, a.z);
+    case SHOVE_CIRCLE: return shove_circle(a.x, a.y, w);
+    case SHOVE_ELLIPSE: return shove_ellipse(a.x, a.y, w, h);
+    case SHOVE_LINE: return shove_line(a.x, a.y, w, h);
+    case SHOVE_CAPSULE: return shove_capsule(0, 0, a.x, a.y, w);
+    case SHOVE_POINT: return shove_point(a.x, a.y);
+    case SHOVE_SLOPE: return shove_slope(a.x, a.y, w, h, 0, h);
+    case SHOVE_BOX3D: return shove_box3d(a, shove_xyz(w, h, w));
+    case SHOVE_SPHERE: return shove_sphere(a, w);
+    case SHOVE_CYLINDER: return shove_cylinder(a, w, h, up);
+    case SHOVE_CAPSULE3D: return shove_capsule3d(a, shove_xy(0, h), w);
+    case SHOVE_RAMP: return shove_ramp(a, shove_xyz(w, h, w), up, shove_xy(1, 0));
+    case SHOVE_GRID:
+        for (int32_t i = 0; i < SIDE * SIDE; i++) run->cells[i] = byte(run) % 2;
+        return shove_grid(SIDE, SIDE, w, h, run->cells, NULL, 0);
+    case SHOVE_HEIGHTMAP:
+        for (int32_t i = 0; i < SIDE * SIDE; i++) run->heights[i] = number(run);
+        return shove_heightmap(SIDE, SIDE, w, run->heights, up);
+    default: return outline(run, kind == SHOVE_CHAIN);
+    }
+}
+
+static shove_shape shape(Run *run) {
+    shove_shape made = geometry(run);
+    switch (byte(run) % 12) {
+    case 1: made.surface.one_way = vector(run); break;
+    case 2: made.surface.conveyor = vector(run); break;
+    case 3: made.surface.trigger = true; break;
+    case 4: made.surface.active = false; break;
+    case 5: made.surface.friction = number(run); break;
+    case 6: made.z_max = number(run); break;
+    default: break;
+    }
+    return made;
+}
+
+static void edit_def(Run *run, shove_body_def *def) {
+    float *const numbers[] = {&def->angle,
+                              &def->spin,
+                              &def->mass,
+                              &def->inertia,
+                              &def->gravity_scale,
+                              &def->bounce,
+                              &def->grip,
+                              &def->max_slope,
+                              &def->step_height,
+                              &def->step_width,
+                              &def->corner_correction,
+                              &def->max_velocity.x};
+    bool *const switches[] = {&def->floating, &def->enabled, &def->sensor,      &def->bullet,
+                              &def->mirrored, &def->events,  &def->shape_events};
+    const size_t number_count = sizeof numbers / sizeof *numbers;
+    const size_t switch_count = sizeof switches / sizeof *switches;
+    for (int32_t edits = byte(run) % 4; edits > 0; edits--) {
+        const size_t field = byte(run) % (number_count + switch_count + 1);
+        if (field < number_count) *numbers[field] = number(run);
+        else if (field < number_count + switch_count) *switches[field - number_count] ^= true;
+        else def->type = (shove_body_type)(byte(run) % 4);
+    }
+}
+
+/* ---- Changes ---- */
+
+static shove_status create(Run *run) {
+    shove_body_id *slot = &run->bodies[byte(run) % SLOTS];
+    if (shove_body_exists(run->world, *slot)) return shove_body_destroy(run->world, *slot);
+    shove_body_def def = shove_body_defaults((shove_body_type)(byte(run) % 4));
+    def.position = vector(run);
+    edit_def(run, &def);
+    const shove_shape first = shape(run);
+    return shove_body_create(run->world, &def, &first, 1, slot);
+}
+
+static shove_status change_shape(Run *run) {
+    const shove_shape_id id = some_shape(run);
+    const shove_shape def = shape(run);
+    const uint8_t choice = byte(run);
+    switch (choice % 5) {
+    case 0: return shove_body_add_shape(run->world, some_body(run), &def, NULL);
+    case 1: return shove_shape_replace(run->world, id, &def);
+    case 2: return shove_shape_set_surface(run->world, id, &def.surface);
+    case 3: return shove_grid_set_tile(run->world, id, choice % 4, choice / 64, byte(run) % 3);
+    default: return shove_shape_destroy(run->world, id);
+    }
+}
+
+static int32_t change_body(Run *run) {
+    shove_world *world = run->world;
+    const shove_body_id body = some_body(run);
+    const shove_vec3 v = vector(run);
+    shove_body_def def = shove_body_defaults(SHOVE_DYNAMIC);
+    shove_hit hits[2];
+    switch (byte(run) % 10) {
+    case 0: return shove_body_set_velocity(world, body, v);
+    case 1: return shove_character_move(world, body, v, hits, 2);
+    case 2: return shove_body_teleport(world, body, v);
+    case 3: return shove_body_move_to(world, body, v, number(run));
+    case 4: return shove_body_apply_force_at(world, body, v, vector(run));
+    case 5: return shove_body_apply_impulse(world, body, v);
+    case 6: return shove_body_drop_through(world, body);
+    case 7: return shove_body_ignore(world, body, some_body(run), v.x > 0);
+    case 8: return shove_world_set_gravity(world, v, vector(run));
+    default:
+        (void)shove_body_get_def(world, body, &def);
+        edit_def(run, &def);
+        return shove_body_set_def(world, body, &def);
+    }
+}
+
+/* ---- Checks ---- */
+
+static bool is_within_limit(shove_vec3 v) {
+    const float most = SHOVE_MAX_COORDINATE;
+    return fabsf(v.x) <= most && fabsf(v.y) <= most && fabsf(v.z) <= most;
+}
+
+static void check_states(const Run *run) {
+    for (int32_t i = 0; i < SLOTS; i++) {
+        shove_body_state state;
+        if (shove_body_get_state(run->world, run->bodies[i], &state) != SHOVE_OK) continue;
+        REQUIRE(is_within_limit(state.position) && is_within_limit(state.velocity));
+        REQUIRE(isfinite(state.angle) && isfinite(state.spin));
+        REQUIRE(state.grounded == (state.ground.bits != 0));
+    }
+}
+
+static void check_events(Run *run) {
+    const shove_events events = shove_world_events(run->world);
+    for (int32_t i = 0; i < events.count; i++) {
+        const shove_contact *contact = &events.items[i].contact;
+        const uint64_t a = contact->a.body.bits, b = contact->b.body.bits;
+        const uint64_t pair[2] = {a < b ? a : b, a < b ? b : a};
+        int32_t at = 0;
+        while (at < run->open_count && memcmp(run->open[at], pair, sizeof pair) != 0) at++;
+        REQUIRE((events.items[i].kind == SHOVE_BEGIN) == (at == run->open_count));
+        REQUIRE(isfinite(contact->depth + contact->point.x + contact->point.y + contact->point.z));
+        REQUIRE(fabsf(hypotf(hypotf(contact->normal.x, contact->normal.y), contact->normal.z) - 1) <
+                0.01f);
+        if (events.items[i].kind == SHOVE_BEGIN)
+            memcpy(run->open[run->open_count++], pair, sizeof pair);
+        if (events.items[i].kind == SHOVE_END)
+            memmove(run->open[at], run->open[--run->open_count], sizeof pair);
+    }
+    shove_stats stats;
+    REQUIRE(shove_world_stats(run->world, &stats) == SHOVE_OK && stats.contacts == run->open_count);
+}
+
+static bool lists(const shove_body_id *found, int32_t count, shove_body_id body) {
+    while (count-- > 0)
+        if (found[count].bits == body.bits) return true;
+    return false;
+}
+
+/* Any two bodies that clearly overlap are found within each other's bounds. */
+static void check_queries(const Run *run) {
+    for (int32_t i = 0; i < SLOTS; i++) {
+        shove_aabb bounds;
+        shove_body_id found[SLOTS];
+        if (shove_body_get_bounds(run->world, run->bodies[i], &bounds) != SHOVE_OK) continue;
+        const int32_t count = shove_query_aabb(run->world, bounds, NULL, found, SLOTS);
+        REQUIRE(count <= SLOTS);
+        for (int32_t j = 0; j < SLOTS && count >= 0; j++) {
+            shove_body_def def;
+            shove_penetration overlap;
+            if (j == i || shove_body_get_def(run->world, run->bodies[j], &def) != SHOVE_OK)
+                continue;
+            const bool listed = lists(found, count, run->bodies[j]);
+            if (!def.enabled) REQUIRE(!listed);
+            else if (shove_query_pair(run->world, run->bodies[i], run->bodies[j], &overlap) == 1)
+                REQUIRE(listed || overlap.depth < 4);
+        }
+    }
+}
+
+/* A world loaded from a save has fresh indexes, so it must answer as the worn one does. */
+static void check_against_a_copy(Run *run) {
+    const int64_t size = shove_world_save(run->world, NULL, 0);
+    void *bytes = malloc((size_t)size);
+    shove_world *copy;
+    REQUIRE(bytes && shove_world_save(run->world, bytes, (size_t)size) == size);
+    REQUIRE(shove_world_create(NULL, &copy) == SHOVE_OK);
+    REQUIRE(shove_world_load(copy, bytes, (size_t)size) == SHOVE_OK);
+    REQUIRE(shove_world_hash(copy) == shove_world_hash(run->world));
+    const shove_vec3 center = vector(run);
+    const float radius = number(run);
+    REQUIRE(shove_query_sphere(copy, center, radius, NULL, NULL, 0) ==
+            shove_query_sphere(run->world, center, radius, NULL, NULL, 0));
+    shove_world_destroy(copy);
+    free(bytes);
+}
+
+static void step(Run *run, bool replay) {
+    if (replay) REQUIRE(shove_world_snapshot(run->world, run->snapshot) == SHOVE_OK);
+    REQUIRE(shove_world_step(run->world) == SHOVE_OK);
+    check_events(run);
+    if (!replay) return;
+    const uint64_t hash = shove_world_hash(run->world);
+    REQUIRE(shove_world_restore(run->world, run->snapshot) == SHOVE_OK);
+    REQUIRE(shove_world_step(run->world) == SHOVE_OK && shove_world_hash(run->world) == hash);
+}
+
+static void call(Run *run) {
+    const uint8_t choice = byte(run) % 16;
+    if (choice < 9) {
+        const uint64_t hash = shove_world_hash(run->world);
+        const int32_t result = choice < 4   ? create(run)
+                               : choice < 8 ? change_body(run)
+                                            : change_shape(run);
+        REQUIRE(result >= 0 || shove_world_hash(run->world) == hash);
+    } else if (choice < 14) {
+        step(run, choice == 13);
+    } else {
+        check_queries(run);
+        if (choice == 15) check_against_a_copy(run);
+    }
+    check_states(run);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    Ledger ledger = {0};
+    Run run = {.input = data, .end = data + size};
+    shove_world_def def = shove_world_defaults();
+    def.allocator = ledger_allocator(&ledger);
+    def.mode = (shove_mode)(byte(&run) % 2);
+    def.stay_events = true;
+    REQUIRE(shove_world_create(&def, &run.world) == SHOVE_OK);
+    REQUIRE(shove_snapshot_create(run.world, &run.snapshot) == SHOVE_OK);
+    for (int32_t calls = 0; calls < MOST_CALLS && run.input < run.end; calls++) call(&run);
+    shove_snapshot_destroy(run.snapshot);
+    shove_world_destroy(run.world);
+    REQUIRE(ledger.bytes == 0 && ledger.wrong_sizes == 0);
+    return 0;
+}

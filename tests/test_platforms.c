@@ -1,0 +1,302 @@
+/* Kinematic bodies that carry, push and crush, and conveyors. */
+#include "support/stage.h"
+
+static shove_shape deck(void) { return shove_rect(-100, 0, 200, 8); }
+
+static void assert_crushed_by(shove_body_id body, shove_body_id a, shove_body_id b) {
+    const shove_body_state state = state_of(body);
+    assert_true(state.crushed);
+    const int32_t first = state.crushers[0].bits != a.bits;
+    assert_same(state.crushers[first], a);
+    assert_same(state.crushers[1 - first], b);
+}
+
+static void a_rider_keeps_its_place_at_any_speed(void) {
+    static const shove_vec2 speeds[] = {{3, 0}, {0, -5}, {0, 9}, {-40, 60}, {150, -150}, {0, 300}};
+    for (int32_t solid = 0; solid < 2; solid++) {
+        restart();
+        const shove_body_id lift = platform(solid ? deck() : one_way(deck()), 0, 0);
+        const shove_body_id body = actor(10, 0);
+        run(2);
+        for (int32_t i = 0; i < 4 * LENGTH_OF(speeds); i++) {
+            const shove_vec2 speed = speeds[i / 4];
+            launch(lift, speed.x, speed.y);
+            run(1);
+            assert_at(body, at(lift).x + 10, at(lift).y);
+            assert_velocity(body, 0, 0);
+            assert_same(state_of(body).ground, lift);
+            assert_vec3_near(state_of(body).ground_velocity, shove_xy(speed.x, speed.y), 0);
+        }
+        assert_int_equal(events_seen(SHOVE_BEGIN, body, lift), 1);
+    }
+}
+
+static void a_target_pose_is_reached_exactly_and_carries(void) {
+    const shove_body_id lift = platform(one_way(deck()), 0, 0), body = actor(10, 0);
+    run(2);
+    for (int32_t i = 1; i <= 100; i++) {
+        const float turn = (float)i * 0.13f;
+        const shove_vec3 target = staged_place(shove_xy(50 * sinf(turn), 50 - 50 * cosf(turn)));
+        assert_ok(shove_body_move_to(world, lift, target, 0));
+        run(1);
+        assert_vec3_near(shove_body_position(world, lift), target, 0);
+        assert_about(body, at(lift).x + 10, at(lift).y, 0.001 + 2 * grain());
+        assert_true(state_of(body).grounded);
+    }
+    const shove_vec3 last = at(lift);
+    run(3);
+    assert_vec3_near(at(lift), last, 0);
+}
+
+static void a_teleport_carries_nothing(void) {
+    const shove_body_id lift = platform(deck(), 0, 0), body = actor(10, 0);
+    run(2);
+    teleport(lift, 30, 0);
+    run(2);
+    assert_at(body, 10, 0);
+}
+
+static void grip_does_not_carry_twice_and_two_platforms_carry_once(void) {
+    platform(shove_rect(-100, 0, 100, 8), 3, 0);
+    platform(shove_rect(0, 0, 100, 8), 3, 0);
+    const shove_body_id body = actor(0, 0);
+    EDIT(body, grip, 5);
+    run(2);
+    const float before = at(body).x;
+    run(10);
+    assert_at(body, before + 30, 0);
+    assert_velocity(body, 0, 0);
+}
+
+static void a_mixed_tower_rides_as_one(void) {
+    const shove_body_id lift = platform(deck(), 0, 0);
+    shove_body_id tower[6];
+    for (int32_t i = 5; i >= 0; i--)
+        tower[i] = spawn(def_at(i % 3 == 1 ? SHOVE_CHARACTER : SHOVE_DYNAMIC, 0, -16 * (float)i),
+                         box(16, 16));
+    run(8);
+    static const shove_vec2 speeds[] = {{3, 0}, {0, 4}, {0, -4}, {-5, -2}};
+    for (int32_t step = 0; step < 20; step++) {
+        launch(lift, speeds[step / 5].x, speeds[step / 5].y);
+        run(1);
+        for (int32_t i = 0; i < 6; i++) {
+            assert_at(tower[i], at(lift).x, at(lift).y - 16 * (float)i);
+            assert_true(state_of(tower[i]).grounded && !state_of(tower[i]).crushed);
+        }
+    }
+}
+
+static void a_character_on_a_crate_rides_a_lift(void) {
+    const shove_body_id lift = platform(deck(), 0, 0), load = crate(0, 0);
+    const shove_body_id body = spawn(def_at(SHOVE_CHARACTER, 0, -16), figure());
+    run(4);
+    for (int32_t step = 0; step < 20; step++) {
+        launch(lift, 2, step < 10 ? -6 : 6);
+        run(1);
+        assert_at(load, at(lift).x, at(lift).y);
+        assert_at(body, at(lift).x, at(lift).y - 16);
+        assert_same(state_of(body).ground, load);
+    }
+}
+
+static void a_wall_wipes_a_rider_off_without_crushing_it(void) {
+    platform(shove_rect(-300, 0, 400, 8), 3, 0);
+    block(40, -50, 16, 48);
+    const shove_body_id body = actor(0, 0);
+    run(30);
+    assert_at(body, 32, 0);
+    assert_true(state_of(body).grounded && !state_of(body).crushed);
+}
+
+static void a_lift_leaves_its_rider_on_a_floor_and_picks_it_up_again(void) {
+    const shove_body_id floor = block(-200, 40, 400, 8), lift = platform(deck(), 0, 3);
+    const shove_body_id body = actor(0, 0);
+    run(30);
+    assert_at(body, 0, 40);
+    assert_same(state_of(body).ground, floor);
+    launch(lift, 0, -7);
+    run(20);
+    assert_at(body, 0, -50);
+    assert_same(state_of(body).ground, lift);
+}
+
+static void a_fast_thin_ram_pushes_and_never_passes(void) {
+    ground();
+    const shove_body_id ram = platform(shove_rect(-101, -60, 1, 60), 70, 0), body = actor(0, 0);
+    run(10);
+    assert_at(body, at(ram).x - 100 + 8, 0);
+    assert_true(touching(body, ram, NULL) && !state_of(body).crushed);
+    launch(ram, 0, 0);
+    run(3);
+    assert_at(body, 608, 0);
+}
+
+static void a_ram_pushes_a_row_of_crates(void) {
+    ground();
+    platform(shove_rect(-40, -60, 16, 60), 3, 0);
+    const shove_body_id row[] = {actor(40, 0), actor(20, 0), actor(0, 0)};
+    for (int32_t step = 0; step < 30; step++) {
+        run(1);
+        for (int32_t i = 0; i < 3; i++) assert_false(state_of(row[i]).crushed);
+    }
+    for (int32_t i = 0; i < 3; i++) assert_at(row[i], 106 - 16 * (float)i, 0);
+}
+
+static void a_ram_pushes_a_character_and_the_crate_beyond_it(void) {
+    ground();
+    platform(shove_rect(-40, -60, 16, 60), 3, 0);
+    const shove_body_id body = spawn(def_at(SHOVE_CHARACTER, 0, 0), figure()), load = crate(20, 0);
+    run(30);
+    assert_at(body, 74, 0);
+    assert_at(load, 90, 0);
+}
+
+static void a_ram_pushes_a_crate_and_crushes_it_on_a_character(void) {
+    ground();
+    const shove_body_id ram = platform(shove_rect(-24, -60, 16, 60), 1, 0), load = crate(0, 0);
+    const shove_body_id body = spawn(def_at(SHOVE_CHARACTER, 20, 0), figure());
+    run(8);
+    assert_at(body, 20, 0);
+    assert_crushed_by(load, ram, body);
+}
+
+static void a_press_names_both_culprits_and_lets_go(void) {
+    const shove_body_id floor = ground(), body = actor(0, 0);
+    const shove_body_id press = platform(shove_rect(-100, -figure_height() - 46, 200, 40), 0, 2);
+    run(3);
+    assert_false(state_of(body).crushed);
+    for (int32_t i = 0; i < 5; i++) {
+        run(1);
+        assert_crushed_by(body, floor, press);
+        assert_at(body, 0, 0);
+    }
+    launch(press, 0, -2);
+    run(6);
+    assert_false(state_of(body).crushed);
+    assert_at(body, 0, 0);
+}
+
+static void a_lift_crushes_its_rider_on_a_roof(void) {
+    const shove_body_id roof = block(-200, -61, 400, 1), lift = platform(deck(), 0, -5);
+    const shove_body_id body = actor(0, 0);
+    run(10);
+    assert_crushed_by(body, roof, lift);
+    assert_near(overlap_of(body, roof), 0, 0);
+}
+
+static void two_rams_crush_what_lies_between(void) {
+    ground();
+    const shove_body_id left = platform(shove_rect(-60, -60, 40, 60), 2, 0);
+    const shove_body_id right = platform(shove_rect(20, -60, 40, 60), -2, 0), body = actor(0, 0);
+    run(8);
+    assert_crushed_by(body, left, right);
+    assert_near(at(body).y, 0, 0);
+}
+
+static void a_one_way_lift_passes_a_rider_that_meets_a_roof(void) {
+    block(-200, -70, 400, 10);
+    ground();
+    platform(one_way(deck()), 0, -3);
+    const shove_body_id body = actor(0, 0);
+    for (int32_t i = 0; i < 50; i++) {
+        run(1);
+        assert_false(state_of(body).crushed);
+        assert_true(at(body).y >= figure_height() - 60);
+    }
+    assert_at(body, 0, 0);
+}
+
+static void a_conveyor_carries_and_leaves_the_velocity(void) {
+    shove_shape belt = shove_rect(-100, 0, 400, 8);
+    belt.surface.conveyor = shove_xy(2, 0);
+    fixed(belt);
+    const shove_body_id body = actor(0, 0);
+    run(2);
+    const float before = at(body).x;
+    run(10);
+    assert_at(body, before + 20, 0);
+    assert_velocity(body, 0, 0);
+    assert_vec3_near(state_of(body).ground_velocity, shove_xy(2, 0), 0);
+    drive(body, -2, 10);
+    assert_at(body, before + 20, 0);
+}
+
+static void a_jump_leaves_a_rising_lift_given_its_speed(void) {
+    platform(deck(), 2, -4);
+    const shove_body_id body = actor(0, 0);
+    run(5);
+    const shove_vec3 speed = state_of(body).ground_velocity;
+    launch(body, speed.x, speed.y - 10);
+    run(1); /* it stood there as this step began, so it is carried once more */
+    const shove_vec3 start = at(body);
+    run(4);
+    assert_false(state_of(body).grounded);
+    assert_about(body, start.x + 8, start.y - 56 + 14 * GRAVITY, 0.001 + 5 * grain());
+}
+
+static void a_turning_plank_carries_its_rider_round(void) {
+    const shove_body_id plank = platform(deck(), 0, 0), body = actor(60, 0);
+    EDIT(body, grip, 2);
+    run(2);
+    assert_ok(shove_body_set_spin(world, plank, 0.01f));
+    for (int32_t i = 0; i < 90; i++) {
+        if (i == 30) assert_ok(shove_body_set_spin(world, plank, -0.01f));
+        run(1);
+        assert_same(state_of(body).ground, plank);
+        assert_near(overlap_of(body, plank), 0, 0.002 + 4 * grain());
+    }
+    assert_near(hypot(at(body).x, at(body).y), 60, 3);
+}
+
+static void a_turning_arm_sweeps_a_body_ahead_of_it(void) {
+    weightless();
+    shove_body_def def = def_at(SHOVE_KINEMATIC, 0, 0);
+    def.spin = 0.2f;
+    const shove_body_id arm = spawn(def, shove_rect(0, -1, 400, 2)), body = actor(100, 60);
+    for (int32_t i = 1; i <= 5; i++) {
+        run(1);
+        assert_true(atan2f(at(body).y - 8, at(body).x) > 0.2f * (float)i);
+        assert_near(overlap_of(body, arm), 0, 0.002 + 4 * grain());
+    }
+}
+
+static void a_turntable_carries_about_the_up_axis(void) {
+    shove_body_def def = shove_body_defaults(SHOVE_KINEMATIC);
+    shove_shape table = shove_rect(-100, -100, 200, 200);
+    table.z_min = -8;
+    shove_body_id turntable;
+    assert_ok(shove_body_create(world, &def, &table, 1, &turntable));
+    const shove_body_id body = actor(50, 0);
+    run(2);
+    assert_ok(shove_body_set_spin(world, turntable, 3 * DEGREES));
+    run(30);
+    assert_vec3_near(shove_body_position(world, body), shove_xyz(0, 50, 0), 0.01);
+}
+
+int main(void) {
+    static const Play plays[] = {
+        PLAY(a_rider_keeps_its_place_at_any_speed, VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
+        PLAY(a_target_pose_is_reached_exactly_and_carries, VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
+        PLAY(a_teleport_carries_nothing, VIEWS_ALL | EACH_MOVER),
+        PLAY(grip_does_not_carry_twice_and_two_platforms_carry_once, VIEWS_ALL | EACH_MOVER),
+        PLAY(a_mixed_tower_rides_as_one, VIEWS_ALL),
+        PLAY(a_character_on_a_crate_rides_a_lift, VIEWS_ALL),
+        PLAY(a_wall_wipes_a_rider_off_without_crushing_it, VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
+        PLAY(a_lift_leaves_its_rider_on_a_floor_and_picks_it_up_again,
+             VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
+        PLAY(a_fast_thin_ram_pushes_and_never_passes, VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
+        PLAY(a_ram_pushes_a_row_of_crates, VIEWS_ALL),
+        PLAY(a_ram_pushes_a_character_and_the_crate_beyond_it, VIEWS_ALL),
+        PLAY(a_ram_pushes_a_crate_and_crushes_it_on_a_character, VIEWS_ALL),
+        PLAY(a_press_names_both_culprits_and_lets_go, VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
+        PLAY(a_lift_crushes_its_rider_on_a_roof, VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
+        PLAY(two_rams_crush_what_lies_between, VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
+        PLAY(a_one_way_lift_passes_a_rider_that_meets_a_roof, VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
+        PLAY(a_conveyor_carries_and_leaves_the_velocity, VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
+        PLAY(a_jump_leaves_a_rising_lift_given_its_speed, VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
+        PLAY(a_turning_plank_carries_its_rider_round, VIEWS_PLANAR | EACH_FIGURE | EACH_MOVER),
+        PLAY(a_turning_arm_sweeps_a_body_ahead_of_it, VIEWS_PLANAR | EACH_FIGURE | EACH_MOVER),
+        PLAY(a_turntable_carries_about_the_up_axis, VIEW_Z_UP | EACH_MOVER),
+    };
+    return stage_run(plays, LENGTH_OF(plays));
+}

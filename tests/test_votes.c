@@ -1,0 +1,197 @@
+/* Dynamic bodies against each other: shares of mass, the immovable side's vote, and crowds. */
+#include "support/stage.h"
+
+static shove_body_id weight(float x, float y, float mass, shove_shape shape) {
+    shove_body_def def = def_at(SHOVE_DYNAMIC, x, y);
+    def.mass = mass;
+    return spawn(def, shape);
+}
+
+static void an_overlap_is_shared_by_mass(void) {
+    weightless();
+    const shove_body_id light = weight(0, 0, 1, figure()), heavy = weight(12, 0, 3, figure());
+    run(30);
+    assert_about(light, -3, 0, 0.02 + 8 * grain());
+    assert_about(heavy, 13, 0, 0.02 + 8 * grain());
+    assert_velocity(light, 0, 0);
+}
+
+static void each_loses_its_share_of_the_closing_speed_and_no_momentum_passes(void) {
+    weightless();
+    const shove_body_id light = weight(0, 0, 1, figure()), heavy = weight(17, 0, 3, figure());
+    launch(light, 2, 0);
+    run(1);
+    assert_vec3_near(state_of(light).velocity, shove_xy(0.5f, 0), 0.01);
+    assert_vec3_near(state_of(heavy).velocity, shove_xy(0, 0), 0.01);
+}
+
+static void equal_bouncy_bodies_swap_directions(void) {
+    weightless();
+    const shove_body_id left = actor(0, 0), right = actor(19, 0);
+    EDIT(left, bounce, 1);
+    launch(left, 2, 0);
+    launch(right, -2, 0);
+    run(1);
+    assert_vec3_near(state_of(left).velocity, shove_xy(-2, 0), 0.01);
+    assert_vec3_near(state_of(right).velocity, shove_xy(2, 0), 0.01);
+}
+
+static void a_stack_of_any_masses_and_widths_ends_flush(void) {
+    enum { COUNT = 12 };
+    Rng rng = {7};
+    ground();
+    shove_body_id stack[COUNT];
+    for (int32_t n = 0; n < COUNT; n++) {
+        const int32_t i = n * 5 % COUNT;
+        stack[i] = weight(0, -19 * (float)i, powf(10, (float)rng_int(&rng, -3, 3)),
+                          box((float)rng_int(&rng, 6, 30) * 2, 16));
+    }
+    run(40);
+    for (int32_t i = 0; i < COUNT; i++) {
+        assert_at(stack[i], 0, -16 * (float)i);
+        assert_velocity(stack[i], 0, 0);
+        if (i > 0) assert_same(state_of(stack[i]).ground, stack[i - 1]);
+    }
+}
+
+static void any_figure_rests_flush_on_a_crate_and_under_one(void) {
+    ground();
+    const shove_body_id under = crate(0, 0), body = actor(0, -20), over = crate(0, -50);
+    run(60);
+    assert_at(under, 0, 0);
+    assert_at(body, 0, -16);
+    assert_at(over, 0, -16 - figure_height());
+    assert_true(state_of(body).grounded && state_of(over).grounded);
+}
+
+static void a_pyramid_stands_and_falls_flush_when_its_floor_goes(void) {
+    const shove_body_id shelf = ground();
+    block(-200, 100, 400, 16);
+    shove_body_id bricks[15];
+    shove_vec2 places[15];
+    for (int32_t level = 0, n = 0; level < 5; level++)
+        for (int32_t i = 0; i < 5 - level; i++, n++) {
+            places[n] = (shove_vec2){(float)(16 * i + 8 * level), (float)(-16 * level)};
+            bricks[n] = crate(places[n].x, places[n].y);
+        }
+    run(30);
+    for (int32_t n = 0; n < 15; n++) assert_at(bricks[n], places[n].x, places[n].y);
+    assert_ok(shove_body_destroy(world, shelf));
+    run(3);
+    for (int32_t n = 0; n < 15; n++) assert_false(state_of(bricks[n]).grounded);
+    run(40);
+    for (int32_t n = 0; n < 15; n++) assert_at(bricks[n], places[n].x, places[n].y + 100);
+}
+
+static void a_body_slides_over_a_row_of_crates(void) {
+    ground();
+    shove_body_id row[10];
+    for (int32_t i = 0; i < 10; i++) row[i] = crate(16 * (float)i, 0);
+    const shove_body_id body = crate(0, -16);
+    run(2);
+    drive(body, 0.5f, 200);
+    assert_at(body, 100, -16);
+    for (int32_t i = 0; i < 10; i++) assert_at(row[i], 16 * (float)i, 0);
+}
+
+static void a_fast_fall_lands_on_top_of_a_crate(void) {
+    for (int32_t speed = 5; speed <= 30; speed += 5) {
+        restart();
+        ground();
+        const shove_body_id under = crate(0, 0), over = crate(3, -17);
+        launch(over, 0, (float)speed);
+        run(5);
+        assert_at(under, 0, 0);
+        assert_at(over, 3, -16);
+    }
+}
+
+static void a_heavy_pusher_packs_a_row_against_a_wall(void) {
+    ground();
+    block(200, -100, 16, 100);
+    shove_body_id row[8];
+    for (int32_t i = 0; i < 8; i++) row[i] = crate(20 + 21 * (float)i, 0);
+    const shove_body_id pusher = weight(0, 0, 1000, box(16, 16));
+    drive(pusher, 6, 60);
+    assert_at(pusher, 64, 0);
+    for (int32_t i = 0; i < 8; i++) {
+        assert_at(row[i], 80 + 16 * (float)i, 0);
+        assert_false(state_of(row[i]).crushed);
+    }
+}
+
+static void a_stack_with_grip_stands_on_a_slope(void) {
+    fixed(shove_slope(-200, -50, 400, 100, 0, 100));
+    const shove_body_id stack[] = {crate(0, -3), crate(0, -20), crate(0, -37)};
+    for (int32_t i = 0; i < 3; i++) EDIT(stack[i], grip, 1);
+    run(30);
+    const shove_vec3 base = at(stack[0]);
+    run(100);
+    for (int32_t i = 0; i < 3; i++) {
+        assert_about(stack[i], base.x, base.y - 16 * (float)i, 0.01 + 2 * grain());
+        assert_true(state_of(stack[i]).grounded);
+    }
+}
+
+static void bodies_on_one_spot_are_apart_in_a_few_seconds(void) {
+    enum { COUNT = 20 };
+    weightless();
+    shove_body_id bodies[COUNT];
+    for (int32_t i = 0; i < COUNT; i++) bodies[i] = actor(0, 0);
+    run(240);
+    for (int32_t i = 0; i < COUNT; i++)
+        for (int32_t j = 0; j < i; j++) assert_near(overlap_of(bodies[i], bodies[j]), 0, 0.1);
+}
+
+static void a_heap_of_balls_is_calm_and_stays_in_its_bin(void) {
+    enum { COUNT = 80 };
+    const shove_body_id bin = block(-51, 0, 102, 1);
+    attach(bin, shove_rect(-51, -600, 1, 600));
+    attach(bin, shove_rect(50, -600, 1, 600));
+    shove_body_id balls[COUNT];
+    for (int32_t i = 0; i < COUNT; i++)
+        balls[i] = weight((float)(i % 5 * 17 + i % 3 - 36), (float)(i * -4 - 10), 1,
+                          shove_circle(0, 0, (float)(5 + i % 4)));
+    run(300);
+    for (int32_t step = 0; step < 20; step++) {
+        shove_vec3 before[COUNT];
+        for (int32_t i = 0; i < COUNT; i++) before[i] = at(balls[i]);
+        run(1);
+        for (int32_t i = 0; i < COUNT; i++) {
+            assert_vec3_near(at(balls[i]), before[i], 1);
+            assert_true(fabsf(at(balls[i]).x) < 50 && at(balls[i]).y < 0);
+            assert_near(overlap_of(balls[i], bin), 0, 0.002 + 2 * grain());
+        }
+    }
+}
+
+static void neighbours_move_a_ball_by_at_most_its_radius(void) {
+    weightless();
+    const shove_body_id small = weight(1, 0, 0.01f, shove_circle(0, 0, 2));
+    for (int32_t i = 0; i < 4; i++) weight(0, (float)i, 100, shove_circle(0, 0, 40));
+    for (int32_t step = 0; step < 30; step++) {
+        const shove_vec3 before = at(small);
+        run(1);
+        assert_true(hypot(at(small).x - before.x, at(small).y - before.y) <= 2.001 + 4 * grain());
+    }
+}
+
+int main(void) {
+    static const Play plays[] = {
+        PLAY(an_overlap_is_shared_by_mass, VIEWS_ALL | EACH_EXACT_FIGURE),
+        PLAY(each_loses_its_share_of_the_closing_speed_and_no_momentum_passes,
+             VIEWS_ALL | EACH_EXACT_FIGURE),
+        PLAY(equal_bouncy_bodies_swap_directions, VIEWS_ALL | EACH_EXACT_FIGURE),
+        PLAY(a_stack_of_any_masses_and_widths_ends_flush, VIEWS_ALL),
+        PLAY(any_figure_rests_flush_on_a_crate_and_under_one, VIEWS_ALL | EACH_FIGURE),
+        PLAY(a_pyramid_stands_and_falls_flush_when_its_floor_goes, VIEWS_ALL),
+        PLAY(a_body_slides_over_a_row_of_crates, VIEWS_ALL),
+        PLAY(a_fast_fall_lands_on_top_of_a_crate, VIEWS_ALL),
+        PLAY(a_heavy_pusher_packs_a_row_against_a_wall, VIEWS_ALL),
+        PLAY(a_stack_with_grip_stands_on_a_slope, VIEWS_ALL),
+        PLAY(bodies_on_one_spot_are_apart_in_a_few_seconds, VIEWS_ALL | EACH_FIGURE),
+        PLAY(a_heap_of_balls_is_calm_and_stays_in_its_bin, VIEWS_PLANAR),
+        PLAY(neighbours_move_a_ball_by_at_most_its_radius, VIEWS_PLANAR),
+    };
+    return stage_run(plays, LENGTH_OF(plays));
+}

@@ -263,6 +263,56 @@ static void it_collects_what_it_walks_through(void) {
     assert_int_equal(events_seen(SHOVE_END, body, coin), 1);
 }
 
+static void a_floating_character_pushes_a_crate_by_mass(void) {
+    weightless();
+    const shove_body_id body = hero(0, 0), load = spawn(def_at(SHOVE_DYNAMIC, 16, 8), box(16, 40));
+    EDIT(load, mass, 3);
+    drive(body, 4, 10);
+    assert_about(body, 10, 0, 0.01 + 10 * grain());
+    assert_about(load, 26, 8, 0.01 + 10 * grain());
+    assert_velocity(load, 0, 0);
+}
+
+static void a_ball_is_pushed_along_the_floor(void) {
+    ground();
+    const shove_body_id body = hero(0, 0);
+    const shove_body_id ball = spawn(def_at(SHOVE_DYNAMIC, 16, 0), shove_circle(0, -8, 8));
+    drive(body, 4, 20);
+    assert_about(body, 40, 0, 0.05 + 20 * grain());
+    assert_about(ball, 56, 0, 0.05 + 20 * grain());
+}
+
+static void a_small_ball_is_not_trodden_into_the_floor(void) {
+    const shove_body_id floor = ground(), body = hero(0, 0);
+    const shove_body_id ball = spawn(def_at(SHOVE_DYNAMIC, 20, 0), shove_circle(0, -3, 3));
+    for (int32_t i = 0; i < 40; i++) {
+        drive(body, 3, 1);
+        assert_near(overlap_of(ball, floor) + overlap_of(ball, body), 0, 0.01 + 4 * grain());
+        assert_false(state_of(ball).crushed);
+    }
+    assert_true(at(body).x > 50);
+}
+
+static void a_crate_that_will_not_move_is_stepped_on(void) {
+    ground();
+    block(60, -5, 100, 5);
+    const shove_body_id low = spawn(def_at(SHOVE_DYNAMIC, 40, 0), box(40, 5)), body = hero(0, 0);
+    EDIT(body, step_height, 6);
+    drive(body, 2, 50);
+    assert_about(body, 100, -5, 0.01);
+    assert_at(low, 40, 0);
+}
+
+static void a_crate_is_pushed_across_a_moving_deck(void) {
+    const shove_body_id lift = platform(shove_rect(-100, 0, 300, 8), 0, 0);
+    const shove_body_id body = hero(0, 0), load = crate(16, 0);
+    run(2);
+    launch(lift, -3, -2);
+    drive(body, 2, 20);
+    assert_about(body, -40, -40, 0.01 + 20 * grain());
+    assert_about(load, -24, -40, 0.01 + 20 * grain());
+}
+
 int main(void) {
     static const Play plays[] = {
         PLAY(a_move_lists_each_surface_and_leaves_the_velocity, VIEWS_ALL | EACH_FIGURE),
@@ -285,6 +335,11 @@ int main(void) {
         PLAY(characters_that_meet_head_on_stop_flush, VIEWS_ALL | EACH_FIGURE),
         PLAY(characters_spawned_in_each_other_can_walk_apart, VIEWS_ALL | EACH_FIGURE),
         PLAY(it_collects_what_it_walks_through, VIEWS_ALL | EACH_FIGURE),
+        PLAY(a_floating_character_pushes_a_crate_by_mass, VIEWS_ALL | EACH_FIGURE),
+        PLAY(a_ball_is_pushed_along_the_floor, VIEWS_ALL | EACH_EXACT_FIGURE),
+        PLAY(a_small_ball_is_not_trodden_into_the_floor, VIEWS_ALL | EACH_FIGURE),
+        PLAY(a_crate_that_will_not_move_is_stepped_on, VIEWS_ALL | EACH_FIGURE),
+        PLAY(a_crate_is_pushed_across_a_moving_deck, VIEWS_ALL | EACH_FIGURE),
     };
     return stage_run(plays, LENGTH_OF(plays));
 }

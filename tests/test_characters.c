@@ -291,6 +291,86 @@ static void it_walks_along_a_leaning_up(void) {
     assert_about(body, rest.x + 80, rest.y - 60, 0.02 + 40 * grain());
 }
 
+static void a_step_needs_room_on_top(void) {
+    for (int32_t room = 3; room <= 30; room += 27) {
+        restart();
+        ground();
+        block(20, -10, 200, 10);
+        block(20 + (float)room, -100, 200, 90);
+        const shove_body_id body = climber(0, 0, 10);
+        EDIT(body, step_width, 8);
+        drive(body, 1, 60);
+        assert_near(at(body).y, room > 8 ? -10 : 0, 0);
+    }
+}
+
+static void a_kerb_is_taken_from_a_slope_and_onto_one(void) {
+    ground();
+    fixed(shove_slope(20, -20, 80, 20, 0, 20));
+    block(100, -25, 40, 25);
+    block(140, -30, 80, 30);
+    fixed(shove_slope(140, -50, 80, 20, 0, 20));
+    const shove_body_id body = climber(0, 0, 8); /* a round one meets the kerb from lower down */
+    run(1);
+    stroll(body, 1.5f, 200);
+    stroll(body, -1.5f, 200);
+    assert_near(at(body).y, 0, 0);
+}
+
+static void a_step_height_does_not_climb_a_steep_face(void) {
+    static const float speeds[] = {0.25f, 2, 12};
+    for (int32_t s = 0; s < LENGTH_OF(speeds); s++) {
+        restart();
+        ground();
+        fixed(shove_slope(12, -150, 100, 150, 0, 150));
+        const shove_body_id body = climber(0, 0, 10);
+        for (int32_t i = 0; i < 80; i++) {
+            drive(body, speeds[s], 1);
+            assert_near(at(body).y, 0, 0);
+        }
+    }
+}
+
+static void a_jump_along_a_slope_keeps_its_arc(void) {
+    hill(32);
+    const shove_body_id body = hero(0, 0);
+    drive(body, 3, 20);
+    const shove_vec3 start = at(body);
+    launch(body, 3, -10);
+    run(4);
+    assert_about(body, start.x + 12, start.y - 40 + 10 * GRAVITY, 0.01 + 4 * grain());
+    assert_false(state_of(body).grounded);
+}
+
+static void a_jump_beside_a_wall_of_boxes_loses_no_height(void) {
+    ground();
+    for (int32_t i = 1; i < 20; i++) block(8, -8 * (float)i, 8, 8);
+    const shove_body_id body = hero(0, 0);
+    EDIT(body, corner_correction, 4);
+    launch(body, 0, -12);
+    drive(body, 3, 10);
+    assert_about(body, 0, 55 * GRAVITY - 120, 0.001 + 10 * grain());
+}
+
+static void a_seam_in_a_roof_is_no_corner(void) {
+    block(-100, -60, 106, 20);
+    block(6, -60, 100, 20);
+    const shove_body_id body = hero(0, 0);
+    EDIT(body, corner_correction, 4);
+    launch(body, 0, -30);
+    run(1);
+    assert_at(body, 0, figure_height() - 40);
+}
+
+static void a_narrow_crack_is_walked_over(void) {
+    block(-100, 0, 120, 50);
+    block(24, 0, 100, 50);
+    const shove_body_id body = hero(0, 0);
+    run(1);
+    stroll(body, 0.5f, 50);
+    assert_near(at(body).y, 0, 0);
+}
+
 int main(void) {
     static const Play plays[] = {
         PLAY(a_hill_is_crossed_at_one_speed, VIEWS_ALL | EACH_FIGURE),
@@ -313,6 +393,13 @@ int main(void) {
         PLAY(it_comes_to_rest_between_two_steep_faces, VIEWS_ALL | EACH_FIGURE),
         PLAY(it_walks_a_curved_chain_at_one_speed, VIEWS_PLANAR | EACH_FIGURE),
         PLAY(it_walks_along_a_leaning_up, VIEWS_PLANAR | EACH_FIGURE),
+        PLAY(a_step_needs_room_on_top, VIEWS_ALL | EACH_FIGURE),
+        PLAY(a_kerb_is_taken_from_a_slope_and_onto_one, VIEWS_ALL | EACH_FIGURE),
+        PLAY(a_step_height_does_not_climb_a_steep_face, VIEWS_ALL | EACH_FIGURE),
+        PLAY(a_jump_along_a_slope_keeps_its_arc, VIEWS_ALL | EACH_FIGURE),
+        PLAY(a_jump_beside_a_wall_of_boxes_loses_no_height, VIEWS_ALL | EACH_FIGURE),
+        PLAY(a_seam_in_a_roof_is_no_corner, VIEWS_ALL | EACH_FIGURE),
+        PLAY(a_narrow_crack_is_walked_over, VIEWS_ALL | EACH_FIGURE),
     };
     return stage_run(plays, LENGTH_OF(plays));
 }

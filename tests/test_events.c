@@ -233,6 +233,24 @@ static void the_callback_can_open_a_floor_under_a_resting_body(void) {
     assert_at(body, 0, 0);
 }
 
+static void a_solid_bullet_reports_a_body_that_it_crosses(void) {
+    weightless();
+    const shove_body_id shot = spawn(def_at(SHOVE_DYNAMIC, 0, 0), shove_circle(0, -8, 1));
+    const shove_body_id target = crate(200, 0);
+    EDIT(shot, bullet, true);
+    launch(shot, 400, 0);
+    run(3);
+    assert_int_equal(events_seen(SHOVE_BEGIN, shot, target), 1);
+}
+
+static void a_resting_stack_keeps_its_contacts(void) {
+    ground();
+    const shove_body_id under = crate(0, 0), body = actor(0, -16), beside = crate(16, 0);
+    run(50);
+    assert_int_equal(events_seen(SHOVE_STAY, body, under), 49);
+    assert_int_equal(events_seen(SHOVE_BEGIN, beside, under), 0);
+}
+
 int main(void) {
     static const Play plays[] = {
         PLAY(a_landing_is_described_from_either_side, VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
@@ -250,6 +268,8 @@ int main(void) {
         PLAY(a_teleported_bullet_crosses_nothing, VIEWS_ALL | EACH_MOVER),
         PLAY(the_callback_drops_a_contact_or_only_reports_it, VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
         PLAY(the_callback_can_open_a_floor_under_a_resting_body, VIEWS_ALL | EACH_MOVER),
+        PLAY(a_solid_bullet_reports_a_body_that_it_crosses, VIEWS_ALL),
+        PLAY(a_resting_stack_keeps_its_contacts, VIEWS_ALL | EACH_FIGURE),
     };
     return stage_run(plays, LENGTH_OF(plays));
 }

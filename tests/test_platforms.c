@@ -273,6 +273,97 @@ static void a_turntable_carries_about_the_up_axis(void) {
     assert_vec3_near(shove_body_position(world, body), shove_xyz(0, 50, 0), 0.01);
 }
 
+static void a_character_walks_a_moving_slope_at_one_speed(void) {
+    const shove_body_id ship = platform(shove_slope(-100, -50, 200, 100, 0, 100), 0, 0);
+    const shove_body_id body = spawn(def_at(SHOVE_CHARACTER, 0, -10), figure());
+    run(10);
+    for (int32_t i = 0; i < 40; i++) {
+        launch(ship, i % 16 < 8 ? 5 : -5, i % 10 < 5 ? 3 : -3);
+        drive(body, i < 20 ? 2 : -2, 1);
+        assert_true(state_of(body).grounded);
+    }
+    assert_near(at(body).x, at(ship).x, 0.01 + 40 * grain());
+}
+
+static void a_rider_with_grip_keeps_its_place_on_a_moving_slope(void) {
+    const shove_body_id ship = platform(shove_slope(-100, -50, 200, 100, 0, 100), 0, 0);
+    const shove_body_id body = actor(0, -10);
+    EDIT(body, grip, 1);
+    run(20);
+    const shove_vec3 seat = at(body);
+    for (int32_t i = 0; i < 60; i++) {
+        launch(ship, i % 16 < 8 ? 5 : -4, i % 10 < 5 ? 3 : -3);
+        run(1);
+        assert_true(state_of(body).grounded);
+    }
+    assert_about(body, at(ship).x + seat.x, at(ship).y + seat.y, 0.01 + 20 * grain());
+}
+
+static void a_fall_onto_a_sinking_lift_lands_once(void) {
+    const shove_body_id lift = platform(deck(), 0, 6), body = actor(0, -10);
+    run(40);
+    assert_at(body, 0, 240);
+    assert_velocity(body, 0, 0);
+    assert_int_equal(events_seen(SHOVE_BEGIN, body, lift), 1);
+}
+
+static void riders_side_by_side_and_against_a_rail_keep_their_places(void) {
+    const shove_body_id lift = platform(deck(), 0, 0);
+    attach(lift, shove_rect(24, -40, 8, 40));
+    const shove_body_id riders[] = {actor(0, 0), actor(16, 0), actor(-16, 0)};
+    run(2);
+    for (int32_t i = 0; i < 20; i++) {
+        launch(lift, i < 10 ? 7 : -5, i % 8 < 4 ? 2 : -2);
+        run(1);
+        assert_about(riders[0], at(lift).x, at(lift).y, 0.001);
+        assert_about(riders[1], at(lift).x + 16, at(lift).y, 0.001);
+        assert_about(riders[2], at(lift).x - 16, at(lift).y, 0.001);
+        assert_false(state_of(riders[0]).crushed || state_of(riders[1]).crushed);
+    }
+}
+
+static void a_press_crushes_a_whole_stack(void) {
+    const shove_body_id floor = ground(), press = platform(shove_rect(-50, -90, 100, 40), 0, 1);
+    const shove_body_id stack[] = {crate(0, -16), crate(0, 0), crate(0, -32)};
+    run(5);
+    for (int32_t i = 0; i < 3; i++) {
+        assert_crushed_by(stack[i], floor, press);
+        assert_near(overlap_of(stack[i], floor), 0, 0);
+    }
+}
+
+static void a_crushed_body_never_enters_the_wall_however_long_it_lasts(void) {
+    const shove_body_id floor = ground(), wall = block(8, -100, 2, 100), body = actor(0, 0);
+    platform(shove_rect(-70, -100, 60, 100), 1.5f, 0);
+    for (int32_t i = 0; i < 80; i++) {
+        run(1);
+        assert_near(overlap_of(body, wall) + overlap_of(body, floor), 0, 0.001 + 2 * grain());
+        assert_true(at(body).x <= 0);
+    }
+}
+
+static void a_conveyor_carries_a_stack_and_packs_it_against_a_wall(void) {
+    shove_shape belt = shove_rect(-100, 0, 400, 8);
+    belt.surface.conveyor = shove_xy(2, 0);
+    fixed(belt);
+    block(60, -100, 8, 100);
+    const shove_body_id front = crate(20, 0), back = crate(0, 0), top = actor(0, -16);
+    run(50);
+    assert_at(front, 52, 0);
+    assert_at(back, 36, 0);
+    assert_about(top, 36, -16, 2); /* it may overshoot on the step that its crate stops */
+}
+
+static void a_moving_paddle_bounces_a_ball_and_passes_it_no_momentum(void) {
+    weightless();
+    platform(shove_rect(20, -50, 8, 100), -3, 0);
+    const shove_body_id ball = actor(0, 0);
+    EDIT(ball, bounce, 1);
+    launch(ball, 4, 0);
+    run(4);
+    assert_velocity(ball, -4, 0);
+}
+
 int main(void) {
     static const Play plays[] = {
         PLAY(a_rider_keeps_its_place_at_any_speed, VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
@@ -297,6 +388,17 @@ int main(void) {
         PLAY(a_turning_plank_carries_its_rider_round, VIEWS_PLANAR | EACH_FIGURE | EACH_MOVER),
         PLAY(a_turning_arm_sweeps_a_body_ahead_of_it, VIEWS_PLANAR | EACH_FIGURE | EACH_MOVER),
         PLAY(a_turntable_carries_about_the_up_axis, VIEW_Z_UP | EACH_MOVER),
+        PLAY(a_character_walks_a_moving_slope_at_one_speed, VIEWS_ALL | EACH_FIGURE),
+        PLAY(a_rider_with_grip_keeps_its_place_on_a_moving_slope,
+             VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
+        PLAY(a_fall_onto_a_sinking_lift_lands_once, VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
+        PLAY(riders_side_by_side_and_against_a_rail_keep_their_places,
+             VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
+        PLAY(a_press_crushes_a_whole_stack, VIEWS_ALL),
+        PLAY(a_crushed_body_never_enters_the_wall_however_long_it_lasts,
+             VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
+        PLAY(a_conveyor_carries_a_stack_and_packs_it_against_a_wall, VIEWS_ALL | EACH_MOVER),
+        PLAY(a_moving_paddle_bounces_a_ball_and_passes_it_no_momentum, VIEWS_ALL | EACH_FIGURE),
     };
     return stage_run(plays, LENGTH_OF(plays));
 }

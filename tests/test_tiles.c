@@ -250,10 +250,11 @@ static void points_and_lines_can_be_bodies(void) {
                                   shove_line(-6, 0, 0, 0)};
     for (int32_t i = 0; i < LENGTH_OF(shapes); i++) {
         const shove_body_id body = spawn(def_at(mover(), 0, -50), shapes[i]);
+        const float skin = 0.001f + 4 * grain(); /* only shapes with no thickness have one */
         run(20);
-        assert_at(body, 0, 0);
+        assert_about(body, 0, 0, skin);
         drive(body, 4, 40);
-        assert_at(body, 96, 0);
+        assert_about(body, 96, 0, skin);
         assert_ok(shove_body_destroy(world, body));
     }
 }

@@ -30,6 +30,14 @@ static inline Extras *extras_edit(World *world, uint32_t body) {
     return pool_edit(&world->extras, body_at(world, body)->extras);
 }
 
+/* For the bulk calls: the rows that hold all of these bodies, if they are alive, enabled and of one
+ * type that moves; otherwise null. */
+INTERNAL const Rows *bodies_shared_rows(const World *world, const shove_body_id *bodies,
+                                        int32_t count);
+
+/* As vector_is_valid(). */
+INTERNAL bool vectors_are_valid(const World *world, const Vec3 *vectors, int32_t count);
+
 /* Gives the body its Extras if it has none. */
 INTERNAL shove_status body_need_extras(World *world, uint32_t body);
 

@@ -12,13 +12,18 @@ uint32_t shape_roles(const World *world, const Body *body, const Shape *shape) {
     return TRAIT_SOLID | (has_triggers ? TRAIT_REPORTS : 0u);
 }
 
-static uint32_t form_simple_trait(const Form *form) {
-    if (form->kind != FORM_BOX) return 0;
+static uint32_t form_simple_traits(const World *world, const Form *form) {
+    const Aabb bounds = form_bounds(form);
+    if (form->kind != FORM_BOX ||
+        vec3_least(vec3_sub(bounds.max, bounds.min)) < THIN_PIXELS * world->def.pixel_size)
+        return 0;
     if (form->radius == 0) return TRAIT_BOX;
     const Vec3 size = vec3_sub(form->core.max, form->core.min);
     if (size.x != 0 || size.y != 0) return 0;
-    if (size.z == 0) return TRAIT_BALL;
-    return size.z >= ENDLESS ? TRAIT_DISC : 0u;
+    const uint32_t centered =
+        vec3_is_zero(vec3_add(form->core.min, form->core.max)) ? TRAIT_CENTERED : 0u;
+    if (size.z == 0) return TRAIT_BALL | centered;
+    return size.z >= ENDLESS ? TRAIT_DISC | centered : 0u;
 }
 
 static uint32_t settings_traits(const World *world, const Body *body) {
@@ -43,7 +48,9 @@ void body_describe_row(World *world, uint32_t body) {
         const bool one_way = !vec3_is_zero(surface->one_way);
         if (surface->bounce > 0 || one_way || surface->tag || !vec3_is_zero(surface->conveyor))
             traits &= ~(uint32_t)TRAIT_PLAIN;
-        simple = shape->next == s && !one_way ? form_simple_trait(shape_form(world, shape)) : 0;
+        if (shape->next == s && form_is_convex(shape_form(world, shape))) traits |= TRAIT_SINGLE;
+        simple =
+            shape->next == s && !one_way ? form_simple_traits(world, shape_form(world, shape)) : 0;
     }
     Rows *rows = ROWS_OF(world, record->flags);
     const Filter own = tuning_at(world, record->tuning)->filter;
@@ -52,7 +59,9 @@ void body_describe_row(World *world, uint32_t body) {
     rows->filter[row] = (Filter){own.category & any.category, own.mask & any.mask};
     rows->traits[row] = traits | simple;
     rows->tuning[row] = record->tuning;
-    rows->room[row] = NO_ROOM;
+    row_forget_room(rows, row);
+    if (simple & TRAIT_ROUND)
+        world->least_radius = minf(world->least_radius, row_radius(rows, row));
 }
 
 static void row_refresh(World *world, uint32_t body) {

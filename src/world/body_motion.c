@@ -39,9 +39,17 @@ shove_status shove_bodies_set_velocities(shove_world *world, const shove_body_id
         return REFUSE(&world->fault, SHOVE_ERROR_RANGE, "count is negative; pass 0 or more");
     if (count > 0 && (!bodies || !velocities))
         return REFUSE(&world->fault, SHOVE_ERROR_NULL, "bodies or velocities is null; pass both");
-    for (int32_t i = 0; i < count; i++) TRY(velocity_check(world, bodies[i], &velocities[i]));
+    const Rows *rows = bodies_shared_rows(world, bodies, count);
+    if (!rows || !vectors_are_valid(world, velocities, count)) {
+        for (int32_t i = 0; i < count; i++) TRY(velocity_check(world, bodies[i], &velocities[i]));
+        for (int32_t i = 0; i < count; i++)
+            velocity_write(world, body_at(world, id_slot(bodies[i].bits)), velocities[i]);
+        return SHOVE_OK;
+    }
+    const Body *records = world->bodies.store.bytes.data;
+    Vec3 *column = rows->velocity;
     for (int32_t i = 0; i < count; i++)
-        velocity_write(world, body_at(world, id_slot(bodies[i].bits)), velocities[i]);
+        column[records[id_slot(bodies[i].bits)].slot.link] = velocities[i];
     return SHOVE_OK;
 }
 
@@ -86,6 +94,7 @@ static shove_status enter_movable(World *world, const char *call, shove_body_id 
 /* A character takes the force and stays upright. */
 static shove_status body_apply(World *world, uint32_t body, Vec3 force, float torque) {
     TRY(check_vector(&world->fault, "force", force));
+    if (body_at(world, body)->flags & BODY_DISABLED) return SHOVE_OK; /* no step would use it up */
     Demands demands = body_demands(world, body);
     if (demands.type == SHOVE_CHARACTER) torque = 0;
     demands.turns |= torque != 0;

@@ -1,6 +1,7 @@
 /* Reading where a body is and what it touches. */
+#include "world/body.h"
 #include "world/footing.h"
-#include "world/placed.h"
+
 #include "world/platforms.h"
 
 static void state_from_row(const World *world, const Rows *rows, uint32_t row,
@@ -94,6 +95,14 @@ ALWAYS_INLINE shove_status bodies_read(const World *world, const shove_body_id *
                                        int32_t count, bool positions, Vec3 *out) {
     TRY(check_list(world, bodies, count));
     TRY(check_list(world, out, count));
+    const Rows *rows = bodies_shared_rows(world, bodies, count);
+    if (rows) {
+        const Body *records = world->bodies.store.bytes.data;
+        const Vec3 *column = positions ? rows->position : rows->velocity;
+        for (int32_t i = 0; i < count; i++)
+            out[i] = column[records[id_slot(bodies[i].bits)].slot.link];
+        return SHOVE_OK;
+    }
     for (int32_t i = 0; i < count; i++) {
         const Body *record = body_find(world, bodies[i]);
         if (!record) return SHOVE_ERROR_ID;

@@ -9,7 +9,8 @@
 static Vec3 character_go(World *world, uint32_t row, Vec3 move, HitLog *log) {
     Rows *rows = &world->driven;
     const Vec3 from = rows->position[row], to = vec3_add(from, move);
-    if (!room_holds(rows, row, from, to)) room_measure(world, rows, row, from, to);
+    if (!room_has(rows, row, from) || (!room_has(rows, row, to) && !(rows->walls[row] & VOTES_ALL)))
+        room_measure(world, rows, row, &from, &to);
     const Vec3 velocity = character_walk(world, row, move, log);
     rows_note_move(rows, row);
     return velocity;

@@ -6,9 +6,11 @@
 /* Faces that lean less than this are plain walls, not steep slopes. */
 #define UPRIGHT_SIN 0.01f
 
-static Footing *footing_edit(World *world, Rows *rows, uint32_t row) {
-    if (rows->footing[row] == NONE) {
-        if (!WORLD_PUSH(world, &world->footings, Footing)) return NULL;
+ALWAYS_INLINE Footing *footing_edit(World *world, Rows *rows, uint32_t row) {
+    if (rows->footing[row] & FOOTING_SHARED) {
+        Footing *own = WORLD_PUSH(world, &world->footings, Footing);
+        if (!own) return NULL;
+        if (rows->footing[row] != NONE) *own = *footing_of(world, rows, row);
         rows->footing[row] = BUFFER_COUNT(&world->footings, Footing) - 1;
     }
     return (Footing *)world->footings.data + rows->footing[row];

@@ -40,10 +40,13 @@ typedef struct Bearing {
     bool may_be_ground; /* the face is held up, and the body is not rising from it */
 } Bearing;
 
+/* Set in a row's index into World.footings if other rows have the same one, and in NONE. */
+#define FOOTING_SHARED 0x80000000u
+
 /* Null if the row has none. */
 ALWAYS_INLINE const Footing *footing_of(const World *world, const Rows *rows, uint32_t row) {
     if (rows->footing[row] == NONE) return NULL;
-    return (const Footing *)world->footings.data + rows->footing[row];
+    return (const Footing *)world->footings.data + (rows->footing[row] & ~FOOTING_SHARED);
 }
 
 /* Whether a body could stand on a face. */

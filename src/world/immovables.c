@@ -26,19 +26,22 @@ static void dynamic_move(World *world, uint32_t row, Vec3 carry) {
 
 void step_immovables(World *world) {
     Rows *rows = &world->dynamic;
-    const Carry *carries = world->scratch[SCRATCH_CARRY].data;
-    const uint32_t carry_count = BUFFER_COUNT(&world->scratch[SCRATCH_CARRY], Carry);
     Shortcuts shortcuts = shortcuts_of(world);
-    if (!(rows->any_traits & TRAIT_SOLID) && carry_count == 0) return;
-    for (uint32_t row = 0, next = 0; row < rows->count; row++) {
-        Vec3 carry = VEC3_ZERO;
-        if (next < carry_count && carries[next].row == row) {
-            carry = carries[next++].by;
-            rows->position[row] = vec3_within_limit(vec3_add(rows->position[row], carry));
+    const Carry *carry = world->scratch[SCRATCH_CARRY].data;
+    uint32_t carries_left = BUFFER_COUNT(&world->scratch[SCRATCH_CARRY], Carry);
+    if (world->statics.count == 0 && world->driven.count == 0 && carries_left == 0) return;
+    for (uint32_t first = 0; first < rows->count; first += ROOM_BLOCK) {
+        uint32_t doubts =
+            rooms_in_doubt(world, rows->start, first, ROOM_HOSTED | VOTES_ALL, ENDLESS);
+        for (; carries_left > 0 && carry->row < first + ROOM_BLOCK; carry++, carries_left--) {
+            const uint32_t row = carry->row;
+            rows->position[row] = vec3_within_limit(vec3_add(rows->position[row], carry->by));
+            if (rows->traits[row] & TRAIT_SOLID) dynamic_move(world, row, carry->by);
+            doubts &= ~(1u << (row - first));
         }
-        if ((rows->traits[row] & TRAIT_SOLID) &&
-            (!vec3_is_zero(carry) || !shortcut_move(&shortcuts, row)))
-            dynamic_move(world, row, carry);
+        if (doubts) doubts = shortcut_moves(&shortcuts, first, doubts);
+        for (uint32_t row = first; doubts; row++, doubts >>= 1)
+            if (doubts & 1) dynamic_move(world, row, VEC3_ZERO);
     }
 }
 

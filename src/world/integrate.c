@@ -108,14 +108,36 @@ static void finish_extras(World *world, Rows *rows, uint32_t row) {
     drop_update(world, rows, row, rows->velocity[row]);
 }
 
+/* The first value after `first` that differs from it, or `end`. Long runs go by in blocks. */
+ALWAYS_INLINE uint32_t alike_until(const uint32_t *values, uint32_t first, uint32_t end) {
+    enum { BLOCK = 64 };
+    uint32_t at = first + 1;
+    if (at < end && values[at] == values[first])
+        while (end - at >= BLOCK &&
+               memcmp(values + at, values + at - 1, BLOCK * sizeof *values) == 0)
+            at += BLOCK;
+    while (at < end && values[at] == values[first]) at++;
+    return at;
+}
+
+/* Rows integrate together if they have one type and the same settings. */
+static uint32_t run_end(const World *world, const Rows *rows, uint32_t first) {
+    const uint32_t end = alike_until(rows->tuning, first, rows->count);
+    uint32_t row = rows == &world->dynamic ? end : first;
+    while (row < end && type_of(rows->traits[row]) == type_of(rows->traits[first])) row++;
+    return row;
+}
+
 static void integrate_rows(World *world, Rows *rows) {
-    uint32_t any_traits = 0;
+    uint32_t any_traits = 0, all_traits = UINT32_MAX;
     for (uint32_t first = 0, end; first < rows->count; first = end) {
-        const uint32_t type = rows->traits[first] & BODY_TYPE;
+        end = run_end(world, rows, first);
         uint32_t traits = 0;
-        for (end = first; end < rows->count && rows->tuning[end] == rows->tuning[first] &&
-                          (rows->traits[end] & BODY_TYPE) == type;)
-            traits |= rows->traits[end++];
+        for (uint32_t row = first; row < end; row = alike_until(rows->traits, row, end)) {
+            traits |= rows->traits[row];
+            all_traits &=
+                (rows->traits[row] & TRAIT_EXTRAS) ? 0 : rows->traits[row]; /* it may turn */
+        }
         for (uint32_t row = first; (traits & TRAIT_EXTRAS) && row < end; row++)
             if (rows->traits[row] & TRAIT_EXTRAS) integrate_extras(world, rows, row);
         integrate_run(world, rows, first, end - first);
@@ -124,6 +146,7 @@ static void integrate_rows(World *world, Rows *rows) {
         any_traits |= traits;
     }
     rows->any_traits = any_traits;
+    rows->all_traits = all_traits;
 }
 
 void step_integrate(World *world) {

@@ -13,11 +13,6 @@ typedef struct Zoned {
     float radius;
 } Zoned;
 
-ALWAYS_INLINE float row_radius(const Rows *rows, uint32_t row) {
-    const float half = (rows->traits[row] & TRAIT_ROUND) ? 0.5f : 0;
-    return half * (rows->extent[row].max.x - rows->extent[row].min.x);
-}
-
 ALWAYS_INLINE Zoned zoned_at(const Rows *rows, uint32_t a, uint32_t b, const Vec3 *positions) {
     const Aabb zone = zone_of(aabb_shift(rows->extent[b], positions[b]), rows->extent[a]);
     return (Zoned){zone, positions[a], zone_gaps(zone, positions[a]),
@@ -48,8 +43,11 @@ ALWAYS_INLINE Link *link_new(Pusher *pusher, Pair pair, uint32_t pieces) {
     Link *link = WORLD_PUSH(pusher->world, links, Link);
     if (!link) return NULL;
     uint32_t *first = pusher->first_link;
-    *link = (Link){
-        {pair.a, pair.b}, {first[pair.a], first[pair.b]}, pieces, .ways = {VOTES_ALL, VOTES_ALL}};
+    *link = (Link){{pair.a, pair.b},
+                   {first[pair.a], first[pair.b]},
+                   pieces,
+                   .tolerance = tolerance_at(pusher->world, pusher->rows->position[pair.a]),
+                   .ways = {VOTES_ALL, VOTES_ALL}};
     first[pair.a] = first[pair.b] = pusher->link_count++;
     pusher->links = links->data;
     pusher->unsettled++;
@@ -57,12 +55,13 @@ ALWAYS_INLINE Link *link_new(Pusher *pusher, Pair pair, uint32_t pieces) {
 }
 
 /* Two that began the step apart on just one axis can only meet on that one. */
-static void link_simple(Pusher *pusher, Pair pair) {
+ALWAYS_INLINE void link_simple(Pusher *pusher, Pair pair) {
     Link *link = link_new(pusher, pair, NONE);
     if (!link) return;
     const Zoned start = zoned_at(pusher->rows, pair.a, pair.b, pusher->rows->start);
-    const float tolerance = tolerance_at(pusher->world, start.position);
+    const float tolerance = link->tolerance;
     const uint32_t sides = zoned_sides(&start, -start.radius - tolerance);
+    pusher->ways |= sides ? sides | votes_opposite(sides) : VOTES_ALL;
     if (sides == 0) return;
     if (is_one_axis(sides) && vec3_largest(start.gaps) > -tolerance) {
         link_face(link, sides);
@@ -99,6 +98,7 @@ static bool link_piece(void *context, const Placed *first) {
     const Aabb region =
         aabb_grow(aabb_shift(form_bounds(first->piece.convex), first->origin), linking->margin);
     linking->first = first;
+    linking->pusher->ways = VOTES_ALL;
     return first->reports || body_visit(linking->pusher->world, rows->body[b], rows->position[b],
                                         region, link_two_pieces, linking);
 }
@@ -114,7 +114,7 @@ static void link_all_pieces(Pusher *pusher, Pair pair) {
                aabb_grow(row_bounds(rows, b), linking.margin), link_piece, &linking);
 }
 
-void links_add(Pusher *pusher, Pair pair) {
+ALWAYS_INLINE void link_pair(Pusher *pusher, Pair pair) {
     const Rows *rows = pusher->rows;
     const uint32_t a = rows->traits[pair.a], b = rows->traits[pair.b];
     if (((a | b) & TRAIT_PICKY) &&
@@ -124,10 +124,27 @@ void links_add(Pusher *pusher, Pair pair) {
     else link_all_pieces(pusher, pair);
 }
 
+void links_add(Pusher *pusher, const Pair *pairs, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) link_pair(pusher, pairs[i]);
+}
+
 /* ---- Measuring ---- */
+
+/* By the shortest way out, many bodies that began on one spot would all part along one line. */
+static bool link_is_in_a_clump(const Rows *rows, const Link *link) {
+    return link->next[0] != NONE && link->next[1] != NONE &&
+           vec3_equal(rows->start[link->row[0]], rows->start[link->row[1]]) &&
+           vec3_equal(rows->extent[link->row[0]].min, rows->extent[link->row[1]].min);
+}
 
 /* The face that they met by if they began the step corner to corner, else the shortest way out. */
 static void simple_find_entry(const Rows *rows, Link *link, const Zoned *now, float tolerance) {
+    if (link_is_in_a_clump(rows, link)) {
+        const Turn way = parting_direction(link->row[0], link->row[1]);
+        link_face(link, votes_of(fabsf(way.cos) > fabsf(way.sin) ? (Vec3){way.cos, 0, 0}
+                                                                 : (Vec3){0, way.sin, 0}));
+        return;
+    }
     const uint32_t a = link->row[0], b = link->row[1];
     const Vec3 from = vec3_add(rows->start[a], vec3_sub(rows->position[b], rows->start[b]));
     Impact impact;
@@ -144,9 +161,10 @@ ALWAYS_INLINE bool measure_curve(const Rows *rows, Link *link, const Zoned *now,
     const float distance = vec3_length(apart);
     link->normal = vec3_divide(apart, distance);
     overlap->depth = now->radius - distance;
+    overlap->way = votes_of(apart);
     overlap->round =
         (rows->traits[link->row[0]] & TRAIT_ROUND) && (rows->traits[link->row[1]] & TRAIT_ROUND);
-    return overlap->depth >= -overlap->tolerance;
+    return overlap->depth >= -link->tolerance;
 }
 
 ALWAYS_INLINE bool measure_simple(Pusher *pusher, Link *link, Overlap *overlap) {
@@ -154,26 +172,33 @@ ALWAYS_INLINE bool measure_simple(Pusher *pusher, Link *link, Overlap *overlap) 
     const Zoned now = zoned_at(rows, link->row[0], link->row[1], rows->position);
     const bool faced = link->flags & LINK_FACED;
     if (now.radius > 0) {
-        const uint32_t sides = zoned_sides(&now, overlap->tolerance - now.radius);
+        const uint32_t sides = zoned_sides(&now, link->tolerance - now.radius);
         if ((sides & (sides - 1)) && !(faced && (sides & link->ways[1])))
             return measure_curve(rows, link, &now, sides, overlap);
     }
-    const uint32_t apart = axes_above(now.gaps, -overlap->tolerance);
+    const float near = -link->tolerance;
     if (!faced) {
-        if (apart && now.radius == 0) return false;
-        if (!pusher->corners && now.radius == 0) {
+        if (vec3_largest(now.gaps) > near && now.radius == 0) return false;
+        if (!pusher->later && now.radius == 0) {
             overlap->waits = true;
             return false;
         }
-        simple_find_entry(rows, link, &now, overlap->tolerance);
+        simple_find_entry(rows, link, &now, link->tolerance);
     }
     const uint32_t face = link->ways[0];
     const Vec3 normal = vote_normal(face),
                side = (face & VOTES_POSITIVE) ? now.zone.max : now.zone.min;
     link->normal = normal;
+    overlap->way = face;
     overlap->depth = vec3_dot(normal, vec3_sub(side, now.position));
     overlap->round = rows->traits[link->row[0]] & rows->traits[link->row[1]] & TRAIT_ROUND;
-    return !(apart & ~axes_above(vec3_abs(normal), 0)) && overlap->depth >= -overlap->tolerance;
+    return overlap->depth >= near && (now.gaps.x <= near || (face & VOTES_X)) &&
+           (now.gaps.y <= near || (face & VOTES_Y)) && (now.gaps.z <= near || (face & VOTES_Z));
+}
+
+static bool drops_through(const World *world, uint32_t body, uint32_t ground) {
+    const Extras *extras = body_extras(world, body_at(world, body));
+    return extras && extras->dropping && extras->drop_ground.bits == body_id(world, ground).bits;
 }
 
 static bool link_passes_one_way(const Pusher *pusher, const Link *link, bool began_inside) {
@@ -185,7 +210,7 @@ static bool link_passes_one_way(const Pusher *pusher, const Link *link, bool beg
     clash_place(world, &clash, placed);
     for (uint32_t side = 0; side < 2; side++)
         if (placed_is_one_way(&placed[side]) &&
-            (began_inside ||
+            (began_inside || drops_through(world, placed[1 - side].body, placed[side].body) ||
              !placed_is_solid_towards(world, &placed[side], link_normal(link, 1 - side))))
             return true;
     return false;
@@ -200,8 +225,13 @@ static void pieces_find_entry(Pusher *pusher, Link *link, Vec3 offset, const Ove
     const Vec3 move = vec3_sub(offset, from);
     Impact impact = {.feature = FEATURE_FACE};
     link->flags |= LINK_ENTERED;
-    if (overlap->depth + vec3_dot(link->normal, move) > overlap->tolerance &&
-        convex_sweep(pieces[0].convex, pieces[1].convex, from, move, overlap->tolerance, &impact) &&
+    if (link_is_in_a_clump(rows, link)) {
+        const Turn way = parting_direction(link->row[0], link->row[1]);
+        link->normal = (Vec3){way.cos, way.sin, 0};
+        link->flags |= LINK_FACED;
+    }
+    if (overlap->depth + vec3_dot(link->normal, move) > link->tolerance &&
+        convex_sweep(pieces[0].convex, pieces[1].convex, from, move, link->tolerance, &impact) &&
         impact.feature != FEATURE_INSIDE &&
         (impact.feature != FEATURE_CURVE || vec3_dot(impact.normal, link->normal) < 0)) {
         link->normal = impact.normal;
@@ -217,16 +247,18 @@ static bool measure_pieces(Pusher *pusher, Link *link, Overlap *overlap) {
     const Convex *a = pieces[0].convex, *b = pieces[1].convex;
     const Vec3 offset = vec3_sub(position[link->row[0]], position[link->row[1]]);
     const Gap gap = convex_gap(a, b, offset);
-    if (gap.distance > overlap->tolerance) return false;
+    if (gap.distance > link->tolerance) return false;
     overlap->depth = -gap.distance;
     overlap->round = gap.curved && a->radius > 0 && b->radius > 0;
     if (!(link->flags & LINK_FACED)) link->normal = gap.normal;
-    if (overlap->depth <= overlap->tolerance)
+    overlap->way = votes_of(link->normal);
+    if (overlap->depth <= link->tolerance)
         return vec3_dot(link->normal, gap.normal) > FLUSH_COS &&
                !link_passes_one_way(pusher, link, false);
     if (!(link->flags & LINK_ENTERED)) pieces_find_entry(pusher, link, offset, overlap);
     if (link->flags & LINK_FACED)
         overlap->depth = plane_depth(plane_between(a, b, VEC3_ZERO, link->normal, offset), offset);
+    overlap->way = votes_of(link->normal);
     return !(link->flags & LINK_DEAD);
 }
 
@@ -239,7 +271,7 @@ static bool link_is_allowed(World *world, Link *link, float depth) {
 
 bool link_measure(Pusher *pusher, Link *link, Overlap *overlap) {
     World *world = pusher->world;
-    *overlap = (Overlap){.tolerance = tolerance_at(world, pusher->rows->position[link->row[0]])};
+    overlap->waits = false;
     if ((link->flags & LINK_DEAD) ||
         !(link->pieces == NONE ? measure_simple(pusher, link, overlap)
                                : measure_pieces(pusher, link, overlap)))

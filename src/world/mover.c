@@ -5,15 +5,34 @@
 #include "world/platforms.h"
 #include "world/room.h"
 
-/* Two shapes with no thickness have no sides to stay on. Between those alone there is a skin, of
- * this many tolerances. */
-#define THIN_SKIN 4.0f
+/* A point or a line is never deep in a tile that it meets at a seam, and has no side of another
+ * line to stay on. So those alone get a skin, of this many tolerances, and so do the lines they
+ * meet. */
+#define THIN_SKIN 1.75f
 
-static bool is_thin(const Convex *convex, float tolerance) {
+static bool is_thin(const World *world, const Convex *convex, float tolerance) {
+    const float least = minf(2 * THIN_SKIN * tolerance, THIN_PIXELS * world->def.pixel_size);
     const Vec3 size = vec3_sub(convex->core.max, convex->core.min);
-    const bool flat =
-        convex->kind == FORM_BOX ? vec3_least(size) < THIN_SKIN * tolerance : convex->count <= 2;
-    return flat && convex->radius < THIN_SKIN * tolerance;
+    const bool flat = convex->kind == FORM_BOX ? vec3_least(size) < least : convex->count <= 2;
+    return flat && 2 * convex->radius < least;
+}
+
+static void mover_skin_limbs(Mover *mover, Placed *limbs) {
+    World *world = mover->world;
+    Buffer *skins = &world->scratch[SCRATCH_SKINS];
+    for (uint32_t i = 0; i < mover->limb_count; i++) {
+        const Convex *bare = limbs[i].piece.convex;
+        if (!is_thin(world, bare, mover->tolerance)) continue;
+        if (!buffer_reserve_items(skins, &world->memory, mover->limb_count, TRANSIENT_SIZE)) {
+            world->starved = true;
+            return;
+        }
+        Convex *skinned =
+            memcpy((char *)skins->data + (size_t)i * TRANSIENT_SIZE, bare, convex_size(bare));
+        skinned->radius = THIN_SKIN * mover->tolerance;
+        limbs[i].piece.convex = skinned;
+        mover->thin = true;
+    }
 }
 
 static bool add_limb(void *context, const Placed *placed) {
@@ -27,7 +46,14 @@ static bool add_limb(void *context, const Placed *placed) {
 void mover_open(Mover *mover, World *world, Rows *rows, uint32_t row, uint32_t meets) {
     Buffer *limbs = &world->scratch[SCRATCH_LIMBS];
     limbs->size = 0;
-    body_visit(world, rows->body[row], VEC3_ZERO, EVERYWHERE, add_limb, world);
+    if (rows->traits[row] & TRAIT_SINGLE) {
+        Placed limb;
+        row_place(world, rows, row, NONE, &limb);
+        limb.origin = VEC3_ZERO;
+        add_limb(world, &limb);
+    } else {
+        body_visit(world, rows->body[row], VEC3_ZERO, EVERYWHERE, add_limb, world);
+    }
     *mover = (Mover){
         .world = world,
         .rows = rows,
@@ -38,10 +64,9 @@ void mover_open(Mover *mover, World *world, Rows *rows, uint32_t row, uint32_t m
         .tolerance = tolerance_at(world, rows->position[row]),
         .limbs = limbs->data,
         .limb_count = BUFFER_COUNT(limbs, Placed),
-        .covered = NO_ROOM.bounds,
+        .covered = {vec3_splat(1), VEC3_ZERO},
     };
-    for (uint32_t i = 0; i < mover->limb_count; i++)
-        mover->thin |= is_thin(mover->limbs[i].piece.convex, mover->tolerance);
+    if (!(rows->traits[row] & TRAIT_SIMPLE)) mover_skin_limbs(mover, limbs->data);
 }
 
 typedef struct Gathering {
@@ -69,7 +94,7 @@ static bool add_barrier(void *context, const Placed *placed) {
         return true;
     const Convex *convex = placed->piece.convex;
     const float tolerance = barrier_tolerance(mover, placed);
-    const bool skinned = mover->thin && is_thin(convex, tolerance);
+    const bool skinned = mover->thin && is_thin(world, convex, tolerance);
     if (placed->piece.transient || skinned) {
         Convex *copy = world_push(world, &world->scratch[SCRATCH_TRANSIENTS], TRANSIENT_SIZE);
         if (!copy) return false;
@@ -104,9 +129,9 @@ static void gather_static(Mover *mover, uint32_t shape, Aabb region) {
 }
 
 static void gather_statics(Mover *mover, Aabb positions, Aabb region) {
-    const Room *room = &mover->rows->room[mover->row];
-    if (aabb_contains(room->bounds, positions)) {
-        if (room->host != NONE) gather_static(mover, room->host, region);
+    const Rows *rows = mover->rows;
+    if (room_knows(rows, mover->row, positions.min, positions.max)) {
+        if (rows->walls[mover->row]) gather_static(mover, rows->host[mover->row], region);
         return;
     }
     const Candidates found = candidates_find(mover->world, &mover->world->statics, region,

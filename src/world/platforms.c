@@ -50,9 +50,26 @@ Vec3 footing_carry(const World *world, const Rows *rows, uint32_t row, Vec3 posi
     return carry;
 }
 
+/* States are bytes, taken eight at a time. */
+#define EACH_STATE 0x0101010101010101u
+
+ALWAYS_INLINE uint64_t eight_states(const Rows *rows, uint32_t first) {
+    uint64_t states;
+    memcpy(&states, rows->state + first, sizeof states);
+    return states;
+}
+
+/* The first carried row from `row` on, or the count. */
+static uint32_t next_carried(const Rows *rows, uint32_t row) {
+    while (row + 8 <= rows->count && !(eight_states(rows, row) & STATE_CARRIED * EACH_STATE))
+        row += 8;
+    while (row < rows->count && !(rows->state[row] & STATE_CARRIED)) row++;
+    return row;
+}
+
 static void list_carried(World *world, const Rows *rows) {
-    for (uint32_t row = 0; row < rows->count; row++) {
-        if (!(rows->state[row] & STATE_CARRIED)) continue;
+    for (uint32_t row = next_carried(rows, 0); row < rows->count;
+         row = next_carried(rows, row + 1)) {
         const Vec3 by = footing_carry(world, rows, row, rows->start[row]);
         Carry *carry =
             vec3_is_zero(by) ? NULL : WORLD_PUSH(world, &world->scratch[SCRATCH_CARRY], Carry);
@@ -60,10 +77,38 @@ static void list_carried(World *world, const Rows *rows) {
     }
 }
 
+/* Whether a dynamic body in the stack under this footing is blocked against its conveyor. */
+static bool stack_is_jammed(const World *world, const Footing *footing) {
+    const Rows *rows = &world->dynamic;
+    const Vec3 against = vec3_negate(footing->conveyor);
+    for (uint32_t depth = 0; depth < TALLEST_TOWER && footing; depth++) {
+        const Body *ground = body_find(world, footing->ground);
+        if (!ground || type_of(ground->flags) != SHOVE_DYNAMIC) break;
+        const uint32_t row = ground->slot.link;
+        if (votes_block(rows->votes[row], against)) return true;
+        footing = (rows->state[row] & STATE_GROUNDED) ? footing_of(world, rows, row) : NULL;
+    }
+    return false;
+}
+
+void conveyors_jam(World *world, Rows *rows) {
+    for (uint32_t row = next_carried(rows, 0); row < rows->count;
+         row = next_carried(rows, row + 1)) {
+        Footing *footing = (Footing *)world->footings.data + rows->footing[row];
+        if (!vec3_is_zero(footing->conveyor) && stack_is_jammed(world, footing))
+            footing->conveyor = VEC3_ZERO;
+    }
+}
+
 static void forget_footing(Rows *rows) {
     if (rows->count == 0) return;
-    for (uint32_t row = 0; row < rows->count; row++)
-        rows->state[row] = state_renewed(rows->state[row]);
+    uint32_t row = 0;
+    for (; row + 8 <= rows->count; row += 8) {
+        const uint64_t renewed =
+            (eight_states(rows, row) & STATE_GROUNDED * EACH_STATE) * STATE_WAS_GROUNDED;
+        memcpy(rows->state + row, &renewed, sizeof renewed);
+    }
+    for (; row < rows->count; row++) rows->state[row] = state_renewed(rows->state[row]);
     memset(rows->votes, 0, rows->count);
     memset(rows->footing, 0xFF, rows->count * sizeof *rows->footing);
 }
@@ -72,7 +117,7 @@ static void forget_footing(Rows *rows) {
 static void carry_character(World *world, uint32_t row, Vec3 carry) {
     Rows *rows = &world->driven;
     const Vec3 from = rows->start[row], target = vec3_add(from, carry);
-    if (vec3_is_zero(carry) && !room_has_visitors(world, rows, row, span_of(from, from))) return;
+    if (vec3_is_zero(carry) && !room_has_visitors(world, rows, row, &from, &from)) return;
     Mover mover;
     Slide slide;
     mover_open(&mover, world, rows, row, MEETS_MOTION);
@@ -80,6 +125,10 @@ static void carry_character(World *world, uint32_t row, Vec3 carry) {
     mover.rising = true; /* its own walk finds its ground */
     mover_slide(&mover, from, target, &slide);
     rows->position[row] = slide.end;
+    /* A lift that catches up with a jump ends it. */
+    const float rise = vec3_dot(rows->velocity[row], world->up);
+    if (rise > 0 && rise <= vec3_dot(vec3_sub(slide.end, target), world->up))
+        rows->velocity[row] = vec3_along(rows->velocity[row], world->up, -rise);
     rows_note_move(rows, row);
 }
 

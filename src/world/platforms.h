@@ -12,6 +12,9 @@ INTERNAL Vec3 platform_shift(const World *world, uint32_t row, Vec3 point);
  */
 INTERNAL Vec3 footing_carry(const World *world, const Rows *rows, uint32_t row, Vec3 position);
 
+/* At the end of a step: a conveyor does not carry what stands on a body that it cannot move. */
+INTERNAL void conveyors_jam(World *world, Rows *rows);
+
 /* A carried dynamic body. A step lists them by rising row in SCRATCH_CARRY. */
 typedef struct Carry {
     uint32_t row;

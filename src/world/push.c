@@ -15,7 +15,7 @@ bool push_reserve(World *world, uint32_t bodies, uint32_t pairs) {
            reserve_scratch(world, SCRATCH_HARD, pairs, sizeof(Pair)) &&
            reserve_scratch(world, SCRATCH_SOFT, pairs, sizeof(SoftPair)) &&
            reserve_scratch(world, SCRATCH_ANCHORS, bodies, sizeof(Vec3)) &&
-           reserve_scratch(world, SCRATCH_BALLS, bodies, sizeof(Ball));
+           reserve_scratch(world, SCRATCH_GRAPH, bodies, 2 * sizeof(uint32_t));
 }
 
 /* What the broadphase had for a row, but for its margin. */
@@ -32,7 +32,12 @@ ALWAYS_INLINE bool row_strayed(const Pusher *pusher, uint32_t row) {
 static void keep_index_true(const Pusher *pusher) {
     Rows *rows = pusher->rows;
     const float most = MOST_SLACK_PIXELS * pusher->world->def.pixel_size;
-    float slack = rows->slack;
+    float slack = rows_largest_move(pusher->world, pusher->anchors);
+    if (slack <= most) {
+        rows->slack = maxf(rows->slack, slack);
+        return;
+    }
+    slack = rows->slack;
     for (uint32_t row = 0; row < rows->count; row++) {
         const float moved =
             vec3_largest(vec3_abs(vec3_sub(rows->position[row], pusher->anchors[row])));
@@ -58,7 +63,7 @@ static void link_stray(Pusher *pusher, uint32_t row) {
             filters_match(rows->filter[row], rows->filter[other]) &&
             aabb_meets(bounds, row_bounds(rows, other)) &&
             !aabb_meets(paired, row_paired_bounds(pusher, other)))
-            links_add(pusher, (Pair){row, other});
+            links_add(pusher, &(Pair){row, other}, 1);
     }
 }
 
@@ -71,7 +76,7 @@ static bool pairs_may_push(const Rows *rows, const Pair *pairs, uint32_t count) 
 static void push_strays(Pusher *pusher) {
     const Rows *rows = pusher->rows;
     const uint32_t known = pusher->link_count;
-    for (uint32_t row = 0; row < rows->count; row++)
+    for (uint32_t row = 0; pusher->shoved && row < rows->count; row++)
         if (row_strayed(pusher, row)) link_stray(pusher, row);
     if (pusher->link_count == known) return;
     links_settle(pusher);
@@ -89,16 +94,15 @@ void step_push(World *world) {
     }
     Pusher pusher = {world, rows, shortcuts_of(world), .anchors = scratch[SCRATCH_ANCHORS].data};
     memcpy(scratch[SCRATCH_ANCHORS].data, rows->position, rows->count * sizeof(Vec3));
-    Pair *hard = scratch[SCRATCH_HARD].data;
-    const uint32_t hard_count = crowd_ease(world, scratch[SCRATCH_PAIRS].data, pair_count, hard);
-
-    /* The balls are done with, so their memory holds the lists of links and the queue. */
-    pusher.first_link = scratch[SCRATCH_BALLS].data;
+    pusher.first_link = scratch[SCRATCH_GRAPH].data;
     pusher.queue = pusher.first_link + rows->count;
+    Pair *hard = scratch[SCRATCH_HARD].data;
+    const uint32_t hard_count = crowd_ease(&pusher, scratch[SCRATCH_PAIRS].data, pair_count, hard);
+
     memset(pusher.first_link, 0xFF, rows->count * sizeof *pusher.first_link);
     scratch[SCRATCH_LINKS].size = scratch[SCRATCH_LINK_PIECES].size = 0;
-    for (uint32_t i = 0; i < hard_count; i++) links_add(&pusher, hard[i]);
+    links_add(&pusher, hard, hard_count);
     links_settle(&pusher);
     keep_index_true(&pusher);
-    if (pusher.link_count > 0 && !world->stats.overcrowded) push_strays(&pusher);
+    if (!world->stats.overcrowded) push_strays(&pusher);
 }

@@ -9,16 +9,20 @@
 #include "world/clash.h"
 #include "world/shortcuts.h"
 
-/* A round body, while the crowd is being eased. */
-typedef struct Ball {
-    Vec3 center; /* a circle's z is 0 */
-    float radius;
-} Ball;
+typedef enum SoftFlag {
+    SOFT_HOLDS_A = 1, /* b cannot give way to a, or holds it up */
+    SOFT_HOLDS_B = 2,
+    SOFT_SETTLED = 4,  /* their closing speed has been taken */
+    SOFT_STRAIGHT = 8, /* they lie along an axis */
+    SOFT_LEANS = 16    /* one touches something immovable that may be in its way */
+} SoftFlag;
 
 typedef struct SoftPair {
     uint32_t a, b;
-    float share;  /* a's */
-    float pushed; /* how far apart, so far */
+    Vec3 offset; /* added to the difference of their positions, it gives that of their centres */
+    float reach; /* the sum of their radii */
+    float share; /* a's */
+    uint32_t flags;
 } SoftPair;
 
 typedef enum LinkFlag {
@@ -39,16 +43,17 @@ typedef struct Link {
     uint32_t next[2]; /* each row's next link, or NONE */
     uint32_t pieces;  /* the first of two in SCRATCH_LINK_PIECES; NONE if both are TRAIT_SIMPLE */
     Vec3 normal;      /* the way that row[0] must move, as last measured */
+    float tolerance;
     uint16_t flags;
     uint8_t ways[2]; /* the votes that it could pass to each row */
 } Link;
 
 /* How a link's pieces lie now. */
 typedef struct Overlap {
-    float depth; /* from minus the tolerance, where they only touch */
-    float tolerance;
-    bool round; /* both are curved where they meet */
-    bool waits; /* they overlap, but at a corner, which must wait */
+    float depth;  /* from minus the tolerance, where they only touch */
+    uint32_t way; /* the votes of its normal */
+    bool round;   /* both are curved where they meet */
+    bool waits;   /* they overlap, but at a corner, which must wait */
 } Overlap;
 
 /* Beside a row's votes. */
@@ -64,12 +69,14 @@ typedef struct Pusher {
     const Vec3 *anchors; /* where each row was before any other pushed it */
     Link *links;
     uint32_t link_count;
-    uint32_t *first_link; /* of each row */
+    uint32_t *first_link; /* of each row; before the links are made, the crowd borrows it */
     uint32_t *queue;      /* a ring of rows, with room for them all */
     uint32_t unsettled;   /* links that are not LINK_SETTLED */
-    /* Corners wait for the second round, so that a body on a row of crates is lifted by the one
-     * under it before it can catch on the next. */
-    bool corners;
+    uint32_t ways;        /* the OR of the links' */
+    bool shoved;          /* some row has VOTES_SHOVED */
+    /* The first round is over. Corners wait for that, so that a body on a row of crates is lifted
+     * by the one under it before it can catch on the next. */
+    bool later;
 } Pusher;
 
 /* immovables.c: moves a dynamic body towards `to`, as far as what it cannot move allows. */
@@ -85,10 +92,13 @@ ALWAYS_INLINE void dynamic_push(Shortcuts *shortcuts, uint32_t row, Vec3 to) {
 
 /* crowd.c: eases the soft pairs apart, and lists in `hard` the other pairs that may push. Returns
  * how many those are. */
-INTERNAL uint32_t crowd_ease(World *world, const Pair *pairs, uint32_t count, Pair *hard);
+INTERNAL uint32_t crowd_ease(Pusher *pusher, const Pair *pairs, uint32_t count, Pair *hard);
+
+/* Bodies on one spot part in directions that differ from pair to pair, so that they spread. */
+INTERNAL Turn parting_direction(uint32_t a, uint32_t b);
 
 /* links.c */
-INTERNAL void links_add(Pusher *pusher, Pair pair);
+INTERNAL void links_add(Pusher *pusher, const Pair *pairs, uint32_t count);
 
 /* False if they are apart, or may not push. */
 INTERNAL bool link_measure(Pusher *pusher, Link *link, Overlap *overlap);
@@ -111,6 +121,18 @@ ALWAYS_INLINE Clash link_clash(const World *world, const Link *link, float depth
 ALWAYS_INLINE Vec3 link_normal(const Link *link, uint32_t side) {
     return side == 0 ? link->normal : vec3_negate(link->normal);
 }
+
+ALWAYS_INLINE void row_unsettle(Pusher *pusher, uint32_t row) {
+    for (uint32_t at = pusher->first_link[row]; at != NONE;) {
+        Link *link = &pusher->links[at];
+        pusher->unsettled += (link->flags & LINK_SETTLED) != 0;
+        link->flags &= (uint16_t)~LINK_SETTLED;
+        at = link->next[link->row[1] == row];
+    }
+}
+
+/* trains.c: moves what lies behind each side of an overlapping link, and returns row[0]'s share. */
+INTERNAL float trains_part(Pusher *pusher, const Link *link, const Overlap *overlap);
 
 /* votes.c: settles every link, in a bounded number of rounds. */
 INTERNAL void links_settle(Pusher *pusher);

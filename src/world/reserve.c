@@ -46,6 +46,7 @@ static bool reserve_lists(World *world, uint32_t bodies, uint32_t pairs) {
         {SCRATCH_FORM_WORK, 4, sizeof(shove_convex)},
         {SCRATCH_PREPARED, RESERVED_PIECES, sizeof(Prepared)},
         {SCRATCH_LIMBS, RESERVED_PIECES / 4, sizeof(Placed)},
+        {SCRATCH_SKINS, RESERVED_PIECES / 16, TRANSIENT_SIZE},
         {SCRATCH_CANDIDATES, bodies + RESERVED_PIECES, sizeof(uint32_t)},
         {SCRATCH_BARRIERS, RESERVED_PIECES, sizeof(Barrier)},
         {SCRATCH_TRANSIENTS, RESERVED_PIECES / 4, TRANSIENT_SIZE},

@@ -1,53 +1,59 @@
-/* Rooms: most bodies spend many steps near the same single static shape, or near none, and need not
- * search the index for it again. A room only saves work; it never changes a result.
+/* Rooms: most bodies spend many steps near the same few static shapes, or near none, and need not
+ * search the index for them again. A room only saves work; it never changes a result.
  *
- * Where the host is a plain box and the body is well within one of its faces, the room ends flush
- * with that face. The row's `wall` is then the face's vote. */
+ * While a body's position stays in its room, all that it can touch is one of these:
+ *   - nothing, if the row's `walls` is 0;
+ *   - flat faces of plain boxes, where the room ends flush. `walls` has their votes, and `host` is
+ *     the shape of the one that looks up the most;
+ *   - the shape `host`, of any kind, if `walls` is ROOM_HOSTED. */
 #ifndef SHOVE_ROOM_H
 #define SHOVE_ROOM_H
 
-#include "world/world.h"
+#include "world/footing.h"
 
-/* Measures the row's room anew. It holds this move unless two static shapes or more are near. */
-INTERNAL void room_measure(World *world, Rows *rows, uint32_t row, Vec3 from, Vec3 to);
+enum { ROOM_HOSTED = 0x40, ROOM_BLOCK = 8 };
 
-/* The votes of the sides of `bounds` that a point lies beyond. */
-ALWAYS_INLINE uint32_t sides_passed(const Aabb *bounds, Vec3 point) {
-    return (uint32_t)(point.x < bounds->min.x) | (uint32_t)(point.x > bounds->max.x) << 1 |
-           (uint32_t)(point.y < bounds->min.y) << 2 | (uint32_t)(point.y > bounds->max.y) << 3 |
-           (uint32_t)(point.z < bounds->min.z) << 4 | (uint32_t)(point.z > bounds->max.z) << 5;
+/* Measures the row's room anew, about this move. It may come out empty. */
+INTERNAL void room_measure(World *world, Rows *rows, uint32_t row, const Vec3 *from,
+                           const Vec3 *to);
+
+ALWAYS_INLINE bool room_has(const Rows *rows, uint32_t row, Vec3 point) {
+    const Vec3 *min = &rows->room_min[row], *max = &rows->room_max[row];
+    return point.x >= min->x && point.x <= max->x && point.y >= min->y && point.y <= max->y &&
+           point.z >= min->z && point.z <= max->z;
 }
 
-ALWAYS_INLINE bool bounds_hold(const Aabb *bounds, Vec3 low, Vec3 high) {
-    return low.x >= bounds->min.x && high.x <= bounds->max.x && low.y >= bounds->min.y &&
-           high.y <= bounds->max.y && low.z >= bounds->min.z && high.z <= bounds->max.z;
+/* Whether `host` is all that the row can touch from these positions. */
+ALWAYS_INLINE bool room_knows(const Rows *rows, uint32_t row, Vec3 from, Vec3 to) {
+    const uint32_t walls = rows->walls[row];
+    return !(walls & (walls - 1)) && room_has(rows, row, from) && room_has(rows, row, to);
 }
-
-/* Whether a move stays in the room, or leaves it only through its wall. */
-ALWAYS_INLINE bool room_holds(const Rows *rows, uint32_t row, Vec3 from, Vec3 to) {
-    const Aabb *bounds = &rows->room[row].bounds;
-    if (!rows->wall[row]) return bounds_hold(bounds, vec3_min(from, to), vec3_max(from, to));
-    return bounds_hold(bounds, from, from) &&
-           !(sides_passed(bounds, to) & ~(uint32_t)rows->wall[row]);
-}
-
-/* Whether a static shape does nothing but stop bodies. If so, gives its filter. */
-INTERNAL bool host_is_plain(const World *world, uint32_t shape, Filter *filter);
 
 ALWAYS_INLINE bool driven_may_meet(const World *world, Filter filter) {
     return world->driven.count > 0 && filters_match(filter, world->driven.index.any);
 }
 
-/* Whether a move surely meets nothing: it stays in a room that holds at most a wall. */
+/* Whether a move surely meets nothing. */
 ALWAYS_INLINE bool room_is_clear(const World *world, const Rows *rows, uint32_t row, Vec3 from,
                                  Vec3 to) {
-    const Room *room = &rows->room[row];
-    return (room->host == NONE || rows->wall[row]) &&
-           bounds_hold(&room->bounds, vec3_min(from, to), vec3_max(from, to)) &&
-           !driven_may_meet(world, rows->filter[row]);
+    return rows->walls[row] != ROOM_HOSTED && room_has(rows, row, from) &&
+           room_has(rows, row, to) && !driven_may_meet(world, rows->filter[row]);
 }
 
-/* Whether a kinematic body or a character other than this row may be near these positions. */
-INTERNAL bool room_has_visitors(const World *world, const Rows *rows, uint32_t row, Aabb positions);
+/* The same for ROOM_BLOCK dynamic rows from `first`, on their way from `from` to their positions.
+ * Returns a bit for each row that may leave its room, has any of `walls`, or moves further than
+ * `reach` on some axis. */
+INTERNAL uint32_t rooms_in_doubt(const World *world, const Vec3 *from, uint32_t first,
+                                 uint32_t walls, float reach);
+
+/* The furthest that any dynamic row is from `from`, on one axis. */
+INTERNAL float rows_largest_move(const World *world, const Vec3 *from);
+
+/* Whether a static shape does nothing but stop bodies. If so, gives its filter. */
+INTERNAL bool host_is_plain(const World *world, uint32_t shape, Filter *filter);
+
+/* Whether a kinematic body or a character other than this row may be near this move. */
+INTERNAL bool room_has_visitors(const World *world, const Rows *rows, uint32_t row,
+                                const Vec3 *from, const Vec3 *to);
 
 #endif

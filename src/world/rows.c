@@ -43,7 +43,7 @@ uint32_t rows_add(Rows *rows, uint32_t body, Vec3 position, Vec3 velocity) {
     ROW_COLUMNS(CLEAR_COLUMN)
     rows->position[row] = rows->start[row] = position;
     rows->velocity[row] = velocity;
-    rows->room[row] = NO_ROOM;
+    row_forget_room(rows, row);
     rows->body[row] = body;
     rows->footing[row] = NONE;
     return row;

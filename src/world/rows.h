@@ -11,12 +11,14 @@ typedef enum Trait {
     TRAIT_SOLID = 1 << 9,    /* has a shape that pushes or is pushed */
     TRAIT_REPORTS = 1 << 10, /* has a shape that only reports */
     TRAIT_EXTRAS = 1 << 11,
-    TRAIT_PICKY = 1 << 12, /* is in a group, or ignores some body */
-    TRAIT_PLAIN = 1 << 13, /* no bounce or grip, and no one-way side, conveyor or tag */
+    TRAIT_PICKY = 1 << 12,  /* is in a group, or ignores some body */
+    TRAIT_PLAIN = 1 << 13,  /* no bounce or grip, and no one-way side, conveyor or tag */
+    TRAIT_SINGLE = 1 << 18, /* has one shape, which is one convex piece */
     /* One shape, which its extent and filter describe in full: */
-    TRAIT_BOX = 1 << 14,  /* sharp and along the axes */
-    TRAIT_DISC = 1 << 15, /* a circle, endless in z */
-    TRAIT_BALL = 1 << 16, /* a sphere */
+    TRAIT_BOX = 1 << 14,      /* sharp and along the axes */
+    TRAIT_DISC = 1 << 15,     /* a circle, endless in z */
+    TRAIT_BALL = 1 << 16,     /* a sphere */
+    TRAIT_CENTERED = 1 << 17, /* round, about its position */
     TRAIT_ROUND = TRAIT_DISC | TRAIT_BALL,
     TRAIT_SIMPLE = TRAIT_BOX | TRAIT_ROUND
 } Trait;
@@ -44,15 +46,6 @@ typedef struct Footing {
     shove_body_id crushers[2]; /* with STATE_CRUSHED */
 } Footing;
 
-/* A cache: while a body's position stays within `bounds`, the only static shape that it can touch
- * is `host`, or none if that is NONE. */
-typedef struct Room {
-    Aabb bounds;
-    uint32_t host;
-} Room;
-
-#define NO_ROOM ((Room){{{1, 1, 1}, {0, 0, 0}}, NONE})
-
 /* X(type, name) for each array. */
 #define ROW_COLUMNS(X)                                                                             \
     X(Vec3, position)                                                                              \
@@ -60,12 +53,14 @@ typedef struct Room {
     X(Vec3, velocity)                                                                              \
     X(Aabb, extent)   /* of its active shapes, about its position */                               \
     X(Filter, filter) /* the OR of its active shapes' */                                           \
-    X(Room, room)                                                                                  \
+    X(Vec3, room_min) /* this, host and walls: see room.h */                                       \
+    X(Vec3, room_max)                                                                              \
+    X(uint32_t, host)                                                                              \
     X(Block, tuning)                                                                               \
     X(uint32_t, body)                                                                              \
     X(uint32_t, traits)                                                                            \
-    X(uint32_t, footing) /* in World.footings, or NONE */                                          \
-    X(uint8_t, wall)     /* see room.h */                                                          \
+    X(uint32_t, footing) /* see footing_of() */                                                    \
+    X(uint8_t, walls)                                                                              \
     X(uint8_t, state)                                                                              \
     X(uint8_t, votes) /* during a step: see footing.h */
 
@@ -74,8 +69,8 @@ typedef struct Rows {
     ROW_COLUMNS(DECLARE_COLUMN)
 #undef DECLARE_COLUMN
     uint32_t count, capacity;
-    uint32_t any_traits; /* during a step: the OR of all rows' */
-    Index index;         /* by row */
+    uint32_t any_traits, all_traits; /* during a step: the OR and the AND of all rows' */
+    Index index;                     /* by row */
     float slack; /* how far a body may lie outside its bounds in the index: grow queries by it */
 } Rows;
 
@@ -93,6 +88,18 @@ INTERNAL void rows_reindex(Rows *rows, float margin);
 
 /* Keeps the index true after one row has moved. */
 INTERNAL void rows_note_move(Rows *rows, uint32_t row);
+
+ALWAYS_INLINE void row_forget_room(Rows *rows, uint32_t row) {
+    rows->room_min[row] = vec3_splat(1);
+    rows->room_max[row] = VEC3_ZERO;
+    rows->walls[row] = 0;
+}
+
+/* 0 unless it is TRAIT_ROUND. */
+ALWAYS_INLINE float row_radius(const Rows *rows, uint32_t row) {
+    const float half = (rows->traits[row] & TRAIT_ROUND) ? 0.5f : 0;
+    return half * (rows->extent[row].max.x - rows->extent[row].min.x);
+}
 
 ALWAYS_INLINE Aabb row_bounds(const Rows *rows, uint32_t row) {
     return aabb_shift(rows->extent[row], rows->position[row]);

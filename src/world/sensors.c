@@ -3,6 +3,7 @@
 #include "world/body.h"
 #include "world/candidates.h"
 #include "world/contacts.h"
+#include "world/room.h"
 #include "world/step.h"
 
 /* A body's path through the step. */
@@ -20,12 +21,14 @@ typedef struct Meeting {
     const Placed *piece; /* the one of a's being tested */
 } Meeting;
 
-static Passage passage_of(const Rows *rows, uint32_t row) {
+ALWAYS_INLINE Passage passage_of(const Rows *rows, uint32_t row) {
     return (Passage){rows->body[row], rows->traits[row], rows->start[row], rows->position[row],
                      rows->extent[row]};
 }
 
-static Vec3 passage_move(const Passage *passage) { return vec3_sub(passage->to, passage->from); }
+ALWAYS_INLINE Vec3 passage_move(const Passage *passage) {
+    return vec3_sub(passage->to, passage->from);
+}
 
 static bool meet_pieces(void *context, const Placed *b) {
     const Meeting *meeting = context;
@@ -88,7 +91,18 @@ static void rows_meet(World *world, const Rows *rows_a, uint32_t a, const Rows *
                       uint32_t b) {
     if (!traits_may_report(rows_a->traits[a], rows_b->traits[b])) return;
     const Passage first = passage_of(rows_a, a), second = passage_of(rows_b, b);
-    passages_meet(world, &first, &second, NONE);
+    if (!(first.traits & second.traits & TRAIT_SINGLE) ||
+        ((first.traits | second.traits) & (BODY_BULLET | TRAIT_PICKY))) {
+        passages_meet(world, &first, &second, NONE);
+        return;
+    }
+    Placed pieces[2];
+    row_place(world, rows_a, a, NONE, &pieces[0]);
+    row_place(world, rows_b, b, NONE, &pieces[1]);
+    /* A round piece is the quicker one to put first. */
+    if (second.traits & TRAIT_ROUND)
+        meet_pieces(&(Meeting){world, &second, &first, .piece = &pieces[1]}, &pieces[0]);
+    else meet_pieces(&(Meeting){world, &first, &second, .piece = &pieces[0]}, &pieces[1]);
 }
 
 static Aabb row_sensed_bounds(const Rows *rows, uint32_t row) {
@@ -114,9 +128,8 @@ static void sense_statics(World *world, const Rows *rows) {
     for (uint32_t row = 0; row < rows->count; row++) {
         if ((rows->traits[row] & wanted) != wanted) continue;
         const Passage passage = passage_of(rows, row);
-        const Room *room = &rows->room[row];
-        if (aabb_contains(room->bounds, aabb_between((Aabb){0}, passage.from, passage.to))) {
-            if (room->host != NONE) sense_static(world, &passage, room->host);
+        if (room_has(rows, row, passage.from) && room_has(rows, row, passage.to)) {
+            if (rows->walls[row] == ROOM_HOSTED) sense_static(world, &passage, rows->host[row]);
             continue;
         }
         const Candidates found = candidates_find(world, &world->statics,

@@ -1,119 +1,168 @@
 #include "world/shortcuts.h"
 
+#include "world/aligned.h"
 #include "world/walk.h"
 
 enum { VOTE_CEILING = 4, VOTE_FLOOR = 8 }; /* with y down */
 
-ALWAYS_INLINE void host_bear(World *world, Rows *rows, uint32_t row, uint32_t vote,
-                             bool may_be_ground) {
-    const Shape *host = shape_at(world, rows->room[row].host);
+typedef enum Outcome { MOVE_DONE, MOVE_DECLINED, MOVE_LEFT_ROOM } Outcome;
+
+static void host_bear(World *world, Rows *rows, uint32_t row, uint32_t vote, bool may_be_ground) {
+    const Shape *host = shape_at(world, rows->host[row]);
     const Bearing bearing = {vote_normal(vote), host->slot.link, shape_surface(world, host)->tag,
                              VEC3_ZERO, may_be_ground};
     footing_bear(world, rows, row, &bearing);
 }
 
-ALWAYS_INLINE Vec3 stopped_by(Vec3 velocity, uint32_t votes) {
-    return (Vec3){(votes & VOTES_X) ? 0 : velocity.x, (votes & VOTES_Y) ? 0 : velocity.y,
-                  (votes & VOTES_Z) ? 0 : velocity.z};
+/* Bodies that merely stand on one host share one footing. */
+ALWAYS_INLINE void host_stand(Shortcuts *shortcuts, Rows *rows, uint32_t row) {
+    const bool bare = rows->footing[row] == NONE;
+    if (bare && rows->host[row] == shortcuts->floor_host) {
+        rows->footing[row] = shortcuts->floor_footing;
+        rows->state[row] |= STATE_GROUNDED;
+        return;
+    }
+    host_bear(shortcuts->world, rows, row, shortcuts->floor, true);
+    if (!bare || !(rows->state[row] & STATE_GROUNDED)) return;
+    shortcuts->floor_host = rows->host[row];
+    shortcuts->floor_footing = rows->footing[row] |= FOOTING_SHARED;
+}
+
+ALWAYS_INLINE void velocity_stop(Vec3 *velocity, uint32_t votes) {
+    if (votes & VOTES_X) velocity->x = 0;
+    if (votes & VOTES_Y) velocity->y = 0;
+    if (votes & VOTES_Z) velocity->z = 0;
 }
 
 /* Events need the contact in full, and the callback may change it. */
 ALWAYS_INLINE bool press_is_silent(const World *world, uint32_t traits) {
-    return (traits & (BODY_EVENTS | TRAIT_PLAIN)) == TRAIT_PLAIN && !world->callback;
+    return (traits & (BODY_EVENTS | BODY_FLOATING | TRAIT_PLAIN)) == TRAIT_PLAIN &&
+           !world->callback;
 }
 
-/* Whether the room holds the move, as far as its wall lets it go, and nothing else comes near. */
-ALWAYS_INLINE bool room_is_quiet(World *world, Rows *rows, uint32_t row, Vec3 from, Vec3 to) {
-    if (!room_holds(rows, row, from, to)) {
-        room_measure(world, rows, row, from, to);
-        if (!room_holds(rows, row, from, to)) return false;
+/* Ends a dynamic row's move against faces with these votes. It declines two walls at once, since it
+ * would matter which came first. */
+ALWAYS_INLINE Outcome move_press(Shortcuts *shortcuts, Rows *rows, uint32_t row, uint32_t pressed,
+                                 Vec3 end) {
+    World *world = shortcuts->world;
+    const uint32_t other = pressed & ~shortcuts->floor;
+    if (!press_is_silent(world, rows->traits[row]) || (other & (other - 1))) return MOVE_DECLINED;
+    if (pressed != other) host_stand(shortcuts, rows, row);
+    if (other) host_bear(world, rows, row, other, vec3_dot(rows->velocity[row], world->up) <= 0);
+    rows->position[row] = end;
+    velocity_stop(&rows->velocity[row], pressed);
+    rows->votes[row] |= (uint8_t)pressed;
+    return MOVE_DONE;
+}
+
+/* One axis of a move among walls. Adds to `near` the vote of a side that it comes near or passes,
+ * and to `deep` that of a side that it surely passes. */
+ALWAYS_INLINE float walls_clamp(float to, float min, float max, float doubt, uint32_t low_vote,
+                                uint32_t *near, uint32_t *deep) {
+    if (to > max - doubt) {
+        *near |= low_vote << 1 | (to < min + doubt ? low_vote : 0);
+        *deep |= to > max + doubt ? low_vote << 1 : 0;
+        return max;
     }
-    return !driven_may_meet(world, rows->filter[row]) ||
-           !room_has_visitors(world, rows, row, span_of(from, to));
+    if (to >= min + doubt) return to;
+    *near |= low_vote;
+    *deep |= to < min - doubt ? low_vote : 0;
+    return min;
+}
+
+ALWAYS_INLINE Outcome move_by_walls(Shortcuts *shortcuts, Rows *rows, uint32_t row) {
+    const Vec3 *to = &rows->position[row], *min = &rows->room_min[row], *max = &rows->room_max[row];
+    const float doubt = 2 * tolerance_at(shortcuts->world, rows->start[row]);
+    uint32_t near = 0, deep = 0;
+    const float x = walls_clamp(to->x, min->x, max->x, doubt, 1, &near, &deep);
+    const float y = walls_clamp(to->y, min->y, max->y, doubt, 4, &near, &deep);
+    const float z = walls_clamp(to->z, min->z, max->z, doubt, 16, &near, &deep);
+    if (near & ~(uint32_t)rows->walls[row]) return MOVE_LEFT_ROOM;
+    if (near != deep) return MOVE_DECLINED;
+    return deep ? move_press(shortcuts, rows, row, deep, (Vec3){x, y, z}) : MOVE_DONE;
 }
 
 ALWAYS_INLINE bool tiles_suit(Shortcuts *shortcuts, const Rows *rows, uint32_t row) {
-    return (rows->traits[row] & (TRAIT_BOX | TRAIT_PICKY)) == TRAIT_BOX &&
-           !shortcuts->world->callback &&
-           tiles_open(&shortcuts->tiles, shortcuts->world, rows->room[row].host) &&
-           filters_match(shortcuts->tiles.filter, rows->filter[row]);
+    Tiles *tiles = &shortcuts->tiles;
+    if (tiles->shape != rows->host[row]) tiles_open(tiles, shortcuts->world, rows->host[row]);
+    return tiles->usable && (rows->traits[row] & (TRAIT_BOX | TRAIT_PICKY)) == TRAIT_BOX &&
+           filters_match(tiles->filter, rows->filter[row]);
 }
 
-/* How far beyond its room's wall a position is. */
-ALWAYS_INLINE float wall_depth(const Rows *rows, uint32_t row, Vec3 position) {
-    const Aabb *bounds = &rows->room[row].bounds;
-    const Vec3 normal = vote_normal(rows->wall[row]);
-    return vec3_dot(
-        normal, vec3_sub(normal.x + normal.y + normal.z > 0 ? bounds->min : bounds->max, position));
-}
-
-ALWAYS_INLINE bool move_by_wall(World *world, Rows *rows, uint32_t row) {
-    const Vec3 to = rows->position[row];
-    const uint32_t wall = rows->wall[row];
-    const float depth = wall_depth(rows, row, to),
-                doubt = 2 * tolerance_at(world, rows->start[row]);
-    if (depth < -doubt) return true;
-    if (depth <= doubt || !press_is_silent(world, rows->traits[row])) return false;
-    const Aabb *bounds = &rows->room[row].bounds;
-    host_bear(world, rows, row, wall, vec3_dot(rows->velocity[row], world->up) <= 0);
-    rows->position[row] = vec3_min(vec3_max(to, bounds->min), bounds->max);
-    rows->velocity[row] = stopped_by(rows->velocity[row], wall);
-    rows->votes[row] = (uint8_t)wall;
-    return true;
-}
-
-ALWAYS_INLINE bool move_by_tiles(Shortcuts *shortcuts, Rows *rows, uint32_t row) {
-    World *world = shortcuts->world;
-    const Vec3 from = rows->start[row];
+ALWAYS_INLINE Outcome move_by_host(Shortcuts *shortcuts, Rows *rows, uint32_t row) {
+    if (!room_has(rows, row, rows->position[row])) return MOVE_LEFT_ROOM;
     const bool needs_votes = filters_match(rows->filter[row], rows->index.any);
-    TileMove move;
-    if (!tiles_slide(&shortcuts->tiles, &rows->extent[row], from, rows->position[row],
-                     tolerance_at(world, from), needs_votes, &move))
-        return false;
-    if (move.pressed) {
-        const uint32_t side = move.pressed & VOTES_X, end = move.pressed & VOTES_Y;
-        /* With two walls, it would matter which came first. */
-        if (!press_is_silent(world, rows->traits[row]) || (side && end && fabsf(world->up.y) != 1))
-            return false;
-        const bool falling = vec3_dot(rows->velocity[row], world->up) <= 0;
-        if (side) host_bear(world, rows, row, side, falling);
-        if (end) host_bear(world, rows, row, end, falling);
-        rows->position[row] = move.end;
-        rows->velocity[row] = stopped_by(rows->velocity[row], move.pressed);
+    TileMove move = {rows->position[row].x, rows->position[row].y, 0, 0};
+    if (!tiles_suit(shortcuts, rows, row) ||
+        !tiles_slide(&shortcuts->tiles, &rows->extent[row], &rows->start[row], needs_votes,
+                     &move) ||
+        (move.pressed && move_press(shortcuts, rows, row, move.pressed,
+                                    (Vec3){move.x, move.y, rows->position[row].z}) != MOVE_DONE))
+        return MOVE_DECLINED;
+    rows->votes[row] |= (uint8_t)move.touched;
+    return MOVE_DONE;
+}
+
+ALWAYS_INLINE bool shortcut_move(Shortcuts *shortcuts, Rows *rows, uint32_t row) {
+    World *world = shortcuts->world;
+    const Vec3 *from = &rows->start[row], *to = &rows->position[row];
+    if (!(rows->traits[row] & TRAIT_SOLID)) return true;
+    const bool visited =
+        driven_may_meet(world, rows->filter[row]) && room_has_visitors(world, rows, row, from, to);
+    for (bool measured = false;; measured = true) {
+        Outcome outcome = MOVE_LEFT_ROOM;
+        if (room_has(rows, row, *from)) {
+            if (visited) return false;
+            outcome = rows->walls[row] == ROOM_HOSTED ? move_by_host(shortcuts, rows, row)
+                                                      : move_by_walls(shortcuts, rows, row);
+        }
+        if (outcome != MOVE_LEFT_ROOM || measured) return outcome == MOVE_DONE;
+        room_measure(world, rows, row, from, to);
     }
-    rows->votes[row] = (uint8_t)(move.pressed | move.touched);
-    return true;
 }
 
-bool shortcut_move(Shortcuts *shortcuts, uint32_t row) {
-    World *world = shortcuts->world;
-    Rows *rows = &world->dynamic;
-    if (!room_is_quiet(world, rows, row, rows->start[row], rows->position[row])) return false;
-    if (rows->room[row].host == NONE) return true;
-    if (rows->wall[row]) return move_by_wall(world, rows, row);
-    return tiles_suit(shortcuts, rows, row) && move_by_tiles(shortcuts, rows, row);
+uint32_t shortcut_moves(Shortcuts *shortcuts, uint32_t first, uint32_t chosen) {
+    Rows *rows = &shortcuts->world->dynamic;
+    uint32_t declined = 0;
+    for (uint32_t i = 0; chosen >> i; i++)
+        if ((chosen >> i & 1) && !shortcut_move(shortcuts, rows, first + i)) declined |= 1u << i;
+    return declined;
 }
 
-bool shortcut_push(Shortcuts *shortcuts, uint32_t row, const Vec3 *target) {
-    const Vec3 to = *target;
+bool shortcut_push(Shortcuts *shortcuts, uint32_t row, const Vec3 *to) {
     World *world = shortcuts->world;
     Rows *rows = &world->dynamic;
-    const Vec3 from = rows->position[row];
-    TileMove move;
-    if (!room_is_quiet(world, rows, row, from, to)) return false;
+    const Vec3 *from = &rows->position[row];
+    if (driven_may_meet(world, rows->filter[row]) && room_has_visitors(world, rows, row, from, to))
+        return false;
+    if (!room_has(rows, row, *from)) return false;
+    if (!room_has(rows, row, *to)) {
+        const Vec3 *min = &rows->room_min[row], *max = &rows->room_max[row];
+        const Vec3 end = vec3_min(vec3_max(*to, *min), *max), beyond = vec3_sub(end, *to);
+        const uint32_t wall = votes_of(beyond) & rows->walls[row];
+        const bool square = is_one_axis(axes_above(vec3_abs(beyond), 0));
+        if (!wall) room_measure(world, rows, row, from, to);
+        else if (square && wall != shortcuts->floor && shortcuts->floor == votes_of(world->up) &&
+                 press_is_silent(world, rows->traits[row]) &&
+                 vec3_largest(vec3_abs(beyond)) > 2 * tolerance_at(world, *from)) {
+            host_bear(world, rows, row, wall, false);
+            rows->votes[row] |= (uint8_t)wall;
+            rows->position[row] = end;
+            return true;
+        }
+        if (!room_has(rows, row, *from) || !room_has(rows, row, *to)) return false;
+    }
+    TileMove move = {to->x, to->y, 0, 0};
     const bool clear =
-        rows->room[row].host == NONE ||
-        (rows->wall[row] ? wall_depth(rows, row, to) <= 0
-                         : tiles_suit(shortcuts, rows, row) &&
-                               tiles_slide(&shortcuts->tiles, &rows->extent[row], from, to,
-                                           tolerance_at(world, from), false, &move) &&
-                               !move.pressed);
-    if (clear) rows->position[row] = to;
+        rows->walls[row] != ROOM_HOSTED ||
+        (tiles_suit(shortcuts, rows, row) &&
+         tiles_slide(&shortcuts->tiles, &rows->extent[row], from, false, &move) && !move.pressed);
+    if (clear) rows->position[row] = *to;
     return clear;
 }
 
 /* Steps and corners are the general walk's, and so is the choice between two walls. */
-static bool walk_is_plain(const Tuning *tuning, const TileMove *move) {
+ALWAYS_INLINE bool walk_is_plain(const Tuning *tuning, const TileMove *move) {
     return !((move->pressed & VOTES_X) && tuning->step_height > 0) &&
            !((move->pressed & VOTE_CEILING) && tuning->corner_correction > 0) &&
            (move->touched & VOTES_X) != VOTES_X;
@@ -122,33 +171,34 @@ static bool walk_is_plain(const Tuning *tuning, const TileMove *move) {
 bool shortcut_walk(Shortcuts *shortcuts, uint32_t row) {
     World *world = shortcuts->world;
     Rows *rows = &world->driven;
-    const uint32_t traits = rows->traits[row];
-    if (world->up.y != -1 || world->up.x != 0 || world->up.z != 0 || (traits & BODY_FLOATING) ||
-        !press_is_silent(world, traits) ||
-        filters_match(rows->filter[row], world->dynamic.index.any))
+    const Filter filter = rows->filter[row];
+    if (shortcuts->floor != VOTE_FLOOR || rows->walls[row] != ROOM_HOSTED ||
+        !press_is_silent(world, rows->traits[row]) ||
+        filters_match(filter, world->dynamic.index.any))
         return false;
     const Tuning *tuning = tuning_at(world, rows->tuning[row]);
-    const Vec3 from = rows->position[row], velocity = rows->velocity[row],
-               to = vec3_add(from, velocity);
-    const float tolerance = tolerance_at(world, from);
-    const bool rising = velocity.y < 0, keeps_down = rows->state[row] & STATE_WAS_GROUNDED;
-    const float snap =
-        walk_snap(tuning, tolerance, keeps_down, vec3_with(velocity, 1, 0), 0, velocity.y);
-    const float lowest = rising ? to.y : to.y + snap;
-    TileMove move;
-    if (!room_is_quiet(world, rows, row, from, vec3_with(to, 1, lowest)) ||
-        rows->room[row].host == NONE || !tiles_suit(shortcuts, rows, row) ||
-        !tiles_walk(&shortcuts->tiles, &rows->extent[row], from, to, lowest, tolerance, &move) ||
+    const Vec3 from = rows->position[row], velocity = rows->velocity[row];
+    const bool keeps_down = rows->state[row] & STATE_WAS_GROUNDED;
+    const Vec3 to = vec3_add(from, velocity);
+    const float snap = walk_snap(tuning, tolerance_at(world, from), keeps_down,
+                                 vec3_with(velocity, 1, 0), 0, velocity.y);
+    const Vec3 lowest = {to.x, velocity.y < 0 ? to.y : to.y + snap, to.z};
+    TileMove move = {to.x, to.y, 0, 0};
+    if (!room_has(rows, row, from) || !room_has(rows, row, lowest) ||
+        (driven_may_meet(world, filter) &&
+         room_has_visitors(world, rows, row, &rows->position[row], &lowest)) ||
+        !tiles_suit(shortcuts, rows, row) ||
+        !tiles_walk(&shortcuts->tiles, &rows->extent[row], &rows->position[row], lowest.y, &move) ||
         !walk_is_plain(tuning, &move))
         return false;
     const uint32_t met = move.pressed | move.touched;
+    if (move.pressed & VOTE_FLOOR) host_stand(shortcuts, rows, row);
     if (met & VOTES_X) host_bear(world, rows, row, met & VOTES_X, false);
     if (met & VOTE_CEILING) rows->state[row] |= STATE_CEILING;
-    if (move.pressed & VOTE_FLOOR) host_bear(world, rows, row, VOTE_FLOOR, true);
-    rows->position[row] = move.end;
-    rows->velocity[row] = stopped_by(velocity, move.pressed);
+    rows->position[row] = (Vec3){move.x, move.y, to.z};
+    velocity_stop(&rows->velocity[row], move.pressed);
     /* It is indexed by the move that it meant to make. */
-    if (move.end.y > maxf(from.y, to.y) || !vec3_equal(from, rows->start[row]))
+    if (move.y > maxf(from.y, to.y) || !vec3_equal(from, rows->start[row]))
         rows_note_move(rows, row);
     return true;
 }

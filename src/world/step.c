@@ -1,9 +1,10 @@
 #include "world/step.h"
 
 #include "world/contacts.h"
+#include "world/platforms.h"
 
 static void rooms_forget(Rows *rows) {
-    for (uint32_t row = 0; row < rows->count; row++) rows->room[row] = NO_ROOM;
+    for (uint32_t row = 0; row < rows->count; row++) row_forget_room(rows, row);
 }
 
 void world_begin_moving(World *world) {
@@ -40,6 +41,8 @@ static void flag_rows_at_limit(World *world, Rows *rows) {
 }
 
 static void step_events(World *world) {
+    conveyors_jam(world, &world->dynamic);
+    conveyors_jam(world, &world->driven);
     step_sensors(world);
     contacts_publish(world, &world->body_contacts);
     contacts_publish(world, &world->shape_contacts);

@@ -11,39 +11,48 @@
 /* A coordinate along a grid, in 2^-32 of a cell. */
 typedef int64_t Fixed;
 
+typedef struct FixedRange {
+    Fixed low, high;
+} FixedRange;
+
 typedef struct TileAxis {
     float origin, size;
     double scale; /* to Fixed */
-    int32_t count;
+    Fixed doubt;  /* overlaps and gaps below this are too near the tolerance to call */
+    Fixed count;
+    FixedRange box; /* what the box covers when its position is 0 */
 } TileAxis;
 
 /* A static grid, ready for the shortcut. */
 typedef struct Tiles {
-    uint32_t shape; /* the last that was tried, or NONE */
+    uint32_t shape; /* the last that was opened, or NONE */
     bool usable;
     bool all_plain;
     uint32_t plain_kinds;
     const shove_tile *cells;
     TileAxis x, y;
+    float farthest; /* of its coordinates */
     Filter filter;
+    Aabb extent; /* of the last box that moved, which the next one probably shares */
+    bool extent_fits;
 } Tiles;
 
-/* Faces are named by their votes. */
+/* Holds the target, and then the end. Faces are named by their votes. */
 typedef struct TileMove {
-    Vec3 end;
+    float x, y;
     uint32_t pressed, touched;
 } TileMove;
 
-/* Readies `tiles` for a room's host. False if that is no grid that the shortcut can use. */
-INTERNAL bool tiles_open(Tiles *tiles, const World *world, uint32_t shape);
+/* Readies `tiles` for a room's host, which may turn out not to be usable. */
+INTERNAL void tiles_open(Tiles *tiles, const World *world, uint32_t shape);
 
 /* As mover_slide() and, with `feel`, mover_feel(). False if it declines. */
-INTERNAL bool tiles_slide(const Tiles *tiles, const Aabb *extent, Vec3 from, Vec3 to,
-                          float tolerance, bool feel, TileMove *move);
+INTERNAL bool tiles_slide(Tiles *tiles, const Aabb *extent, const Vec3 *from, bool feel,
+                          TileMove *move);
 
-/* The same for a character's walk with y down: along x, then along y to `to`, or as far as
- * `lowest` if that brings it to ground. It always feels. */
-INTERNAL bool tiles_walk(const Tiles *tiles, const Aabb *extent, Vec3 from, Vec3 to, float lowest,
-                         float tolerance, TileMove *move);
+/* The same for a character's walk with y down: along x, then along y to its target, or as far as
+ * `lowest` if that brings it to ground. It feels for walls and ceilings. */
+INTERNAL bool tiles_walk(Tiles *tiles, const Aabb *extent, const Vec3 *from, float lowest,
+                         TileMove *move);
 
 #endif

@@ -7,25 +7,20 @@
 #include "world/planes.h"
 #include "world/push.h"
 
-enum { MOST_ROUNDS = 8 };
+enum { MOST_ROUNDS = 4 };
 
 /* A spread visits a row at most about this often, however the votes chase each other. */
 enum { VISITS_A_ROW = 8 };
+
+/* Sharing only ever halves an overlap, so a shared move of under this many tolerances, a twentieth
+ * of a pixel, disturbs no other link until the next step. */
+#define SLIGHT_SHARE 100.0f
 
 /* ---- Pressing one link ---- */
 
 ALWAYS_INLINE void link_mark_settled(Pusher *pusher, Link *link) {
     pusher->unsettled -= !(link->flags & LINK_SETTLED);
     link->flags |= LINK_SETTLED;
-}
-
-ALWAYS_INLINE void row_unsettle(Pusher *pusher, uint32_t row) {
-    for (uint32_t at = pusher->first_link[row]; at != NONE;) {
-        Link *link = &pusher->links[at];
-        pusher->unsettled += (link->flags & LINK_SETTLED) != 0;
-        link->flags &= (uint16_t)~LINK_SETTLED;
-        at = link->next[link->row[1] == row];
-    }
 }
 
 /* Where one side is flush with the other: exactly, on a face along an axis. */
@@ -59,7 +54,7 @@ static void keep_within_radius(const Pusher *pusher, const Link *link, uint32_t 
 
 /* Returns how far along its normal the side went. */
 ALWAYS_INLINE float link_move(Pusher *pusher, const Link *link, const Overlap *overlap,
-                              uint32_t side, Vec3 to) {
+                              uint32_t side, Vec3 to, bool shared) {
     Rows *rows = pusher->rows;
     const uint32_t row = link->row[side];
     const Vec3 from = rows->position[row];
@@ -70,7 +65,8 @@ ALWAYS_INLINE float link_move(Pusher *pusher, const Link *link, const Overlap *o
     }
     dynamic_push(&pusher->shortcuts, row, to);
     const Vec3 move = vec3_sub(rows->position[row], from);
-    if (vec3_largest(vec3_abs(move)) > overlap->tolerance) row_unsettle(pusher, row);
+    if (vec3_largest(vec3_abs(move)) > (shared ? SLIGHT_SHARE : 1) * link->tolerance)
+        row_unsettle(pusher, row);
     return vec3_dot(move, link_normal(link, side));
 }
 
@@ -79,7 +75,7 @@ ALWAYS_INLINE void link_press(Pusher *pusher, Link *link, const Overlap *overlap
                               const bool blocked[2]) {
     Rows *rows = pusher->rows;
     const uint32_t a = link->row[0], b = link->row[1];
-    if (overlap->depth <= overlap->tolerance &&
+    if (overlap->depth <= link->tolerance &&
         (overlap->depth <= 0 ||
          vec3_dot(vec3_sub(rows->velocity[b], rows->velocity[a]), link->normal) <= 0)) {
         link_mark_settled(pusher, link);
@@ -102,24 +98,26 @@ ALWAYS_INLINE void link_press(Pusher *pusher, Link *link, const Overlap *overlap
     if (!whole || rubbed) {
         const Vec3 place = vec3_add(rows->position[link->row[first]], rubs[first]);
         left -= link_move(pusher, link, overlap, first,
-                          vec3_along(place, link->normal, whole ? 0 : share * left));
+                          vec3_along(place, link->normal, whole ? 0 : share * left), !whole);
     }
     const Vec3 flush = link_flush_place(pusher, link, last, left);
-    left -= link_move(pusher, link, overlap, last, rubbed ? vec3_add(flush, rubs[last]) : flush);
-    if (left <= overlap->tolerance) link_mark_settled(pusher, link);
+    left -= link_move(pusher, link, overlap, last, rubbed ? vec3_add(flush, rubs[last]) : flush,
+                      !whole);
+    if (left <= link->tolerance) link_mark_settled(pusher, link);
     if (!((rows->traits[a] | rows->traits[b]) & TRAIT_ROUND)) {
+        pusher->shoved = true;
         rows->votes[link->row[last]] |= VOTES_SHOVED;
         rows->votes[link->row[first]] |= whole ? 0 : VOTES_SHOVED;
     }
 }
 
-/* Which sides of a measured link a vote holds. Returns the votes that would hold row[1]. */
-ALWAYS_INLINE uint32_t link_blocks(const Pusher *pusher, const Link *link, bool blocked[2]) {
+/* Which sides of a measured link a vote holds. */
+ALWAYS_INLINE void link_blocks(const Pusher *pusher, const Link *link, uint32_t way,
+                               bool blocked[2]) {
     const uint8_t *votes = pusher->rows->votes;
-    const uint32_t way = votes_of(link->normal);
+
     blocked[0] = !(votes_opposite(way) & ~(uint32_t)votes[link->row[0]]);
     blocked[1] = !(way & ~(uint32_t)votes[link->row[1]]);
-    return way;
 }
 
 /* ---- Spreading votes ---- */
@@ -163,8 +161,8 @@ static void ballot_pass_on(Ballot *ballot, Link *link, uint32_t voter) {
         if (!overlap.waits) link_mark_settled(pusher, link);
         return;
     }
-    const uint32_t way = link_blocks(pusher, link, blocked),
-                   vote = side == 0 ? way : votes_opposite(way);
+    link_blocks(pusher, link, overlap.way, blocked);
+    const uint32_t vote = side == 0 ? overlap.way : votes_opposite(overlap.way);
     if (!blocked[voter] || blocked[side] || !(vote & ballot->directions)) return;
 
     const uint32_t before = rows->votes[row] & VOTES_ALL;
@@ -173,12 +171,13 @@ static void ballot_pass_on(Ballot *ballot, Link *link, uint32_t voter) {
      */
     if (!overlap.round || vec3_largest(vec3_abs(link->normal)) > FLUSH_COS)
         rows->votes[row] |= (uint8_t)vote;
-    const bool news = overlap.depth > overlap.tolerance || (rows->votes[row] & VOTES_ALL) != before;
+    const bool news = overlap.depth > link->tolerance || (rows->votes[row] & VOTES_ALL) != before;
     if (news && (rows->votes[row] & ballot->directions)) ballot_enqueue(ballot, row);
 }
 
 static void spread_votes(Pusher *pusher, uint32_t directions) {
     Ballot ballot = {pusher, directions, 0, 0};
+    if (!(directions & pusher->ways)) return;
     for (const Link *link = pusher->links;
          pusher->unsettled > 0 && link < pusher->links + pusher->link_count; link++) {
         if (link->flags & LINK_SETTLED) continue;
@@ -214,16 +213,18 @@ static void share_link(Pusher *pusher, Link *link) {
         if (!overlap.waits) link_mark_settled(pusher, link);
         return;
     }
-    link_blocks(pusher, link, blocked);
+    link_blocks(pusher, link, overlap.way, blocked);
     if (blocked[0] && blocked[1] &&
-        (overlap.depth <= overlap.tolerance || (!overlap.round && link_is_crushed(pusher, link)))) {
+        (overlap.depth <= link->tolerance || (!overlap.round && link_is_crushed(pusher, link)))) {
         link_mark_settled(pusher, link);
         return;
     }
-    const bool whole = blocked[0] != blocked[1];
-    link_press(pusher, link, &overlap,
-               whole ? (float)blocked[1] : share_by_mass(pusher->world, link->row[0], link->row[1]),
-               blocked);
+    float share = share_by_mass(pusher->world, link->row[0], link->row[1]);
+    if (blocked[0] != blocked[1]) share = blocked[1] ? 1 : 0;
+    else if (pusher->later && !blocked[0] && !overlap.round && overlap.depth > link->tolerance &&
+             vec3_largest(vec3_abs(link->normal)) == 1)
+        share = trains_part(pusher, link, &overlap);
+    link_press(pusher, link, &overlap, share, blocked);
 }
 
 void links_settle(Pusher *pusher) {
@@ -232,7 +233,7 @@ void links_settle(Pusher *pusher) {
         for (Link *link = pusher->links;
              pusher->unsettled > 0 && link < pusher->links + pusher->link_count; link++)
             if (!(link->flags & LINK_SETTLED)) share_link(pusher, link);
-        pusher->corners = true;
+        pusher->later = true;
     }
     vote(pusher); /* the immovable side has the last word */
 }

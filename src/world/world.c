@@ -42,6 +42,7 @@ void world_init(World *world, const shove_world_def *def, Memory memory) {
         .shapes = POOL_OF(Shape),
         .shape_contacts = {.by_shape = true},
         .up = world_def_up(def),
+        .least_radius = SHOVE_MAX_COORDINATE,
         .memory = memory,
         .simd = simd_resolve(def->simd),
     };
@@ -134,6 +135,7 @@ shove_status shove_world_set_gravity(shove_world *world, shove_vec3 gravity, sho
     TRY(check_vector(&world->fault, "up", up));
     world->def.gravity = gravity;
     world->def.up = up;
+    world->rooms_are_stale |= !vec3_equal(world->up, world_def_up(&world->def));
     world->up = world_def_up(&world->def);
     return SHOVE_OK;
 }

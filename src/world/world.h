@@ -103,13 +103,14 @@ typedef enum Scratch {
     SCRATCH_FORM_WORK,
     SCRATCH_PREPARED,
     SCRATCH_LIMBS,
+    SCRATCH_SKINS,
     SCRATCH_CANDIDATES,
     SCRATCH_BARRIERS,
     SCRATCH_TRANSIENTS,
     SCRATCH_CARRY,
     SCRATCH_PAIRS,
     SCRATCH_ANCHORS,
-    SCRATCH_BALLS,
+    SCRATCH_GRAPH,
     SCRATCH_SOFT,
     SCRATCH_HARD,
     SCRATCH_LINKS,
@@ -136,6 +137,7 @@ struct shove_world {
     Index statics;           /* the active shapes of enabled static bodies, by slot */
     uint32_t static_sensors; /* how many of those can report overlaps */
     Stamp statics_stamp;     /* of those shapes and their places, as for a Store */
+    float least_radius;      /* no more than that of any TRAIT_ROUND row */
     bool rooms_are_stale;    /* they have changed since the rows' rooms were measured */
     Buffer listed_markers;
 
@@ -148,11 +150,11 @@ struct shove_world {
     void *timer_context;
     Stamp last_stamp;
     shove_snapshot *snapshots; /* a list of those that serve it */
-    bool locked;        /* a step or a move is running */
-    bool starved;       /* it was refused memory */
-    bool reached_limit; /* it stopped some body at the coordinate limit */
-    bool no_shortcuts;  /* for the tests, which show that the shortcuts change nothing */
-    shove_stats stats;  /* the fields that describe the last step */
+    bool locked;               /* a step or a move is running */
+    bool starved;              /* it was refused memory */
+    bool reached_limit;        /* it stopped some body at the coordinate limit */
+    bool no_shortcuts;         /* for the tests, which show that the shortcuts change nothing */
+    shove_stats stats;         /* the fields that describe the last step */
     Fault fault;
     Buffer scratch[SCRATCH_COUNT];
 };
@@ -233,11 +235,15 @@ ALWAYS_INLINE Filter filter_narrowed(Filter filter, const shove_surface *surface
 
 /* ---- Ids: the world's tag, then 32 bits of generation, then 24 of slot ---- */
 
+enum { ID_SLOT_BITS = 24 };
+
 ALWAYS_INLINE uint64_t id_bits(const World *world, uint32_t slot, uint32_t generation) {
-    return (uint64_t)world->def.id_tag << 56 | (uint64_t)generation << 24 | slot;
+    return (uint64_t)world->def.id_tag << 56 | (uint64_t)generation << ID_SLOT_BITS | slot;
 }
 
-ALWAYS_INLINE uint32_t id_slot(uint64_t bits) { return (uint32_t)bits & 0xFFFFFF; }
+ALWAYS_INLINE uint32_t id_slot(uint64_t bits) {
+    return (uint32_t)bits & ((1u << ID_SLOT_BITS) - 1);
+}
 
 ALWAYS_INLINE shove_body_id body_id(const World *world, uint32_t slot) {
     return (shove_body_id){id_bits(world, slot, body_at(world, slot)->slot.generation)};
@@ -267,6 +273,9 @@ ALWAYS_INLINE const Shape *shape_find(const World *world, shove_shape_id id) {
 
 /* Two to four times the spacing of floats, as a share of the coordinate. */
 #define TOLERANCE_GROWTH (1.0f / (1 << 22))
+
+/* A shape with a side shorter than this may count as having no thickness: see mover.c. */
+#define THIN_PIXELS 0.25f
 
 /* Overlaps no deeper than this count as touching. */
 ALWAYS_INLINE float tolerance_at(const World *world, Vec3 place) {

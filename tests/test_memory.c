@@ -18,7 +18,8 @@ typedef struct Game {
 } Game;
 
 static void before_call(Game *game) {
-    game->hash = game->world ? shove_world_hash(game->world) : 0;
+    const bool may_be_refused = game->world && game->ledger.requests < game->ledger.refuse;
+    game->hash = may_be_refused ? shove_world_hash(game->world) : 0;
 }
 
 /* True if it must be made again. Only a call that moves bodies may fail halfway. */
@@ -90,7 +91,8 @@ static shove_body_id spawn(Game *game, int32_t n) {
                                   shove_ellipse(6, 6, 6, 4), shove_sphere(shove_xy(6, 6), 6),
                                   shove_rect(0, 0, 12, 12)};
     shove_body_def def = shove_body_defaults(SHOVE_DYNAMIC);
-    def.position = shove_xy((float)(40 + n % 20 * 12), (float)(144 - n / 20 * 14));
+    const int32_t column = n % 20, row = n / 20;
+    def.position = shove_xy((float)(40 + 12 * column), (float)(144 - 14 * row));
     def.mass = (float)(1 + n % 11);
     def.bullet = n % 8 == 1;
     def.shape_events = n % 3 == 0;

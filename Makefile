@@ -69,20 +69,23 @@ all: $(CORE_LIB) $(LEVEL_LIB) $(COMMAND) ## build both libraries and the `shove`
 
 lib: $(CORE_LIB) ## build the core alone, which needs only a compiler and cglm
 
+# What a parallel `make deps test` must wait for before it runs any tool.
+DEPS_FIRST := $(filter deps,$(MAKECMDGOALS))
+
 # Keeps the time of a generated file whose text is the same, so that nothing is rebuilt.
 replace_if_changed = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 # Each library is one translation unit, in which what its files share is static.
 $(CORE_UNIT): UNIT_SOURCES = $(CORE_SOURCES)
 $(LEVEL_UNIT): UNIT_SOURCES = $(LEVEL_SOURCES)
-$(CORE_UNIT) $(LEVEL_UNIT): FORCE
+$(CORE_UNIT) $(LEVEL_UNIT): FORCE | $(DEPS_FIRST)
 	@mkdir -p $(@D)
 	@{ printf '#define %s static\n' INTERNAL LEVEL_INTERNAL; \
 	   printf '#include "%s"\n' $(UNIT_SOURCES:src/%=%); } >$@.new
 	@$(replace_if_changed)
 
 # Every object depends on this record, so that new flags rebuild them.
-$(OBJ)/flags: FORCE | $(filter deps,$(MAKECMDGOALS))
+$(OBJ)/flags: FORCE | $(DEPS_FIRST)
 	@mkdir -p $(@D)
 	@echo '$(subst ','\'',$(COMPILE) $(LDFLAGS))' >$@.new
 	@$(replace_if_changed)

@@ -44,7 +44,7 @@ for_wasm() {
 
 for_goal() {
     for_core
-    case $1 in dist | test-dist | test-co* | bench*) program python3 python3 ;; esac
+    case $1 in dist | determinism | test-dist | test-co* | bench*) program python3 python3 ;; esac
     case $1 in lib | install-lib | dist | clean | help) return ;; esac
     for_command
     case $1 in

@@ -12,10 +12,10 @@ lint: lint-format lint-tidy ## check all code with clang-format and clang-tidy
 format: ## rewrite all code with clang-format
 	@clang-format -i $(LINT_FILES)
 
-lint-format:
+lint-format: | $(DEPS_FIRST)
 	@clang-format --dry-run --Werror $(LINT_FILES)
 
 lint-tidy: $(addprefix tidy/,$(filter %.c,$(LINT_FILES)))
 
-tidy/%: %
+tidy/%: % | $(DEPS_FIRST)
 	@out=$$(clang-tidy --quiet $< -- $(LINT_FLAGS) 2>&1) || { echo "$$out"; exit 1; }

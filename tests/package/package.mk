@@ -6,7 +6,7 @@ STRICT := $(WARNINGS) -Werror
 
 test: test-headers test-docs test-exports
 
-test-headers:
+test-headers: | $(DEPS_FIRST)
 	@for header in include/shove/*.h; do \
 	    for compiler in '$(CC) -x c -std=c99' '$(CC) -x c -std=c11' '$(CXX) -x c++ -std=c++11'; do \
 	        $$compiler $(STRICT) -Wshadow -Iinclude -fsyntax-only -include $$header \

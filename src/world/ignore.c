@@ -63,6 +63,11 @@ bool bodies_ignore(const World *world, uint32_t a, uint32_t b) {
     return body_lists(world, a, b) || body_lists(world, b, a);
 }
 
+/* TRAIT_PICKY must follow from the list alone, as it does in a loaded world. */
+static void body_note_list(World *world, uint32_t body) {
+    if (!is_at_rest(body_at(world, body)->flags)) body_describe_row(world, body);
+}
+
 /* Takes `other` off a body's list, and any body that has been destroyed. */
 static void body_unlist(World *world, uint32_t body, shove_body_id other) {
     if (body_at(world, body)->extras == NONE) return;
@@ -72,6 +77,7 @@ static void body_unlist(World *world, uint32_t body, shove_body_id other) {
         if (extras->ignored[i].bits != other.bits && body_find(world, extras->ignored[i]))
             extras->ignored[kept++] = extras->ignored[i];
     extras->ignored_count = kept;
+    body_note_list(world, body);
 }
 
 static shove_status body_list(World *world, uint32_t body, shove_body_id other) {
@@ -83,8 +89,7 @@ static shove_status body_list(World *world, uint32_t body, shove_body_id other) 
                       "body already ignores %d others; swap the two, or use a group",
                       SHOVE_MAX_IGNORED);
     extras->ignored[extras->ignored_count++] = other;
-    const Body *record = body_at(world, body);
-    if (!is_at_rest(record->flags)) body_describe_row(world, body);
+    body_note_list(world, body);
     return SHOVE_OK;
 }
 

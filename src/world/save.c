@@ -84,21 +84,11 @@ static void save_shape(Saver *saver, uint32_t slot) {
 
 /* ---- Bodies ---- */
 
-/* A body that was destroyed means nothing on an ignore list. */
-static Extras extras_to_save(const World *world, const Extras *extras) {
-    Extras saved = *extras;
-    saved.ignored_count = 0;
-    for (uint32_t i = 0; i < extras->ignored_count; i++)
-        if (body_find(world, extras->ignored[i]))
-            saved.ignored[saved.ignored_count++] = extras->ignored[i];
-    return saved;
-}
-
 static SavedBody body_to_save(const World *world, uint32_t slot) {
     const Body *body = body_at(world, slot);
     SavedBody saved = {0};
     (void)shove_body_get_def(world, body_id(world, slot), &saved.def);
-    if (body->extras != NONE) saved.extras = extras_to_save(world, body_extras(world, body));
+    if (body->extras != NONE) saved.extras = *body_extras(world, body);
     if (is_at_rest(body->flags)) return saved;
     const Rows *rows = ROWS_OF(world, body->flags);
     saved.start = rows->start[body->slot.link];

@@ -313,7 +313,10 @@ SHOVE_API shove_status shove_shape_check(const shove_shape *shape, char *message
 
 /* One convex shape, checked and ready to test. A plain value that points to nothing. */
 typedef struct shove_convex {
-    uint32_t opaque[12 + 4 * (SHOVE_MAX_CONVEX_POINTS + 8)];
+    union {
+        uint32_t words[12 + 4 * (SHOVE_MAX_CONVEX_POINTS + 8)];
+        float floats[12 + 4 * (SHOVE_MAX_CONVEX_POINTS + 8)];
+    } opaque;
 } shove_convex;
 
 /* Moving the first shape by `depth` along the unit `normal` leaves the two touching. */
@@ -582,11 +585,11 @@ typedef struct shove_body_state {
     shove_vec3 velocity; /* relative to the platform that carries it */
     float angle, spin;
 
-    bool grounded;       /* on a face within its max slope, and not rising */
-    bool on_steep_slope; /* on a face that looks up, but is too steep to be ground */
-    bool on_wall, on_ceiling;
-    bool crushed;  /* squeezed between the two `crushers` */
-    bool at_limit; /* stopped at SHOVE_MAX_COORDINATE */
+    bool grounded;            /* on a face within its max slope, and not rising */
+    bool on_steep_slope;      /* on a face that looks up, but is too steep to be ground */
+    bool on_wall, on_ceiling; /* met something that did not give way */
+    bool crushed;             /* squeezed between the two `crushers` */
+    bool at_limit;            /* stopped at SHOVE_MAX_COORDINATE */
 
     shove_body_id ground;
     uint32_t ground_tag;

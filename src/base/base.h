@@ -19,7 +19,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Marks what one file shares with another. The library is compiled as one unit, src/shove.c, where
+/* Marks what one file shares with another. The library is compiled as one unit, where
  * this is `static`: it exports nothing but its API, and the compiler sees through every call. */
 #ifndef INTERNAL
 #define INTERNAL extern

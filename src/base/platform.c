@@ -105,6 +105,13 @@ const char *shove_determinism_fault(void) {
 #else
     const bool excess_precision = false;
 #endif
+#if defined(__TINYC__) && defined(__x86_64__)
+    const bool bad_struct_returns = true;
+#else
+    const bool bad_struct_returns = false;
+#endif
+    if (bad_struct_returns)
+        return "tcc on x86-64 miscompiles functions that return a shove_vec3; use another compiler";
     if (fast_math) return "Shove was compiled with fast math; remove -ffast-math or /fp:fast";
     if (excess_precision)
         return "floats are computed with excess precision (x87); compile with -msse2 -mfpmath=sse";

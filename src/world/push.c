@@ -12,8 +12,7 @@ static bool reserve_scratch(World *world, Scratch scratch, uint32_t count, size_
 
 bool push_reserve(World *world, uint32_t bodies, uint32_t pairs) {
     return reserve_scratch(world, SCRATCH_PAIRS, pairs, sizeof(Pair)) &&
-           reserve_scratch(world, SCRATCH_HARD, pairs, sizeof(Pair)) &&
-           reserve_scratch(world, SCRATCH_SOFT, pairs, sizeof(SoftPair)) &&
+           reserve_scratch(world, SCRATCH_SORTED, pairs, 3 * sizeof(Pair)) &&
            reserve_scratch(world, SCRATCH_ANCHORS, bodies, sizeof(Vec3)) &&
            reserve_scratch(world, SCRATCH_GRAPH, bodies, 2 * sizeof(uint32_t));
 }
@@ -96,7 +95,7 @@ void step_push(World *world) {
     memcpy(scratch[SCRATCH_ANCHORS].data, rows->position, rows->count * sizeof(Vec3));
     pusher.first_link = scratch[SCRATCH_GRAPH].data;
     pusher.queue = pusher.first_link + rows->count;
-    Pair *hard = scratch[SCRATCH_HARD].data;
+    Pair *hard = scratch[SCRATCH_SORTED].data;
     const uint32_t hard_count = crowd_ease(&pusher, scratch[SCRATCH_PAIRS].data, pair_count, hard);
 
     memset(pusher.first_link, 0xFF, rows->count * sizeof *pusher.first_link);

@@ -9,21 +9,22 @@
 #include "world/clash.h"
 #include "world/shortcuts.h"
 
-typedef enum SoftFlag {
-    SOFT_HOLDS_A = 1, /* b cannot give way to a, or holds it up */
-    SOFT_HOLDS_B = 2,
-    SOFT_SETTLED = 4,  /* their closing speed has been taken */
-    SOFT_STRAIGHT = 8, /* they lie along an axis */
-    SOFT_LEANS = 16    /* one touches something immovable that may be in its way */
-} SoftFlag;
-
 typedef struct SoftPair {
     uint32_t a, b;
-    Vec3 offset; /* added to the difference of their positions, it gives that of their centres */
-    float reach; /* the sum of their radii */
-    float share; /* a's */
-    uint32_t flags;
+    Vec3 offset;  /* added to the difference of their positions, it gives that of their centres */
+    float reach;  /* the sum of their radii */
+    float share;  /* a's */
+    bool flat;    /* circles: z does not count */
+    bool held[2]; /* as in Clash */
 } SoftPair;
+
+/* A soft pair among many others. */
+typedef struct Knot {
+    SoftPair pair;
+    Vec3 push; /* in this pass */
+    float stiffness;
+    bool settled; /* their closing speed has been taken */
+} Knot;
 
 typedef enum LinkFlag {
     LINK_FACED = 1 << 0,   /* it pushes along the face that one entered the other by */
@@ -73,6 +74,7 @@ typedef struct Pusher {
     uint32_t *queue;      /* a ring of rows, with room for them all */
     uint32_t unsettled;   /* links that are not LINK_SETTLED */
     uint32_t ways;        /* the OR of the links' */
+    int64_t looks_left;   /* see votes.c */
     bool shoved;          /* some row has VOTES_SHOVED */
     /* The first round is over. Corners wait for that, so that a body on a row of crates is lifted
      * by the one under it before it can catch on the next. */
@@ -90,9 +92,9 @@ ALWAYS_INLINE void dynamic_push(Shortcuts *shortcuts, uint32_t row, Vec3 to) {
         dynamic_slide(shortcuts, row, &(Vec3){to.x, to.y, to.z});
 }
 
-/* crowd.c: eases the soft pairs apart, and lists in `hard` the other pairs that may push. Returns
- * how many those are. */
-INTERNAL uint32_t crowd_ease(Pusher *pusher, const Pair *pairs, uint32_t count, Pair *hard);
+/* crowd.c: eases the soft pairs apart, and returns how many others may push. They are left at the
+ * start of `lists`, which has room for three times `count`. */
+INTERNAL uint32_t crowd_ease(Pusher *pusher, const Pair *pairs, uint32_t count, Pair *lists);
 
 /* Bodies on one spot part in directions that differ from pair to pair, so that they spread. */
 INTERNAL Turn parting_direction(uint32_t a, uint32_t b);
@@ -123,7 +125,7 @@ ALWAYS_INLINE Vec3 link_normal(const Link *link, uint32_t side) {
 }
 
 ALWAYS_INLINE void row_unsettle(Pusher *pusher, uint32_t row) {
-    for (uint32_t at = pusher->first_link[row]; at != NONE;) {
+    for (uint32_t at = pusher->first_link[row]; at != NONE && pusher->looks_left-- > 0;) {
         Link *link = &pusher->links[at];
         pusher->unsettled += (link->flags & LINK_SETTLED) != 0;
         link->flags &= (uint16_t)~LINK_SETTLED;

@@ -29,7 +29,7 @@ bool rows_reserve_columns(Rows *rows, Memory *memory, uint32_t capacity) {
 
 bool rows_reserve(Rows *rows, Memory *memory, uint32_t capacity) {
     return rows_reserve_columns(rows, memory, capacity) &&
-           index_reserve(&rows->index, memory, rows->capacity);
+           index_reserve(&rows->index, memory, capacity);
 }
 
 void rows_free(Rows *rows, Memory *memory) {

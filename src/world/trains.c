@@ -21,7 +21,8 @@ static void train_add(Pusher *pusher, Train *train, uint32_t row) {
 static void train_couple(Pusher *pusher, Train *train, uint32_t vote) {
     for (uint32_t i = 0; i < train->count; i++) {
         const uint32_t row = train->rows[i];
-        for (uint32_t at = pusher->first_link[row]; at != NONE && train->count < LONGEST_TRAIN;) {
+        for (uint32_t at = pusher->first_link[row];
+             at != NONE && train->count < LONGEST_TRAIN && pusher->looks_left-- > 0;) {
             Link *link = &pusher->links[at];
             const uint32_t side = link->row[1] == row, other = link->row[1 - side];
             Overlap overlap;

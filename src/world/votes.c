@@ -16,6 +16,10 @@ enum { VISITS_A_ROW = 8 };
  * of a pixel, disturbs no other link until the next step. */
 #define SLIGHT_SHARE 100.0f
 
+/* The budget for following a row's links to others. It is ample for any heap, and keeps thousands
+ * of bodies on one spot from costing the cube of their number. */
+enum { LOOKS_A_ROW = 256, LEAST_LOOKS = 1 << 16 };
+
 /* ---- Pressing one link ---- */
 
 ALWAYS_INLINE void link_mark_settled(Pusher *pusher, Link *link) {
@@ -221,13 +225,14 @@ static void share_link(Pusher *pusher, Link *link) {
     }
     float share = share_by_mass(pusher->world, link->row[0], link->row[1]);
     if (blocked[0] != blocked[1]) share = blocked[1] ? 1 : 0;
-    else if (pusher->later && !blocked[0] && !overlap.round && overlap.depth > link->tolerance &&
-             vec3_largest(vec3_abs(link->normal)) == 1)
+    else if (pusher->later && pusher->looks_left > 0 && !blocked[0] && !overlap.round &&
+             overlap.depth > link->tolerance && vec3_largest(vec3_abs(link->normal)) == 1)
         share = trains_part(pusher, link, &overlap);
     link_press(pusher, link, &overlap, share, blocked);
 }
 
 void links_settle(Pusher *pusher) {
+    pusher->looks_left = (int64_t)LOOKS_A_ROW * pusher->rows->count + LEAST_LOOKS;
     for (uint32_t round = 0; round < MOST_ROUNDS && pusher->unsettled > 0; round++) {
         vote(pusher);
         for (Link *link = pusher->links;

@@ -33,7 +33,7 @@
 #define PRINTF_LIKE(text, first)
 #endif
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* No index, slot or row. */
 #define NONE UINT32_MAX

@@ -1,24 +1,24 @@
 /* Soft pairs: circles among circles, and spheres among spheres.
  *
- * A pair that is nearly alone is parted at once. Pairs in a knot act as springs instead: each pass
- * measures them all and only then moves them, by part of their depth. That does not depend on their
- * order, which changes from step to step, so a pressed crowd overlaps but keeps still. */
+ * Each is a spring. A pass measures them all and only then moves them, so it does not depend on
+ * their order, which changes from step to step: a pressed crowd overlaps, but keeps still. A pair
+ * that is alone parts in one pass. The more others it is among, the softer it is, or they would
+ * overshoot. */
 #include "world/aligned.h"
 #include "world/push.h"
 
 enum { MOST_PASSES = 8 };
 
-/* A pair is in a knot if its two bodies overlap this many others between them, each other included.
- */
-enum { KNOT = 7 };
+/* A pair's degree is the number of overlaps that its two bodies have between them, counting its own
+ * twice. */
+enum { DEGREE_ALONE = 2, DEGREE_STIFF = 3, DEGREE_KNOTTED = 5 };
 
-/* A pass corrects this share of a knotted pair's depth, or less where so many springs pull on one
- * body that they would overshoot. */
-#define STIFFNESS 0.5f
+/* Above DEGREE_STIFF a pass corrects this share of the depth, or the second over the degree. */
+#define STIFFNESS 0.55f
 #define STIFFNESS_IN_ALL 6.0f
 
 /* Passes go on while the mean depth is above this share of a pair's radii. */
-#define CALM_SHARE 0.02f
+#define CALM_SHARE 0.03f
 
 /* In a knot, pairs up to this much further apart than their radii count: a push may close them. */
 #define FRINGE_SHARE 1.25f
@@ -29,19 +29,17 @@ enum { KNOT = 7 };
 /* A move of this share of a radius on each axis is sure to be shorter than the radius. */
 #define SAFE_SHARE 0.577f
 
+/* Where every row is like this, the functions that take `uniform` have far less to do. */
 enum { TRAIT_UNIFORM = TRAIT_SOLID | TRAIT_DISC | TRAIT_CENTERED };
-
-typedef struct PairList {
-    Pair *items;
-    uint32_t count;
-} PairList;
 
 typedef struct Crowd {
     World *world;
     Rows rows;         /* a copy, which no store can alias */
     uint32_t *degrees; /* how many others each row overlaps */
-    bool choosy;       /* every pair needs soft_pair_refine() */
-    PairList overlapping, fringe, hard;
+    Spring *springs;
+    uint32_t spring_count;
+    Pair *overlapping, *fringe, *hard;
+    uint32_t overlapping_count, fringe_count, hard_count;
 } Crowd;
 
 Turn parting_direction(uint32_t a, uint32_t b) {
@@ -50,100 +48,92 @@ Turn parting_direction(uint32_t a, uint32_t b) {
 
 /* ---- One pair ---- */
 
-/* `both` is the AND of their traits. */
-ALWAYS_INLINE SoftPair soft_pair_of(const Rows *rows, Pair pair, uint32_t both) {
+/* From b's centre to a's. */
+ALWAYS_INLINE Vec3 soft_apart(const Rows *rows, Pair pair, bool uniform) {
+    const uint32_t both = uniform ? TRAIT_UNIFORM : rows->traits[pair.a] & rows->traits[pair.b];
     const Aabb *a = &rows->extent[pair.a], *b = &rows->extent[pair.b];
-    SoftPair soft = {pair.a, pair.b, .reach = a->max.x + b->max.x};
-    if (!(both & TRAIT_CENTERED)) {
-        soft.offset =
-            vec3_scale(vec3_sub(vec3_add(a->min, a->max), vec3_add(b->min, b->max)), 0.5f);
-        soft.reach = 0.5f * (a->max.x - a->min.x) + 0.5f * (b->max.x - b->min.x);
-    }
-    soft.flat = both & TRAIT_DISC;
-    return soft;
+    Vec3 apart = vec3_sub(rows->position[pair.a], rows->position[pair.b]);
+    if (!(both & TRAIT_CENTERED))
+        apart =
+            vec3_along(apart, vec3_sub(vec3_add(a->min, a->max), vec3_add(b->min, b->max)), 0.5f);
+    return (Vec3){apart.x, apart.y, (both & TRAIT_DISC) ? 0 : apart.z};
 }
 
-ALWAYS_INLINE Vec3 soft_apart(const Rows *rows, const SoftPair *pair) {
-    const Vec3 apart =
-        vec3_add(vec3_sub(rows->position[pair->a], rows->position[pair->b]), pair->offset);
-    return (Vec3){apart.x, apart.y, pair->flat ? 0 : apart.z};
+ALWAYS_INLINE float soft_reach(const Rows *rows, Pair pair, bool uniform) {
+    if (uniform) return rows->extent[pair.a].max.x + rows->extent[pair.b].max.x;
+    return row_radius(rows, pair.a) + row_radius(rows, pair.b);
 }
 
-ALWAYS_INLINE Clash soft_clash(const Rows *rows, const SoftPair *pair) {
-    Vec3 normal = soft_apart(rows, pair);
-    const float distance = vec3_length(normal);
+ALWAYS_INLINE float soft_squared(Vec3 apart, bool uniform) {
+    return uniform ? apart.x * apart.x + apart.y * apart.y : vec3_dot(apart, apart);
+}
+
+ALWAYS_INLINE Clash spring_clash(const Rows *rows, const Spring *spring, bool uniform) {
+    Vec3 normal = soft_apart(rows, spring->pair, uniform);
+    const float distance = sqrtf(soft_squared(normal, uniform));
     if (distance > 0) {
         normal = vec3_scale(normal, 1 / distance);
     } else {
-        const Turn turn = parting_direction(pair->a, pair->b);
+        const Turn turn = parting_direction(spring->pair.a, spring->pair.b);
         normal = (Vec3){turn.cos, turn.sin, 0};
     }
-    return (Clash){{pair->a, pair->b},     NULL,        normal,
-                   pair->reach - distance, pair->share, {pair->held[0], pair->held[1]}};
+    if (uniform) normal.z = 0;
+    return (Clash){{spring->pair.a, spring->pair.b}, NULL,          normal,
+                   spring->reach - distance,         spring->share, {false, false}};
 }
 
-ALWAYS_INLINE void soft_push(const Rows *rows, const SoftPair *pair, Vec3 push) {
-    rows->position[pair->a] = vec3_along(rows->position[pair->a], push, pair->share);
-    rows->position[pair->b] = vec3_along(rows->position[pair->b], push, pair->share - 1);
-}
-
-/* Applies the filters, and finds whether one holds the other. False if they may not push. */
-static bool soft_pair_refine(World *world, SoftPair *pair, bool knotted) {
+/* Finds whether one holds the other: by a vote, or by standing under it. */
+static void clash_find_holds(const World *world, Clash *clash) {
     const Rows *rows = &world->dynamic;
-    const uint32_t a = pair->a, b = pair->b;
-    if (((rows->traits[a] | rows->traits[b]) & TRAIT_PICKY) &&
-        bodies_ignore(world, rows->body[a], rows->body[b]))
-        return false;
-    const Clash clash = soft_clash(rows, pair);
-    if (world->callback && (clash.depth <= 0 || !clash_is_allowed(world, &clash))) return false;
-
-    const uint32_t votes = votes_of(clash.normal);
-    const bool blocked[2] = {!(votes_opposite(votes) & ~(uint32_t)rows->votes[a]),
-                             !(votes & ~(uint32_t)rows->votes[b])};
-    const float height = vec3_dot(clash.normal, world->up);
+    const uint32_t votes = votes_of(clash->normal);
+    const float height = vec3_dot(clash->normal, world->up);
     const uint32_t upper = height < 0;
-    const bool upheld =
-        (rows->state[clash.row[1 - upper]] & (STATE_GROUNDED | STATE_WAS_GROUNDED)) &&
-        fabsf(height) >= tuning_at(world, rows->tuning[clash.row[upper]])->ground_cos;
-    for (uint32_t side = 0; side < 2; side++)
-        pair->held[side] = blocked[1 - side] || (upheld && side == upper);
-    if (knotted) {
-        const float give = 1 - (1 - HOLDING_SHARE) * fabsf(height);
-        pair->share = height > 0 ? 1 - give * (1 - pair->share) : give * pair->share;
-    } else if (pair->held[0] != pair->held[1]) {
-        pair->share = pair->held[0] ? 1 : 0;
-    }
-    return true;
+    clash->held[0] = !(votes & ~(uint32_t)rows->votes[clash->row[1]]);
+    clash->held[1] = !(votes_opposite(votes) & ~(uint32_t)rows->votes[clash->row[0]]);
+    clash->held[upper] |=
+        (rows->state[clash->row[1 - upper]] & (STATE_GROUNDED | STATE_WAS_GROUNDED)) &&
+        fabsf(height) >= tuning_at(world, rows->tuning[clash->row[upper]])->ground_cos;
+    if (clash->held[0] != clash->held[1]) clash->share = clash->held[0] ? 1 : 0;
 }
 
-static void soft_settle_fully(World *world, const SoftPair *pair) {
-    Clash clash = soft_clash(&world->dynamic, pair);
+/* Whether two plain and silent bodies meet level with each other, with no vote in their way. */
+ALWAYS_INLINE bool clash_is_simple(const World *world, const Clash *clash) {
+    const Rows *rows = &world->dynamic;
+    const uint32_t a = rows->traits[clash->row[0]], b = rows->traits[clash->row[1]];
+    const uint32_t votes = rows->votes[clash->row[0]] | rows->votes[clash->row[1]];
+    const uint32_t across = (clash->normal.x != 0 ? VOTES_X : 0u) |
+                            (clash->normal.y != 0 ? VOTES_Y : 0u) |
+                            (clash->normal.z != 0 ? VOTES_Z : 0u);
+    return (a & b & (TRAIT_PLAIN | BODY_EVENTS)) == TRAIT_PLAIN && !((a | b) & TRAIT_PICKY) &&
+           !world->callback && !(votes & across) && vec3_dot(clash->normal, world->up) == 0;
+}
+
+/* The first touch of any other pair. A pair that may not
+ * push is left with no stiffness. */
+static void spring_begin_fully(World *world, Spring *spring, bool knotted) {
+    Rows *rows = &world->dynamic;
+    const uint32_t a = spring->pair.a, b = spring->pair.b;
+    Clash clash = spring_clash(rows, spring, false);
+    if ((((rows->traits[a] | rows->traits[b]) & TRAIT_PICKY) &&
+         bodies_ignore(world, rows->body[a], rows->body[b])) ||
+        (world->callback && (clash.depth <= 0 || !clash_is_allowed(world, &clash)))) {
+        spring->stiffness = spring->reach = 0;
+        return;
+    }
+    clash_find_holds(world, &clash);
+    const float height = vec3_dot(clash.normal, world->up);
+    const float give = 1 - (1 - HOLDING_SHARE) * fabsf(height);
+    if (!knotted) spring->share = clash.share;
+    else spring->share = height > 0 ? 1 - give * (1 - spring->share) : give * spring->share;
+
     Vec3 rubs[2];
-    if (clash.held[0] != clash.held[1]) clash.share = clash.held[0] ? 1 : 0;
-    if (!clash_settle(world, &clash, rubs)) return;
-    Vec3 *position = world->dynamic.position;
-    position[pair->a] = vec3_add(position[pair->a], rubs[0]);
-    position[pair->b] = vec3_add(position[pair->b], rubs[1]);
-}
-
-/* As clash_settle(), which most pairs need only a part of. */
-ALWAYS_INLINE void soft_settle(Crowd *crowd, const SoftPair *pair, const Clash *clash) {
-    const uint32_t both = crowd->rows.traits[pair->a] & crowd->rows.traits[pair->b];
-    float losses[2];
-    if (pair->held[0] || pair->held[1] || (both & (TRAIT_PLAIN | BODY_EVENTS)) != TRAIT_PLAIN) {
-        const SoftPair copy = *pair;
-        soft_settle_fully(crowd->world, &copy);
-    } else {
-        clash_stop(&crowd->rows, clash, losses);
-    }
+    if (clash.depth <= TOLERANCE * world->def.pixel_size || !clash_settle(world, &clash, rubs))
+        return;
+    rows->position[a] = vec3_add(rows->position[a], rubs[0]);
+    rows->position[b] = vec3_add(rows->position[b], rubs[1]);
 }
 
 /* ---- Sorting the pairs ---- */
-
-/* If `uniform`, all rows are solid circles about their positions. */
-ALWAYS_INLINE uint32_t pair_traits(const Rows *rows, Pair pair, bool uniform) {
-    return uniform ? TRAIT_UNIFORM : rows->traits[pair.a] & rows->traits[pair.b];
-}
 
 ALWAYS_INLINE bool lies_straight(Vec3 apart) {
     return apart.x * apart.y == 0 && is_one_axis(axes_above(vec3_abs(apart), 0));
@@ -153,103 +143,129 @@ ALWAYS_INLINE bool lies_straight(Vec3 apart) {
  * branch to mispredict. */
 ALWAYS_INLINE void crowd_sift(Crowd *crowd, const Pair *pairs, uint32_t count, bool uniform) {
     const Rows *rows = &crowd->rows;
-    for (uint32_t i = 0; i < count; i++) {
-        const Pair pair = pairs[i];
-        const uint32_t both = pair_traits(rows, pair, uniform);
+    Pair *overlapping = crowd->overlapping, *fringe = crowd->fringe, *hard = crowd->hard;
+    for (const Pair *pair = pairs; pair < pairs + count; pair++) {
+        const uint32_t both =
+            uniform ? TRAIT_UNIFORM : rows->traits[pair->a] & rows->traits[pair->b];
         if (!(both & TRAIT_SOLID)) continue;
         if (!(both & TRAIT_ROUND)) {
-            crowd->hard.items[crowd->hard.count++] = pair;
+            *hard++ = *pair;
             continue;
         }
-        const SoftPair soft = soft_pair_of(rows, pair, both);
-        const Vec3 apart = soft_apart(rows, &soft);
-        const float squared = vec3_dot(apart, apart), reach = soft.reach * soft.reach;
-        const uint32_t overlaps = squared < reach, straight = lies_straight(apart);
-        const uint32_t counts = overlaps & ~straight;
-        crowd->overlapping.items[crowd->overlapping.count] =
-            crowd->fringe.items[crowd->fringe.count] = pair;
-        crowd->overlapping.count += counts;
-        crowd->fringe.count +=
-            straight | (~overlaps & (squared < FRINGE_SHARE * FRINGE_SHARE * reach));
+        const Vec3 apart = soft_apart(rows, *pair, uniform);
+        const float reach = soft_reach(rows, *pair, uniform);
+        const size_t overlaps =
+            !lies_straight(apart) && soft_squared(apart, uniform) < reach * reach;
+        *overlapping = *fringe = *pair;
+        overlapping += overlaps;
+        fringe += 1 - overlaps;
     }
-    for (uint32_t i = 0; i < crowd->overlapping.count; i++) {
-        crowd->degrees[crowd->overlapping.items[i].a]++;
-        crowd->degrees[crowd->overlapping.items[i].b]++;
+    crowd->overlapping_count = (uint32_t)(overlapping - crowd->overlapping);
+    crowd->fringe_count = (uint32_t)(fringe - crowd->fringe);
+    crowd->hard_count = (uint32_t)(hard - crowd->hard);
+    for (const Pair *pair = crowd->overlapping; pair < overlapping; pair++) {
+        crowd->degrees[pair->a]++;
+        crowd->degrees[pair->b]++;
     }
 }
 
-static void knot_add(World *world, Pair pair, uint32_t degree) {
-    const Rows *rows = &world->dynamic;
-    Buffer *knots = &world->scratch[SCRATCH_KNOTS];
-    Knot *knot = WORLD_PUSH(world, knots, Knot);
-    if (!knot) return;
-    knot->pair = soft_pair_of(rows, pair, pair_traits(rows, pair, false));
-    knot->pair.share = share_by_mass(world, pair.a, pair.b);
-    knot->stiffness = minf(STIFFNESS, STIFFNESS_IN_ALL / (float)(degree + 1));
-    knot->settled = false;
-    if (!soft_pair_refine(world, &knot->pair, true)) knots->size -= sizeof *knot;
-}
-
-/* A straight row or column that is clear of the rest of the crowd is hard, so that it ends flush.
- */
-ALWAYS_INLINE void crowd_sort_fringe(Crowd *crowd, bool uniform) {
+/* Of the rest, a knot keeps those that are near. A straight row or column that is clear of the
+ * crowd is hard, so that it ends flush. */
+ALWAYS_INLINE void crowd_sift_fringe(Crowd *crowd, bool uniform) {
     const Rows *rows = &crowd->rows;
-    for (uint32_t i = 0; i < crowd->fringe.count; i++) {
-        const Pair pair = crowd->fringe.items[i];
+    for (uint32_t i = 0; i < crowd->fringe_count; i++) {
+        const Pair pair = crowd->fringe[i];
         const uint32_t degree = crowd->degrees[pair.a] + crowd->degrees[pair.b];
-        const SoftPair soft = soft_pair_of(rows, pair, pair_traits(rows, pair, uniform));
-        const bool straight = lies_straight(soft_apart(rows, &soft));
-        if (straight && degree == 0) crowd->hard.items[crowd->hard.count++] = pair;
-        else if (straight || degree >= KNOT) knot_add(crowd->world, pair, degree);
+        const Vec3 apart = soft_apart(rows, pair, uniform);
+        const bool straight = lies_straight(apart);
+        if (!straight && degree < DEGREE_KNOTTED) continue;
+        const float reach = FRINGE_SHARE * soft_reach(rows, pair, uniform);
+        if (degree == 0) crowd->hard[crowd->hard_count++] = pair;
+        else if (soft_squared(apart, uniform) < reach * reach)
+            crowd->overlapping[crowd->overlapping_count++] = pair;
     }
 }
 
 /* ---- Easing them ---- */
 
-ALWAYS_INLINE void crowd_part_loose(Crowd *crowd, bool uniform) {
+/* Makes the springs, takes their closing speed and measures them for the first pass. Those that are
+ * alone go to the end. Returns how many come before those. */
+ALWAYS_INLINE uint32_t springs_begin(Crowd *crowd, bool uniform) {
     World *world = crowd->world;
-    const Rows *rows = &crowd->rows;
-    const float tolerance = TOLERANCE * world->def.pixel_size;
-    for (uint32_t i = 0; i < crowd->overlapping.count; i++) {
-        const Pair pair = crowd->overlapping.items[i];
+    Rows *rows = &crowd->rows;
+    const bool choosy = world->callback || (rows->any_traits & TRAIT_PICKY) ||
+                        !vec3_is_zero(world->up) || (rows->all_traits & TRAIT_PLAIN) == 0 ||
+                        (rows->any_traits & BODY_EVENTS);
+    uint32_t front = 0, back = crowd->spring_count;
+    for (uint32_t i = 0; i < crowd->spring_count; i++) {
+        const Pair pair = crowd->overlapping[i];
         const uint32_t degree = crowd->degrees[pair.a] + crowd->degrees[pair.b];
-        if (degree >= KNOT) {
-            knot_add(world, pair, degree);
-            continue;
-        }
-        SoftPair soft = soft_pair_of(rows, pair, pair_traits(rows, pair, uniform));
-        soft.share = share_by_mass(world, pair.a, pair.b);
-        if (crowd->choosy || (rows->votes[pair.a] | rows->votes[pair.b])) {
-            SoftPair refined = soft;
-            if (!soft_pair_refine(world, &refined, false)) continue;
-            soft.share = refined.share;
-            soft.held[0] = refined.held[0];
-            soft.held[1] = refined.held[1];
-        }
-        const Clash clash = soft_clash(rows, &soft);
-        if (clash.depth <= tolerance) continue;
-        soft_settle(crowd, &soft, &clash);
-        soft_push(rows, &soft, vec3_scale(clash.normal, clash.depth));
+        const uint32_t alone = degree == DEGREE_ALONE && crowd->degrees[pair.a] == 1;
+        Spring *spring = &crowd->springs[front + alone * (back - 1 - front)];
+        front += 1 - alone;
+        back -= alone;
+        spring->pair = pair;
+        spring->reach = soft_reach(rows, pair, uniform);
+        spring->share = share_by_mass(world, pair.a, pair.b);
+        spring->stiffness = minf(STIFFNESS + (1 - STIFFNESS) * (float)(degree <= DEGREE_STIFF),
+                                 STIFFNESS_IN_ALL / (float)(int32_t)(degree + 1));
+        const Clash clash = spring_clash(rows, spring, uniform);
+        const bool fully = (choosy || (rows->votes[pair.a] | rows->votes[pair.b])) &&
+                           !clash_is_simple(world, &clash);
+        if (fully) spring_begin_fully(world, spring, degree >= DEGREE_KNOTTED);
+        float losses[2];
+        if (!fully && clash.depth > TOLERANCE * world->def.pixel_size)
+            clash_stop(rows, &clash, losses);
+        spring->push = vec3_scale(clash.normal, positive_part(clash.depth) * spring->stiffness);
+    }
+    return front;
+}
+
+/* Returns whether they are calm. */
+ALWAYS_INLINE bool springs_measure(const Crowd *crowd, bool uniform) {
+    float excess = 0;
+    for (Spring *spring = crowd->springs; spring < crowd->springs + crowd->spring_count; spring++) {
+        const Clash clash = spring_clash(&crowd->rows, spring, uniform);
+        const float depth = positive_part(clash.depth);
+        spring->push = vec3_scale(clash.normal, depth * spring->stiffness);
+        excess += depth - CALM_SHARE * spring->reach;
+    }
+    return excess <= 0;
+}
+
+ALWAYS_INLINE void soft_move(Vec3 *position, Vec3 push, float share, bool uniform) {
+    position->x += push.x * share;
+    position->y += push.y * share;
+    if (!uniform) position->z += push.z * share;
+}
+
+ALWAYS_INLINE void springs_push(const Crowd *crowd, bool uniform) {
+    for (const Spring *next = crowd->springs; next < crowd->springs + crowd->spring_count; next++) {
+        const Spring spring = *next;
+        soft_move(&crowd->rows.position[spring.pair.a], spring.push, spring.share, uniform);
+        soft_move(&crowd->rows.position[spring.pair.b], spring.push, spring.share - 1, uniform);
     }
 }
 
-/* Returns whether the knots were calm. */
-ALWAYS_INLINE bool knots_relax(Crowd *crowd, Knot *knots, uint32_t count) {
-    const float tolerance = TOLERANCE * crowd->world->def.pixel_size;
-    float excess = 0;
-    for (Knot *knot = knots; knot < knots + count; knot++) {
-        const Clash clash = soft_clash(&crowd->rows, &knot->pair);
-        const float depth = positive_part(clash.depth);
-        if (!knot->settled && depth > tolerance) {
-            soft_settle(crowd, &knot->pair, &clash);
-            knot->settled = true;
-        }
-        knot->push = vec3_scale(clash.normal, depth * knot->stiffness);
-        excess += depth - CALM_SHARE * knot->pair.reach;
+/* Returns whether any row may have moved. */
+ALWAYS_INLINE bool crowd_run(Crowd *crowd, const Pair *pairs, uint32_t count, bool uniform) {
+    crowd_sift(crowd, pairs, count, uniform);
+    crowd_sift_fringe(crowd, uniform);
+    if (crowd->overlapping_count == 0) return false;
+    Buffer *springs = &crowd->world->scratch[SCRATCH_SPRINGS];
+    springs->size = 0;
+    crowd->springs = world_push(crowd->world, springs, crowd->overlapping_count * sizeof(Spring));
+    if (!crowd->springs) return false;
+    crowd->spring_count = crowd->overlapping_count;
+    const uint32_t accompanied = springs_begin(crowd, uniform);
+    springs_push(crowd, uniform);
+    crowd->spring_count = accompanied;
+    bool calm = false;
+    for (uint32_t pass = 1; pass < MOST_PASSES && !calm; pass++) {
+        calm = springs_measure(crowd, uniform);
+        springs_push(crowd, uniform);
     }
-    for (const Knot *knot = knots; knot < knots + count; knot++)
-        soft_push(&crowd->rows, &knot->pair, knot->push);
-    return excess <= 0;
+    return true;
 }
 
 /* The pushes knew no walls. Makes each doubtful move again from its anchor, by a radius at most. */
@@ -271,28 +287,17 @@ static void crowd_confine(Pusher *pusher) {
     }
 }
 
-ALWAYS_INLINE void crowd_sort(Crowd *crowd, const Pair *pairs, uint32_t count, bool uniform) {
-    crowd_sift(crowd, pairs, count, uniform);
-    crowd_sort_fringe(crowd, uniform);
-    crowd_part_loose(crowd, uniform);
-}
-
 uint32_t crowd_ease(Pusher *pusher, const Pair *pairs, uint32_t count, Pair *lists) {
-    World *world = pusher->world;
     const Rows *rows = pusher->rows;
-    Buffer *knots = &world->scratch[SCRATCH_KNOTS];
-    Crowd crowd = {world,
+    Crowd crowd = {pusher->world,
                    *rows,
                    memset(pusher->first_link, 0, rows->count * sizeof(uint32_t)),
-                   world->callback || (rows->any_traits & TRAIT_PICKY) || !vec3_is_zero(world->up),
-                   {lists + count, 0},
-                   {lists + 2 * (size_t)count, 0},
-                   {lists, 0}};
-    knots->size = 0;
-    if ((rows->all_traits & TRAIT_UNIFORM) == TRAIT_UNIFORM) crowd_sort(&crowd, pairs, count, true);
-    else crowd_sort(&crowd, pairs, count, false);
-    for (uint32_t pass = 0; pass < MOST_PASSES && knots->size > 0; pass++)
-        if (knots_relax(&crowd, knots->data, BUFFER_COUNT(knots, Knot))) break;
-    if (crowd.overlapping.count > 0 || knots->size > 0) crowd_confine(pusher);
-    return crowd.hard.count;
+                   .hard = lists,
+                   .overlapping = lists + count,
+                   .fringe = lists + 2 * (size_t)count};
+    const bool uniform =
+        (rows->all_traits & TRAIT_UNIFORM) == TRAIT_UNIFORM && !pusher->world->no_shortcuts;
+    if (uniform ? crowd_run(&crowd, pairs, count, true) : crowd_run(&crowd, pairs, count, false))
+        crowd_confine(pusher);
+    return crowd.hard_count;
 }

@@ -9,22 +9,14 @@
 #include "world/clash.h"
 #include "world/shortcuts.h"
 
-typedef struct SoftPair {
-    uint32_t a, b;
-    Vec3 offset;  /* added to the difference of their positions, it gives that of their centres */
-    float reach;  /* the sum of their radii */
-    float share;  /* a's */
-    bool flat;    /* circles: z does not count */
-    bool held[2]; /* as in Clash */
-} SoftPair;
-
-/* A soft pair among many others. */
-typedef struct Knot {
-    SoftPair pair;
-    Vec3 push; /* in this pass */
+/* A soft pair. */
+typedef struct Spring {
+    Pair pair;
+    float reach; /* the sum of their radii */
+    float share; /* a's */
     float stiffness;
-    bool settled; /* their closing speed has been taken */
-} Knot;
+    Vec3 push; /* how far apart they move in this pass */
+} Spring;
 
 typedef enum LinkFlag {
     LINK_FACED = 1 << 0,   /* it pushes along the face that one entered the other by */

@@ -51,7 +51,7 @@ static bool reserve_lists(World *world, uint32_t bodies, uint32_t pairs) {
         {SCRATCH_BARRIERS, RESERVED_PIECES, sizeof(Barrier)},
         {SCRATCH_TRANSIENTS, RESERVED_PIECES / 4, TRANSIENT_SIZE},
         {SCRATCH_CARRY, bodies, sizeof(Carry)},
-        {SCRATCH_KNOTS, pairs, sizeof(Knot)},
+        {SCRATCH_SPRINGS, pairs, sizeof(Spring)},
         {SCRATCH_LINKS, pairs, sizeof(Link)},
         {SCRATCH_LINK_PIECES, pairs, 2 * sizeof(BodyPiece)},
     };

@@ -144,6 +144,14 @@ void room_measure(World *world, Rows *rows, uint32_t row, const Vec3 *from, cons
         row_forget_room(rows, row);
         return;
     }
+    /* The body may soon be clear of its host, or before a face of it, and should then look again.
+     */
+    if (survey.walls == ROOM_HOSTED &&
+        shape_form(world, shape_at(world, survey.host))->kind != FORM_GRID) {
+        const Aabb near = aabb_grow(positions, width / 2);
+        survey.room =
+            (Aabb){vec3_max(survey.room.min, near.min), vec3_min(survey.room.max, near.max)};
+    }
     rows->room_min[row] = survey.room.min;
     rows->room_max[row] = survey.room.max;
     rows->walls[row] = (uint8_t)survey.walls;

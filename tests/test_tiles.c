@@ -250,7 +250,7 @@ static void points_and_lines_can_be_bodies(void) {
                                   shove_line(-6, 0, 0, 0)};
     for (int32_t i = 0; i < LENGTH_OF(shapes); i++) {
         const shove_body_id body = spawn(def_at(mover(), 0, -50), shapes[i]);
-        const float skin = 0.001f + 4 * grain(); /* only shapes with no thickness have one */
+        const double skin = 0.001 + 4 * grain(); /* only shapes with no thickness have one */
         run(20);
         assert_about(body, 0, 0, skin);
         drive(body, 4, 40);

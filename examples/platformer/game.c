@@ -1,0 +1,191 @@
+/* A tile platformer: a Tiled level, a character that runs, jumps and kicks off walls, one-way
+ * planks, a moving lift, crates to push, coins to collect, and a key that rewinds time. */
+#include "game.h"
+
+#include <shove/level.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Pixels and steps. */
+#define GRAVITY 0.35f
+#define RUN 2.2f
+#define JUMP 6.4f
+#define WALL_SLIDE 1.2f
+
+enum { LIFT_PERIOD = 360, HISTORY = 600 };
+
+State state;
+bool rewinding;
+int32_t coins_in_level;
+shove_aabb level_bounds;
+
+static shove_vec3 hero_home, lift_home;
+static shove_body_id lift;
+static float lift_travel;
+
+/* ---- The level ------------------------------------------------------------------------------- */
+
+/* The level's solid layers become bodies, and each of its objects becomes a marker. */
+static void load_level(void) {
+    static const char *const solid[] = {"Terrain", "Bounds"};
+    shove_level_def def = shove_level_defaults();
+    def.layers = solid;
+    def.layer_count = COUNT_OF(solid);
+
+    shove_level *level;
+    char message[SHOVE_LEVEL_MESSAGE];
+    if (shove_level_load(EXAMPLES_FOLDER "/platformer/meadow.tmx", &def, &level, message,
+                         sizeof message) != SHOVE_OK) {
+        fprintf(stderr, "%s\n", message);
+        exit(EXIT_FAILURE);
+    }
+    must(shove_level_add(level, world, shove_xy(0, 0), NULL, 0));
+    level_bounds = shove_level_get_info(level)->bounds;
+    shove_level_destroy(level);
+}
+
+/* A box that fills the marker, with its position at the top-left corner. */
+static shove_body_id spawn(const shove_marker *marker, Kind kind, shove_body_type type) {
+    const shove_aabb at = marker->bounds;
+    const shove_shape box = shove_rect(0, 0, at.max.x - at.min.x, at.max.y - at.min.y);
+    shove_body_def def = shove_body_defaults(type);
+    def.position = shove_xy(at.min.x, at.min.y);
+    def.user.number = kind;
+    def.sensor = type == SHOVE_STATIC; /* coins, water and the flag only report */
+    def.max_velocity.y = 8;
+    if (kind == HERO) def.corner_correction = 4;
+    if (kind == CRATE) def.grip = 1; /* or it would slide down hills */
+
+    shove_body_id body;
+    must(shove_body_create(world, &def, &box, 1, &body));
+    return body;
+}
+
+static void spawn_marker(const shove_marker *marker) {
+    const char *name = marker->class_name;
+    if (strcmp(name, "crate") == 0) spawn(marker, CRATE, SHOVE_DYNAMIC);
+    if (strcmp(name, "water") == 0) spawn(marker, WATER, SHOVE_STATIC);
+    if (strcmp(name, "flag") == 0) spawn(marker, FLAG, SHOVE_STATIC);
+    if (strcmp(name, "hero") == 0) hero = spawn(marker, HERO, SHOVE_CHARACTER);
+    if (strcmp(name, "coin") == 0) {
+        spawn(marker, COIN, SHOVE_STATIC);
+        coins_in_level++;
+    }
+    if (strcmp(name, "lift") == 0) {
+        const char *travel = shove_marker_property(marker, "travel");
+        lift = spawn(marker, LIFT, SHOVE_KINEMATIC);
+        lift_travel = travel ? strtof(travel, NULL) : 0;
+    }
+}
+
+void game_start(void) {
+    shove_world_def def = shove_world_defaults();
+    def.gravity = shove_xy(0, GRAVITY);
+    must(shove_world_create(&def, &world));
+    load_level();
+
+    shove_marker markers[256];
+    const int32_t count = must(shove_world_markers(world, markers, COUNT_OF(markers)));
+    for (int32_t i = 0; i < count && i < COUNT_OF(markers); i++) spawn_marker(&markers[i]);
+    hero_home = shove_body_position(world, hero);
+    lift_home = shove_body_position(world, lift);
+}
+
+/* ---- One step -------------------------------------------------------------------------------- */
+
+/* The game chooses the velocity. Slopes, planks, the lift and the crates need no code. */
+static void steer_hero(Input input) {
+    shove_body_state body;
+    must(shove_body_get_state(world, hero, &body));
+    shove_vec3 velocity = body.velocity;
+
+    if (body.grounded) state.coyote = 6;
+    else if (state.coyote > 0) state.coyote--;
+    if (state.kick > 0) state.kick--;
+    else velocity.x = RUN * input_axis(input, LEFT, RIGHT);
+
+    if (input.pressed & DOWN) must(shove_body_drop_through(world, hero));
+    if (input.pressed & ACTION && state.coyote > 0) {
+        velocity.y = -JUMP;
+        state.coyote = 0;
+    } else if (input.pressed & ACTION && body.on_wall) {
+        velocity = shove_xy(RUN * body.wall_normal.x, -JUMP);
+        state.kick = 10;
+    }
+    if (!(input.held & ACTION)) velocity.y = fmaxf(velocity.y, -JUMP / 3); /* a short hop */
+    if (body.on_wall) velocity.y = fminf(velocity.y, WALL_SLIDE);
+
+    if (velocity.x != 0) state.facing_left = velocity.x < 0;
+    must(shove_body_set_velocity(world, hero, velocity));
+}
+
+/* Unlike a teleport, this carries whatever stands on the lift. */
+static void move_lift(void) {
+    const float phase = (float)(state.time % LIFT_PERIOD) / LIFT_PERIOD;
+    const float out = 1 - fabsf(1 - 2 * phase), eased = out * out * (3 - 2 * out);
+    must(shove_body_move_to(world, lift, shove_xy(lift_home.x + lift_travel * eased, lift_home.y),
+                            0));
+}
+
+/* The events stay valid while the world changes, so a coin can be destroyed on the spot. */
+static void read_events(void) {
+    const shove_events events = shove_world_events(world);
+    for (int32_t i = 0; i < events.count; i++) {
+        shove_contact touch; /* with the hero as `a` */
+        if (events.items[i].kind != SHOVE_BEGIN ||
+            !shove_contact_from(&events.items[i].contact, hero, &touch))
+            continue;
+        if (touch.b.user.number == FLAG) state.won = true;
+        if (touch.b.user.number == WATER) must(shove_body_teleport(world, hero, hero_home));
+        if (touch.b.user.number == COIN) {
+            must(shove_body_destroy(world, touch.b.body));
+            state.coins++;
+        }
+    }
+}
+
+/* ---- Rewinding: a ring of the last ten seconds ----------------------------------------------- */
+
+static struct {
+    shove_snapshot *world;
+    State state;
+} history[HISTORY];
+static int32_t remembered;
+
+static void remember(void) {
+    const int32_t slot = state.time % HISTORY;
+    if (history[slot].world) must(shove_world_snapshot(world, history[slot].world));
+    else must(shove_snapshot_create(world, &history[slot].world));
+    history[slot].state = state;
+    if (remembered < HISTORY) remembered++;
+}
+
+/* Coins that were destroyed come back, with the ids that they had. */
+static void go_back(void) {
+    if (remembered == 0) return;
+    const int32_t slot = (state.time - 1) % HISTORY;
+    must(shove_world_restore(world, history[slot].world));
+    state = history[slot].state;
+    remembered--;
+}
+
+void game_step(Input input) {
+    rewinding = input.held & REWIND;
+    if (rewinding) {
+        go_back();
+        return;
+    }
+    remember();
+    steer_hero(input);
+    move_lift();
+    must(shove_world_step(world));
+    read_events();
+    state.time++;
+}
+
+void game_stop(void) {
+    for (int32_t i = 0; i < HISTORY; i++) shove_snapshot_destroy(history[i].world);
+}

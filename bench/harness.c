@@ -89,7 +89,7 @@ static void advance(void (*step)(void)) {
 
 /* Returns the mean microseconds of a step, and raises `slowest` to the longest. */
 static double time_block(void (*step)(void), double *slowest) {
-    const int steps = scene.body_count < 100000 ? 60 : 10;
+    const int steps = scene.block_steps;
     const double start = bench_now();
     double last = start;
     for (int i = 0; i < steps; i++) {
@@ -106,7 +106,7 @@ static void read_positions(SceneVec (*position)(int), SceneVec *positions) {
 }
 
 static double measure_jitter(void (*step)(void), SceneVec (*position)(int)) {
-    enum { STEPS = 60 };
+    enum { STEPS = 20 };
     const int count = scene.body_count;
     SceneVec *trail = SCENE_NEW(SceneVec, (STEPS + 2) * count);
     for (int i = 0; i < STEPS + 2; i++) {

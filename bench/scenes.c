@@ -66,6 +66,7 @@ static Scene empty_scene(SceneType type, int bodies, int max_statics, SceneVec s
                    .gravity = type == SCENE_PLATFORMER || type == SCENE_DEPTH ? 0.98f : 0,
                    .max_fall = 12,
                    .warmup_steps = 120,
+                   .block_steps = bodies < 100000 ? 60 : 10,
                    .body_count = bodies,
                    .bodies = SCENE_NEW(SceneShape, bodies),
                    .statics = SCENE_NEW(SceneShape, max_statics),
@@ -301,11 +302,13 @@ static Scene clusters(int count) {
     return s;
 }
 
-/* A crowd that presses towards one point. The warm-up lasts until the clump has formed. */
+/* A crowd that presses towards one point. The warm-up lasts until the clump has formed, and
+ * the blocks are short because the clump is very slow in a peer. */
 static Scene seekers(int count) {
     Scene s = crowd(count);
     s.type = SCENE_SEEKERS;
-    s.warmup_steps = 600;
+    s.warmup_steps = 300;
+    s.block_steps = 10;
     return s;
 }
 

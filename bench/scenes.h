@@ -77,7 +77,7 @@ typedef struct Scene {
     uint32_t rng;
     SceneVec size; /* everything stays between 0 and this; z is 0 in 2D */
     float gravity, max_fall;
-    int warmup_steps;
+    int warmup_steps, block_steps;
     int body_count, static_count;
     SceneShape *bodies, *statics;
     float *vx, *vy, *vz; /* the velocities that the bodies are driven at */

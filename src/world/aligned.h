@@ -12,6 +12,9 @@ ALWAYS_INLINE bool is_sharp_box(const Convex *convex) {
     return convex->kind == FORM_BOX && convex->radius == 0;
 }
 
+/* The positions between two, as bounds. */
+ALWAYS_INLINE Aabb span_of(Vec3 a, Vec3 b) { return (Aabb){vec3_min(a, b), vec3_max(a, b)}; }
+
 /* The positions at which a body of this extent meets `bounds`. */
 ALWAYS_INLINE Aabb zone_of(Aabb bounds, Aabb extent) {
     return (Aabb){vec3_sub(bounds.min, extent.max), vec3_sub(bounds.max, extent.min)};

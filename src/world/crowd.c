@@ -11,14 +11,16 @@ enum { MOST_PASSES = 8 };
 
 /* A pair's degree is the number of overlaps that its two bodies have between them, counting its own
  * twice. */
-enum { DEGREE_ALONE = 2, DEGREE_STIFF = 3, DEGREE_KNOTTED = 5 };
+enum { DEGREE_ALONE = 2, DEGREE_KNOTTED = 5 };
 
-/* Above DEGREE_STIFF a pass corrects this share of the depth, or the second over the degree. */
-#define STIFFNESS 0.55f
-#define STIFFNESS_IN_ALL 6.0f
+/* The share of its depth that a pass corrects. */
+ALWAYS_INLINE float stiffness_of(uint32_t degree) {
+    static const float few[] = {1, 1, 1, 1, 0.9f, 0.75f, 0.65f, 0.6f, 0.55f, 0.55f, 0.55f};
+    return degree < COUNT_OF(few) ? few[degree] : 6 / (float)(degree + 1);
+}
 
 /* Passes go on while the mean depth is above this share of a pair's radii. */
-#define CALM_SHARE 0.03f
+#define CALM_SHARE 0.04f
 
 /* In a knot, pairs up to this much further apart than their radii count: a push may close them. */
 #define FRINGE_SHARE 1.25f
@@ -200,15 +202,14 @@ ALWAYS_INLINE uint32_t springs_begin(Crowd *crowd, bool uniform) {
     for (uint32_t i = 0; i < crowd->spring_count; i++) {
         const Pair pair = crowd->overlapping[i];
         const uint32_t degree = crowd->degrees[pair.a] + crowd->degrees[pair.b];
-        const uint32_t alone = degree == DEGREE_ALONE && crowd->degrees[pair.a] == 1;
+        const uint32_t alone = (degree == DEGREE_ALONE) & (crowd->degrees[pair.a] == 1);
         Spring *spring = &crowd->springs[front + alone * (back - 1 - front)];
         front += 1 - alone;
         back -= alone;
         spring->pair = pair;
         spring->reach = soft_reach(rows, pair, uniform);
         spring->share = share_by_mass(world, pair.a, pair.b);
-        spring->stiffness = minf(STIFFNESS + (1 - STIFFNESS) * (float)(degree <= DEGREE_STIFF),
-                                 STIFFNESS_IN_ALL / (float)(int32_t)(degree + 1));
+        spring->stiffness = stiffness_of(degree);
         const Clash clash = spring_clash(rows, spring, uniform);
         const bool fully = (choosy || (rows->votes[pair.a] | rows->votes[pair.b])) &&
                            !clash_is_simple(world, &clash);

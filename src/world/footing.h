@@ -12,6 +12,12 @@ ALWAYS_INLINE uint32_t votes_opposite(uint32_t votes) {
     return (votes & VOTES_POSITIVE) << 1 | (votes >> 1 & VOTES_POSITIVE);
 }
 
+/* Which bit a single vote is.  */
+ALWAYS_INLINE uint32_t vote_index(uint32_t vote) {
+    static const uint8_t indices[VOTES_ALL + 1] = {[2] = 1, [4] = 2, [8] = 3, [16] = 4, [32] = 5};
+    return indices[vote];
+}
+
 /* The sum of the normals of the faces that cast these votes. */
 ALWAYS_INLINE Vec3 vote_normal(uint32_t votes) {
     static const float signs[] = {0, 1, -1, 0};

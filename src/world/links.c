@@ -55,16 +55,18 @@ ALWAYS_INLINE Link *link_new(Pusher *pusher, Pair pair, uint32_t pieces) {
 }
 
 /* Two that began the step apart on just one axis can only meet on that one. */
-ALWAYS_INLINE void link_simple(Pusher *pusher, Pair pair) {
+ALWAYS_INLINE void link_simple(Pusher *pusher, Pair pair, bool boxes) {
     Link *link = link_new(pusher, pair, NONE);
     if (!link) return;
-    const Zoned start = zoned_at(pusher->rows, pair.a, pair.b, pusher->rows->start);
+    Zoned start = zoned_at(pusher->rows, pair.a, pair.b, pusher->rows->start);
+    if (boxes) start.radius = 0;
     const float tolerance = link->tolerance;
     const uint32_t sides = zoned_sides(&start, -start.radius - tolerance);
     pusher->ways |= sides ? sides | votes_opposite(sides) : VOTES_ALL;
     if (sides == 0) return;
     if (is_one_axis(sides) && vec3_largest(start.gaps) > -tolerance) {
         link_face(link, sides);
+        if (start.radius == 0 && !pusher->world->callback) link->flags |= LINK_SQUARE;
     } else {
         link->ways[0] = (uint8_t)sides;
         link->ways[1] = (uint8_t)votes_opposite(sides);
@@ -120,7 +122,8 @@ ALWAYS_INLINE void link_pair(Pusher *pusher, Pair pair) {
     if (((a | b) & TRAIT_PICKY) &&
         bodies_ignore(pusher->world, rows->body[pair.a], rows->body[pair.b]))
         return;
-    if ((a & TRAIT_SIMPLE) && (b & TRAIT_SIMPLE)) link_simple(pusher, pair);
+    if (a & b & TRAIT_BOX) link_simple(pusher, pair, true);
+    else if ((a & TRAIT_SIMPLE) && (b & TRAIT_SIMPLE)) link_simple(pusher, pair, false);
     else link_all_pieces(pusher, pair);
 }
 
@@ -176,24 +179,17 @@ ALWAYS_INLINE bool measure_simple(Pusher *pusher, Link *link, Overlap *overlap) 
         if ((sides & (sides - 1)) && !(faced && (sides & link->ways[1])))
             return measure_curve(rows, link, &now, sides, overlap);
     }
-    const float near = -link->tolerance;
     if (!faced) {
-        if (vec3_largest(now.gaps) > near && now.radius == 0) return false;
+        if (vec3_largest(now.gaps) > -link->tolerance && now.radius == 0) return false;
         if (!pusher->later && now.radius == 0) {
             overlap->waits = true;
             return false;
         }
         simple_find_entry(rows, link, &now, link->tolerance);
     }
-    const uint32_t face = link->ways[0];
-    const Vec3 normal = vote_normal(face),
-               side = (face & VOTES_POSITIVE) ? now.zone.max : now.zone.min;
-    link->normal = normal;
-    overlap->way = face;
-    overlap->depth = vec3_dot(normal, vec3_sub(side, now.position));
+    link->normal = vote_normal(link->ways[0]);
     overlap->round = rows->traits[link->row[0]] & rows->traits[link->row[1]] & TRAIT_ROUND;
-    return overlap->depth >= near && (now.gaps.x <= near || (face & VOTES_X)) &&
-           (now.gaps.y <= near || (face & VOTES_Y)) && (now.gaps.z <= near || (face & VOTES_Z));
+    return link_measure_face(rows, link, overlap);
 }
 
 static bool drops_through(const World *world, uint32_t body, uint32_t ground) {
@@ -269,9 +265,8 @@ static bool link_is_allowed(World *world, Link *link, float depth) {
     return link->flags & LINK_ALLOWED;
 }
 
-bool link_measure(Pusher *pusher, Link *link, Overlap *overlap) {
+bool link_measure_any(Pusher *pusher, Link *link, Overlap *overlap) {
     World *world = pusher->world;
-    overlap->waits = false;
     if ((link->flags & LINK_DEAD) ||
         !(link->pieces == NONE ? measure_simple(pusher, link, overlap)
                                : measure_pieces(pusher, link, overlap)))

@@ -6,6 +6,7 @@
 #ifndef SHOVE_MOVER_H
 #define SHOVE_MOVER_H
 
+#include "world/aligned.h"
 #include "world/contacts.h"
 #include "world/planes.h"
 
@@ -98,9 +99,6 @@ INTERNAL bool limb_is_stopped(const Mover *mover, const Placed *limb, const Barr
 
 /* Describes a hit of a move that aimed for `target`. `limb` is storage for the result. */
 INTERNAL Touch hit_touch(const Mover *mover, const Hit *hit, Vec3 target, Placed *limb);
-
-/* The positions between two, as bounds. */
-ALWAYS_INLINE Aabb span_of(Vec3 a, Vec3 b) { return (Aabb){vec3_min(a, b), vec3_max(a, b)}; }
 
 /* How far past a body's bounds the barriers are gathered, in tolerances. */
 #define GATHER_MARGIN 16.0f

@@ -21,11 +21,24 @@ static bool pieces_are_aligned(const Placed *limb, const Barrier *barrier) {
     return is_sharp_box(limb->piece.convex) && is_sharp_box(barrier->placed.piece.convex);
 }
 
+/* Well within a box's face, a round body is as a box is, and ends as exactly flush. */
+ALWAYS_INLINE bool rounded_box_meets_face(const Convex *own, const Barrier *barrier, Vec3 from,
+                                          Vec3 to, Impact *impact) {
+    const Aabb zone = zone_of(barrier->bounds, form_bounds(own));
+    if (!zone_sweep(zone, from, to, barrier->tolerance, impact) || impact->feature != FEATURE_FACE)
+        return false;
+    const Vec3 gaps = zone_gaps(zone, vec3_along(from, vec3_sub(to, from), impact->fraction));
+    return is_one_axis(axes_above(gaps, -own->radius - barrier->tolerance));
+}
+
 bool limb_sweep(const Placed *limb, const Barrier *barrier, Vec3 from, Vec3 to, Impact *impact) {
     const Convex *own = limb->piece.convex;
     if (pieces_are_aligned(limb, barrier))
         return zone_sweep(zone_of(barrier->bounds, own->core), from, to, barrier->tolerance,
                           impact);
+    if (own->kind == FORM_BOX && is_sharp_box(barrier->placed.piece.convex) &&
+        rounded_box_meets_face(own, barrier, from, to, impact))
+        return true;
     return convex_sweep(own, barrier->placed.piece.convex, vec3_sub(from, barrier->placed.origin),
                         vec3_sub(to, from), barrier->tolerance, impact);
 }
@@ -75,8 +88,9 @@ static bool leg_skips(const Leg *leg, const Placed *limb, const Barrier *barrier
         if (vec3_dot(normal, held.normal) < -OPPOSED_COS) continue;
         const Plane own = limb_plane(limb, barrier, held.normal, held.anchor);
         const float beyond = plane_depth(own, held.anchor);
-        const bool exact =
-            pieces_are_aligned(limb, barrier) && vec3_largest(vec3_abs(held.normal)) == 1;
+        const bool exact = limb->piece.convex->kind == FORM_BOX &&
+                           is_sharp_box(barrier->placed.piece.convex) &&
+                           vec3_largest(vec3_abs(held.normal)) == 1;
         if (beyond <= (exact ? 0 : barrier->tolerance)) return true;
     }
     return false;

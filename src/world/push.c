@@ -23,9 +23,12 @@ ALWAYS_INLINE Aabb row_paired_bounds(const Pusher *pusher, uint32_t row) {
 }
 
 ALWAYS_INLINE bool row_strayed(const Pusher *pusher, uint32_t row) {
-    return (pusher->rows->votes[row] & VOTES_SHOVED) &&
-           !aabb_contains(aabb_grow(row_paired_bounds(pusher, row), step_margin(pusher->world)),
-                          row_bounds(pusher->rows, row));
+    const Rows *rows = pusher->rows;
+    if (!(rows->votes[row] & VOTES_SHOVED) || vec3_equal(rows->position[row], rows->start[row]))
+        return false;
+    const Aabb path =
+        aabb_grow(span_of(rows->start[row], pusher->anchors[row]), step_margin(pusher->world));
+    return !aabb_contains(path, span_of(rows->position[row], rows->position[row]));
 }
 
 static void keep_index_true(const Pusher *pusher) {

@@ -6,6 +6,7 @@
 #ifndef SHOVE_PUSH_H
 #define SHOVE_PUSH_H
 
+#include "world/aligned.h"
 #include "world/clash.h"
 #include "world/shortcuts.h"
 
@@ -27,7 +28,8 @@ typedef enum LinkFlag {
     LINK_STOPPED = 1 << 5, /* the closing speed has been taken by a vote */
     LINK_SETTLED = 1 << 6, /* neither has moved since it was last seen to */
     LINK_TESTED = 1 << 7,  /* two votes met in it, and a crush has been looked for */
-    LINK_CRUSHED = 1 << 8
+    LINK_CRUSHED = 1 << 8,
+    LINK_SQUARE = 1 << 9 /* two boxes that can only meet on one face, and need no callback */
 } LinkFlag;
 
 /* Two pieces that touch or may come to. */
@@ -94,8 +96,29 @@ INTERNAL Turn parting_direction(uint32_t a, uint32_t b);
 /* links.c */
 INTERNAL void links_add(Pusher *pusher, const Pair *pairs, uint32_t count);
 
+/* Measures a LINK_FACED link of two TRAIT_SIMPLE rows along its face, whose vote is ways[0]. */
+ALWAYS_INLINE bool link_measure_face(const Rows *rows, const Link *link, Overlap *overlap) {
+    const uint32_t face = link->ways[0];
+    const Vec3 position = rows->position[link->row[0]];
+    const Aabb zone = zone_of(row_bounds(rows, link->row[1]), rows->extent[link->row[0]]);
+    const Vec3 below = vec3_sub(position, zone.min), above = vec3_sub(zone.max, position);
+    const float depths[] = {above.x, below.x, above.y, below.y, above.z, below.z};
+    const float near = link->tolerance;
+    overlap->way = face;
+    overlap->depth = depths[vote_index(face)];
+    return overlap->depth >= -near && ((face & VOTES_X) || minf(below.x, above.x) >= near) &&
+           ((face & VOTES_Y) || minf(below.y, above.y) >= near) &&
+           ((face & VOTES_Z) || minf(below.z, above.z) >= near);
+}
+
+INTERNAL bool link_measure_any(Pusher *pusher, Link *link, Overlap *overlap);
+
 /* False if they are apart, or may not push. */
-INTERNAL bool link_measure(Pusher *pusher, Link *link, Overlap *overlap);
+ALWAYS_INLINE bool link_measure(Pusher *pusher, Link *link, Overlap *overlap) {
+    overlap->waits = overlap->round = false;
+    if (link->flags & LINK_SQUARE) return link_measure_face(pusher->rows, link, overlap);
+    return link_measure_any(pusher, link, overlap);
+}
 
 ALWAYS_INLINE const BodyPiece *link_pieces(const World *world, const Link *link) {
     if (link->pieces == NONE) return NULL;

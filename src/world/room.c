@@ -12,6 +12,7 @@
 /* A room reaches this many of the body's widths from where it was measured. */
 #define ROOM_WIDTHS 6.0f
 #define LEAST_ROOM_PIXELS 32.0f
+#define WALL_WIDTHS 1.0f
 
 /* With this few static shapes, looking at them all costs nothing, and a room reaches far further.
  */
@@ -68,8 +69,10 @@ static bool survey_wall(Survey *survey, uint32_t shape, const Aabb *zone) {
     const float radius =
         (traits & TRAIT_BOX) ? 0 : 0.5f * (survey->extent.max.x - survey->extent.min.x);
     Aabb face = aabb_grow(*zone, -radius - survey->margin);
-    face.min = vec3_with(face.min, axis, -ENDLESS);
-    face.max = vec3_with(face.max, axis, ENDLESS);
+    /* A body that has left the wall behind does better in a room without one. */
+    const float away = WALL_WIDTHS * (survey->extent.max.x - survey->extent.min.x);
+    face.min = vec3_with(face.min, axis, vec3_get(survey->positions.min, axis) - away);
+    face.max = vec3_with(face.max, axis, vec3_get(survey->positions.max, axis) + away);
     if ((survey->walls & vote) || !aabb_contains(face, span_of(survey->from, survey->from)))
         return false;
 

@@ -22,6 +22,12 @@ enum { LOOKS_A_ROW = 256, LEAST_LOOKS = 1 << 16 };
 
 /* ---- Pressing one link ---- */
 
+/* Whether neither side is a circle or a sphere. */
+ALWAYS_INLINE bool link_is_flat(const Pusher *pusher, const Link *link) {
+    return !((pusher->rows->traits[link->row[0]] | pusher->rows->traits[link->row[1]]) &
+             TRAIT_ROUND);
+}
+
 ALWAYS_INLINE void link_mark_settled(Pusher *pusher, Link *link) {
     pusher->unsettled -= !(link->flags & LINK_SETTLED);
     link->flags |= LINK_SETTLED;
@@ -108,7 +114,7 @@ ALWAYS_INLINE void link_press(Pusher *pusher, Link *link, const Overlap *overlap
     left -= link_move(pusher, link, overlap, last, rubbed ? vec3_add(flush, rubs[last]) : flush,
                       !whole);
     if (left <= link->tolerance) link_mark_settled(pusher, link);
-    if (!((rows->traits[a] | rows->traits[b]) & TRAIT_ROUND)) {
+    if (link_is_flat(pusher, link)) {
         pusher->shoved = true;
         rows->votes[link->row[last]] |= VOTES_SHOVED;
         rows->votes[link->row[first]] |= whole ? 0 : VOTES_SHOVED;
@@ -155,7 +161,7 @@ ALWAYS_INLINE bool ballot_may_pass(const Ballot *ballot, const Link *link, uint3
            ballot->directions;
 }
 
-static void ballot_pass_on(Ballot *ballot, Link *link, uint32_t voter) {
+ALWAYS_INLINE void ballot_pass_on(Ballot *ballot, Link *link, uint32_t voter) {
     Pusher *pusher = ballot->pusher;
     Rows *rows = pusher->rows;
     const uint32_t side = 1 - voter, row = link->row[side];
@@ -195,8 +201,8 @@ static void spread_votes(Pusher *pusher, uint32_t directions) {
         for (uint32_t at = pusher->first_link[row]; at != NONE;) {
             Link *link = &pusher->links[at];
             const uint32_t voter = link->row[1] == row;
-            if (ballot_may_pass(&ballot, link, voter)) ballot_pass_on(&ballot, link, voter);
             at = link->next[voter];
+            if (ballot_may_pass(&ballot, link, voter)) ballot_pass_on(&ballot, link, voter);
         }
     }
 }
@@ -225,8 +231,9 @@ static void share_link(Pusher *pusher, Link *link) {
     }
     float share = share_by_mass(pusher->world, link->row[0], link->row[1]);
     if (blocked[0] != blocked[1]) share = blocked[1] ? 1 : 0;
-    else if (pusher->later && pusher->looks_left > 0 && !blocked[0] && !overlap.round &&
-             overlap.depth > link->tolerance && vec3_largest(vec3_abs(link->normal)) == 1)
+    else if (pusher->later && pusher->looks_left > 0 && !blocked[0] && link_is_flat(pusher, link) &&
+             !overlap.round && overlap.depth > link->tolerance &&
+             vec3_largest(vec3_abs(link->normal)) == 1)
         share = trains_part(pusher, link, &overlap);
     link_press(pusher, link, &overlap, share, blocked);
 }

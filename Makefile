@@ -3,7 +3,6 @@
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.SECONDARY:
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 # ---- Settings for the command line ---------------------------------------------------------------
@@ -90,6 +89,9 @@ $(OBJ)/flags: FORCE | $(DEPS_FIRST)
 	@echo '$(subst ','\'',$(COMPILE) $(LDFLAGS))' >$@.new
 	@$(replace_if_changed)
 
+# What only pattern rules name, make would delete after use. A bare .SECONDARY would keep it too,
+# but then a new source file that is older than its archive is never compiled.
+.PRECIOUS: $(OBJ)/%.o
 $(OBJ)/%.o: %.c $(OBJ)/flags
 	$(call say,CC) $(COMPILE) $(SOURCE_FLAGS) -MMD -MP -c $< -o $@
 
@@ -108,11 +110,16 @@ $(OBJ)/tools/%.o: SOURCE_FLAGS = -Isrc -Itools $(LEVEL_FLAGS)
 $(CORE_LIB): $(OBJ)/unit/shove.o
 $(LEVEL_LIB): $(OBJ)/unit/shove-level.o
 
-# The level library's files, one object each. The command reads scenes with its JSON reader.
+# The libraries' files, one object each, for programs that call what the libraries keep to
+# themselves: the tests, and the command, which reads scenes with the level library's JSON reader.
+CORE_PARTS  := $(OBJ)/core.a
 LEVEL_PARTS := $(OBJ)/level.a
+$(CORE_PARTS): $(call objects_of,$(CORE_SOURCES))
 $(LEVEL_PARTS): $(call objects_of,$(LEVEL_SOURCES))
 
-$(COMMAND): $(call objects_of,$(TOOL_SOURCES)) $(LEVEL_PARTS) $(CORE_LIB)
+# An instrumented core is slow to compile, so there the command shares the tests' objects.
+$(COMMAND): $(call objects_of,$(TOOL_SOURCES)) $(LEVEL_PARTS) \
+            $(if $(INSTRUMENT),$(CORE_PARTS),$(CORE_LIB))
 	$(call say,LINK) $(LINK) $^ $(LEVEL_LIBS) -lm -o $@
 
 run: $(COMMAND) ## drop a few bodies into a Tiled level and draw it to build/cavern.svg

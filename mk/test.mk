@@ -11,17 +11,15 @@ CMOCKA_LIBS  = $(call once,CMOCKA_LIBS,libs_of,cmocka)
 TEST_FLAGS   = -Isrc -Itests -Itools $(CGLM_FLAGS) $(LEVEL_FLAGS) $(CMOCKA_FLAGS) \
                -DSHOVE_COMMAND='"$(COMMAND)"'
 
-# Tests link one object a source file, so they can call what the libraries keep to themselves.
-CORE_PARTS := $(OBJ)/core.a
-TEST_LIBS   = $(OBJ)/support.a $(OBJ)/tools.a $(LEVEL_PARTS) $(CORE_PARTS)
+TEST_LIBS = $(OBJ)/support.a $(OBJ)/tools.a $(LEVEL_PARTS) $(CORE_PARTS)
 
-$(OBJ)/core.a: $(call objects_of,$(CORE_SOURCES))
 $(OBJ)/tools.a: $(call objects_of,$(filter-out tools/main.c,$(TOOL_SOURCES)))
 $(OBJ)/support.a: $(call objects_of,$(wildcard tests/support/*.c))
 $(OBJ)/tests/%.o: SOURCE_FLAGS = $(TEST_FLAGS)
 
 link_test = $(call say,LINK) $(LINK) $^ $(CMOCKA_LIBS) $(LEVEL_LIBS) -lm -pthread -o $@
 
+.PRECIOUS: $(BUILD)/tests/test_%
 $(BUILD)/tests/test_%: $(OBJ)/tests/test_%.o $(TEST_LIBS)
 	$(link_test)
 
@@ -38,13 +36,13 @@ check-%: $(BUILD)/tests/test_% ## run tests/test_%.c alone
 # ---- Sanitizers and coverage ---------------------------------------------------------------------
 
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-variant     = BUILD=$(BUILD)/$1 CFLAGS='$2 -g -fno-omit-frame-pointer'
+variant     = BUILD=$(BUILD)/$1 CFLAGS='$2 -gline-tables-only -fno-omit-frame-pointer'
 
 test-asan: ## run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
 	@$(MAKE) $(call variant,asan,-O1) CC=clang INSTRUMENT='$(SANITIZERS)' test-units
 
 test-tsan: ## run the test of threads under ThreadSanitizer
-	@$(MAKE) $(call variant,tsan,-O1) CC=clang INSTRUMENT=-fsanitize=thread check-threads
+	@$(MAKE) $(call variant,tsan,-O0) CC=clang INSTRUMENT=-fsanitize=thread check-threads
 
 COVERAGE := $(BUILD)/coverage
 
@@ -72,6 +70,7 @@ fuzz: ## run each of FUZZERS for FUZZ_SECONDS under libFuzzer and the sanitizers
 	@$(MAKE) $(call variant,fuzz,-O1) CC=clang \
 	    INSTRUMENT='$(SANITIZERS) -fsanitize=fuzzer-no-link' $(FUZZERS:%=run-fuzzer-%)
 
+.PRECIOUS: $(BUILD)/fuzz_%
 $(BUILD)/fuzz_%: $(OBJ)/tests/fuzz/fuzz_%.o $(TEST_LIBS)
 	$(call say,LINK) $(LINK) -fsanitize=fuzzer $^ $(CMOCKA_LIBS) $(LEVEL_LIBS) -lm -o $@
 

@@ -52,6 +52,7 @@ $(REPLAYS)/headers: $(DROP_IN)
 	@ln -s $(CGLM_FOLDER) $(REPLAYS)/system/cglm
 	@cp $(DIST)/shove.h $(REPLAYS)/include/shove && touch $@
 
+.PRECIOUS: $(REPLAYS)/play-%
 $(REPLAYS)/play-%: $(PLAY_INPUTS) $(REPLAYS)/headers
 	$(call say,CC) $(build_compile) -Itests $(build_core) $(PLAY_SOURCES) -lm -o $@
 

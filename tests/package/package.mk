@@ -32,6 +32,7 @@ PUBLIC_TESTS = $(patsubst tests/test_%.c,%, \
 $(OBJ)/dist/shove.o: $(DROP_IN) $(OBJ)/flags
 	$(call say,CC) $(CC) $(STRICT) $(CFLAGS) $(INSTRUMENT) -c $(DIST)/shove.c -o $@
 
+.PRECIOUS: $(BUILD)/dist-tests/test_%
 $(BUILD)/dist-tests/test_%: $(OBJ)/tests/test_%.o $(filter-out $(CORE_PARTS),$(TEST_LIBS)) \
                             $(OBJ)/dist/shove.o
 	$(link_test)

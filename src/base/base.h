@@ -25,11 +25,16 @@
 #define INTERNAL extern
 #endif
 
-#if defined(__GNUC__) && !defined(__TINYC__)
+/* With no optimizer to fold the copies, forced inlining only triples the time of a compile. */
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__TINYC__)
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
-#define PRINTF_LIKE(text, first) __attribute__((format(__printf__, text, first)))
 #else
 #define ALWAYS_INLINE static inline
+#endif
+
+#if defined(__GNUC__) && !defined(__TINYC__)
+#define PRINTF_LIKE(text, first) __attribute__((format(__printf__, text, first)))
+#else
 #define PRINTF_LIKE(text, first)
 #endif
 

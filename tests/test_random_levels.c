@@ -61,23 +61,26 @@ static void check_contact(const Arena *arena, int32_t step, const shove_contact 
     }
 }
 
+static void run_level(ArenaDef def) {
+    Arena arena;
+    def.crowded = def.seed % 2;
+    arena_open(&arena, def);
+    for (int32_t step = 0; step < STEPS_A_LEVEL; step++) {
+        arena_step(&arena);
+        for (int32_t body = 0; body < ARENA_BODIES; body++) check_body(&arena, step, body);
+        const shove_events events = shove_world_events(arena.world);
+        for (int32_t i = 0; i < events.count && !def.crowded; i++)
+            if (events.items[i].kind != SHOVE_END)
+                check_contact(&arena, step, &events.items[i].contact);
+    }
+    shove_world_destroy(arena.world);
+}
+
 static void run_levels(ArenaDef def) {
     const char *asked = getenv("BODY_STEPS");
     const long body_steps = asked ? strtol(asked, NULL, 10) : QUICK_BODY_STEPS;
-    for (long level = 0; level < body_steps / ARENA_BODIES / STEPS_A_LEVEL; level++, def.seed++) {
-        Arena arena;
-        def.crowded = def.seed % 2;
-        arena_open(&arena, def);
-        for (int32_t step = 0; step < STEPS_A_LEVEL; step++) {
-            arena_step(&arena);
-            for (int32_t body = 0; body < ARENA_BODIES; body++) check_body(&arena, step, body);
-            const shove_events events = shove_world_events(arena.world);
-            for (int32_t i = 0; i < events.count && !def.crowded; i++)
-                if (events.items[i].kind != SHOVE_END)
-                    check_contact(&arena, step, &events.items[i].contact);
-        }
-        shove_world_destroy(arena.world);
-    }
+    for (long level = 0; level < body_steps / ARENA_BODIES / STEPS_A_LEVEL; level++, def.seed++)
+        run_level(def);
 }
 
 static void near_the_origin(void **state) {
@@ -91,6 +94,14 @@ static void far_from_the_origin(void **state) {
         const shove_vec3 origin = {corner & 1 ? 65536 : -65536, corner & 2 ? 65536 : -65536, 0};
         run_levels((ArenaDef){.seed = 200000 + 10000 * corner, .origin = origin, .unit = 1});
     }
+}
+
+/* Levels in which a longer run once found a fault. */
+static void in_hard_levels(void **state) {
+    (void)state;
+    run_level((ArenaDef){.seed = 210405, .origin = {65536, -65536, 0}, .unit = 1});
+    run_level((ArenaDef){.seed = 210017, .origin = {65536, -65536, 0}, .unit = 1});
+    run_level((ArenaDef){.seed = 300140, .unit = 1 / 16.0f});
 }
 
 static void where_a_tile_is_one_unit(void **state) {
@@ -115,6 +126,7 @@ int main(void) {
         cmocka_unit_test(where_a_tile_is_one_unit),
         cmocka_unit_test(in_depth),
         cmocka_unit_test(in_depth_far_from_the_origin),
+        cmocka_unit_test(in_hard_levels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,7 +12,8 @@
  * Errors   A call that fails returns a negative shove_status and changes nothing. After a call
  *          that takes a non-const world, shove_world_error() names the cause.
  * Lists    A call that lists fills `capacity` items at most and returns the full count, or a
- *          negative shove_status. The buffer may be null if the capacity is 0.
+ *          negative shove_status. The buffer may be null if the capacity is 0. Only
+ *          shove_query_nearest() returns just what it filled.
  * Threads  Worlds share nothing. Calls that take a const world never write to it, so any number of
  *          threads may make them while no thread changes that world. */
 #ifndef SHOVE_H
@@ -587,7 +588,7 @@ typedef struct shove_body_state {
 
     bool grounded;            /* on a face within its max slope, and not rising */
     bool on_steep_slope;      /* on a face that looks up, but is too steep to be ground */
-    bool on_wall, on_ceiling; /* met something that did not give way */
+    bool on_wall, on_ceiling; /* two free dynamic bodies are neither to each other */
     bool crushed;             /* squeezed between the two `crushers` */
     bool at_limit;            /* stopped at SHOVE_MAX_COORDINATE */
 
@@ -727,7 +728,8 @@ SHOVE_API int32_t shove_character_move(shove_world *world, shove_body_id body, s
                                        shove_hit *hits, int32_t capacity);
 
 /* Whether the body would overlap nothing solid at `position`: with `shape` in place of its own
- * shapes, unless that is null. 1 if it fits, 0 if not, or a negative shove_status. */
+ * shapes, unless that is null. 1 if it fits, 0 if not, or a negative shove_status. It asks the
+ * contact callback, but cannot lock a const world against it. */
 SHOVE_API int32_t shove_body_fits(const shove_world *world, shove_body_id body, shove_vec3 position,
                                   const shove_shape *shape);
 

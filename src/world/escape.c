@@ -37,10 +37,15 @@ static bool middle_is_buried(Mover *mover, Vec3 position) {
     if (extent.max.z >= ENDLESS / 2) dot.core.min.z = -ENDLESS, dot.core.max.z = ENDLESS;
     const Placed limb = {.piece.convex = &dot};
     mover_cover(mover, span_of(position, position));
-    for (uint32_t b = 0; b < mover->barrier_count; b++)
-        if (!placed_is_one_way(&mover->barriers[b].placed) &&
-            limb_gap(&limb, &mover->barriers[b], position).distance <= 0)
+    for (uint32_t b = 0; b < mover->barrier_count; b++) {
+        const Placed *other = &mover->barriers[b].placed;
+        const Gap gap = limb_gap(&limb, &mover->barriers[b], position);
+        const float thickness = convex_reach(other->piece.convex, gap.normal) +
+                                convex_reach(other->piece.convex, vec3_negate(gap.normal));
+        if (gap.distance <= 0 && thickness > THIN_PIXELS * mover->world->def.pixel_size &&
+            is_at_rest(body_at(mover->world, other->body)->flags) && !placed_is_one_way(other))
             return true;
+    }
     return false;
 }
 

@@ -1,4 +1,4 @@
-/* How kinematic bodies, conveyors and characters move what stands on them. */
+/* How kinematic bodies and conveyors move what stands on them, and what stands on that. */
 #ifndef SHOVE_PLATFORMS_H
 #define SHOVE_PLATFORMS_H
 

@@ -148,13 +148,24 @@ static const Press *slide_opponent(const Slide *slide) {
     return opponent;
 }
 
+/* The less firm of two opposed faces. If both are static, a third may be what closed the gap. */
+static const Press *slide_weakest(const World *world, const Slide *slide, const Press *a,
+                                  const Press *b) {
+    const Press *weak = press_firmness(world, a) <= press_firmness(world, b) ? a : b;
+    if (press_firmness(world, weak) != FIRM_STATIC) return weak;
+    for (const Press *press = slide->presses; press < slide->presses + slide->count; press++)
+        if (press->held && press_firmness(world, press) < press_firmness(world, weak)) weak = press;
+    return weak;
+}
+
 /* Gives up the less firm of two opposed faces. False if the slide is over. */
 static bool slider_yield(Slider *slider) {
     Mover *mover = slider->mover;
     Slide *slide = slider->slide;
     Leg *leg = &slider->leg;
     const Press *a = &slide->presses[slide->count - 1], *b = slide_opponent(slide);
-    const Press *weak = press_firmness(mover->world, a) <= press_firmness(mover->world, b) ? a : b;
+    const Press *weak = slide_weakest(mover->world, slide, a, b);
+    if (weak != a) b = weak;
     const Firmness firmness = press_firmness(mover->world, weak);
     if (firmness == FIRM_STATIC && mover_escape(mover, leg->from, &leg->from)) return false;
     if (firmness != FIRM_ONE_WAY)

@@ -8,13 +8,14 @@ PLAY_INPUTS  := $(PLAY_SOURCES) tests/support/playground.h tests/determinism/det
 
 # Compiling is nearly all of the cost, so each build differs from the others in several ways at
 # once. The first is the reference. A name gives the processor, the compiler and the flags; those
-# that end in -dist are made from the two files of `make dist`. Each runs all of its vector paths.
-DETERMINISM_BUILDS ?= host-gcc-O0 host-gcc-O2 host-gcc-O3-native host-clang-O3-native-dist \
+# that end in -dist are made from the two files of `make dist`, and host-library links the archive
+# that `make` builds. Each runs all of its vector paths.
+DETERMINISM_BUILDS ?= host-gcc-O0 host-library host-gcc-O3-native host-clang-O3-native-dist \
     arm-gcc-O2-dist wasm-clang-O2
 
 # For a release: make determinism DETERMINISM_BUILDS='$(ALL_BUILDS)'. host-tcc-dist is left out,
 # because tcc 0.9.27 for x86-64 overwrites a local variable when a call returns a 12-byte struct.
-ALL_BUILDS := host-gcc-O0 host-gcc-O3-native host-clang-O3-native host-clang-O0 \
+ALL_BUILDS := host-gcc-O0 host-library host-gcc-O3-native host-clang-O3-native host-clang-O0 \
     $(foreach way,O2 O2-dist,host-gcc-$(way) host-clang-$(way) wasm-clang-$(way)) wasm-clang-O0 \
     $(foreach way,O0 O2 O3-dist,arm-gcc-$(way) arm-clang-$(way))
 
@@ -55,6 +56,9 @@ $(REPLAYS)/headers: $(DROP_IN)
 .PRECIOUS: $(REPLAYS)/play-%
 $(REPLAYS)/play-%: $(PLAY_INPUTS) $(REPLAYS)/headers
 	$(call say,CC) $(build_compile) -Itests $(build_core) $(PLAY_SOURCES) -lm -o $@
+
+$(REPLAYS)/play-host-library: $(call objects_of,$(PLAY_SOURCES)) $(CORE_LIB)
+	$(call say,LINK) $(LINK) $^ -lm -o $@
 
 $(REPLAYS)/%.txt: $(REPLAYS)/play-%
 	$(call say,RUN) $(build_run) $< >$@

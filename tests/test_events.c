@@ -98,6 +98,16 @@ static void a_body_without_events_still_collides(void) {
     assert_at(other, 0, -24);
 }
 
+static void an_event_mask_silences_some_pairs_and_still_pushes_them(void) {
+    const shove_body_id floor = ground(), under = crate(0, 0), body = actor(0, -16);
+    EDIT(floor, category, SHOVE_CATEGORY_WORLD);
+    EDIT(under, event_mask, SHOVE_CATEGORY_WORLD);
+    run(10);
+    assert_at(body, 0, -16);
+    assert_int_equal(events_seen(SHOVE_BEGIN, under, floor), 1);
+    assert_int_equal(events_seen(SHOVE_BEGIN, under, body), 0);
+}
+
 static void shape_events_tell_the_shapes_of_one_body_apart(void) {
     const shove_body_id floor = block(-100, 0, 100, 16), body = actor(-30, 0);
     attach(floor, shove_rect(0, 0, 100, 16));
@@ -256,6 +266,7 @@ int main(void) {
         PLAY(a_landing_is_described_from_either_side, VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
         PLAY(rest_on_a_slope_gives_one_begin_and_a_stay_each_step,
              VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
+        PLAY(an_event_mask_silences_some_pairs_and_still_pushes_them, VIEWS_ALL | EACH_MOVER),
         PLAY(every_way_of_parting_gives_one_end, VIEWS_ALL | EACH_MOVER),
         PLAY(events_outlive_changes_made_while_reading_them, VIEW_PIXELS),
         PLAY(a_body_without_events_still_collides, VIEWS_ALL | EACH_MOVER),

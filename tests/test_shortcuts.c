@@ -58,7 +58,8 @@ static void add_actor(Twin *twin, int32_t i, bool crowded) {
     def.position.x = number(twin, 2, COLUMNS - 3) * twin->tile - 100;
     def.position.y = number(twin, 2, ROWS - 3) * twin->tile - 50;
     def.mask = crowded ? SHOVE_CATEGORY_ALL : SHOVE_CATEGORY_WORLD;
-    def.events = i % 7 == 0;
+    def.events = i % 7 < 3;
+    def.shape_events = i == 7;
     def.step_height = i % 4 == 0 ? 4 : 0;
     def.corner_correction = i % 5 == 0 ? 3 : 0;
     const float width = number(twin, 4, 24), height = number(twin, 4, 40);

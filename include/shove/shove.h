@@ -115,6 +115,23 @@ static inline shove_vec3 shove_xyz(float x, float y, float z) {
 
 static inline shove_vec3 shove_xy(float x, float y) { return shove_xyz(x, y, 0); }
 
+static inline shove_vec3 shove_add(shove_vec3 a, shove_vec3 b) {
+    return shove_xyz(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+static inline shove_vec3 shove_sub(shove_vec3 a, shove_vec3 b) {
+    return shove_xyz(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+static inline shove_vec3 shove_scale(shove_vec3 v, float factor) {
+    return shove_xyz(v.x * factor, v.y * factor, v.z * factor);
+}
+
+/* These give the same bits everywhere, if their arguments are finite. The unit of zero is zero. */
+SHOVE_API float shove_length(shove_vec3 v);
+SHOVE_API shove_vec3 shove_unit(shove_vec3 v);
+SHOVE_API shove_vec3 shove_direction(float angle); /* its cosine and sine, as x and y */
+
 /* Uses Shove's own trigonometry, which gives the same bits everywhere. */
 SHOVE_API shove_pose shove_pose_at(shove_vec3 position, float angle);
 
@@ -278,6 +295,9 @@ SHOVE_API shove_shape shove_polygon(const shove_vec2 *points, int32_t count);
 
 /* Line segments with no seams between them. For immovable bodies. */
 SHOVE_API shove_shape shove_chain(const shove_vec2 *points, int32_t count);
+
+/* A chain that joins its last point to its first. Unlike a polygon, it is hollow. */
+SHOVE_API shove_shape shove_loop(const shove_vec2 *points, int32_t count);
 
 /* The part of a rectangle under a straight floor, whose heights above the rectangle's bottom edge
  * are given at both ends. A 45 degree tile is shove_slope(0, 0, 16, 16, 0, 16). */
@@ -498,6 +518,11 @@ SHOVE_API shove_events shove_world_events(const shove_world *world);
 /* The same by pair of shapes, and on a grid by cell, where either body asked for them. */
 SHOVE_API shove_events shove_world_shape_events(const shove_world *world);
 
+/* Lists those of shove_world_events() that name this body, with it as `a`, even if it has been
+ * destroyed since. Each call scans the whole list: for many bodies, read that once instead. */
+SHOVE_API int32_t shove_body_events(const shove_world *world, shove_body_id body,
+                                    shove_event *events, int32_t capacity);
+
 /* Lists every body. */
 SHOVE_API int32_t shove_world_bodies(const shove_world *world, shove_body_id *bodies,
                                      int32_t capacity);
@@ -555,6 +580,7 @@ typedef struct shove_body_def {
     shove_user user;
 
     uint32_t category, mask; /* two bodies meet if each one's mask holds the other's category */
+    uint32_t event_mask;     /* the same for reporting a pair that meets; default all */
     shove_group_id group;
 
     float mass;              /* default 1 */
@@ -644,6 +670,15 @@ SHOVE_API shove_status shove_body_set_mirrored(shove_world *world, shove_body_id
                                                bool mirrored);
 SHOVE_API shove_status shove_body_set_enabled(shove_world *world, shove_body_id body, bool enabled);
 
+/* For walking: sets the velocity but for its part along the world's up, which is kept. With no up,
+ * it sets all of it. */
+SHOVE_API shove_status shove_body_set_level_velocity(shove_world *world, shove_body_id body,
+                                                     shove_vec3 velocity);
+
+/* For jumping: sets only the part along up. The world needs an up. */
+SHOVE_API shove_status shove_body_set_upward_speed(shove_world *world, shove_body_id body,
+                                                   float speed);
+
 /* Puts a body somewhere at once. It sweeps nothing and carries nothing. */
 SHOVE_API shove_status shove_body_teleport(shove_world *world, shove_body_id body,
                                            shove_vec3 position);
@@ -680,6 +715,9 @@ SHOVE_API shove_status shove_bodies_get_velocities(const shove_world *world,
                                                    shove_vec3 *velocities);
 SHOVE_API shove_status shove_bodies_set_velocities(shove_world *world, const shove_body_id *bodies,
                                                    int32_t count, const shove_vec3 *velocities);
+SHOVE_API shove_status shove_bodies_interpolate(const shove_world *world,
+                                                const shove_body_id *bodies, int32_t count,
+                                                float alpha, shove_vec3 *positions);
 
 /* ---- A body's shapes ------------------------------------------------------------------------- */
 
@@ -882,10 +920,17 @@ typedef struct shove_marker {
 SHOVE_API shove_status shove_world_add_marker(shove_world *world, const shove_marker *marker);
 SHOVE_API shove_status shove_world_clear_markers(shove_world *world);
 
+/* `index` is a place in the list below. Later markers move down by one; the marker's body stays. */
+SHOVE_API shove_status shove_world_remove_marker(shove_world *world, int32_t index);
+
 /* Lists them in the order that they were added. Their strings and properties are valid until the
  * markers are next changed, restored or loaded. */
 SHOVE_API int32_t shove_world_markers(const shove_world *world, shove_marker *markers,
                                       int32_t capacity);
+
+/* One of that list, found by walking it from the start. SHOVE_ERROR_RANGE past its end. */
+SHOVE_API shove_status shove_world_get_marker(const shove_world *world, int32_t index,
+                                              shove_marker *marker);
 
 /* Finds the first marker with this name or, failing that, this class. */
 SHOVE_API bool shove_world_find_marker(const shove_world *world, const char *name,

@@ -20,6 +20,7 @@ shove_body_def shove_body_defaults(shove_body_type type) {
         .type = type,
         .category = SHOVE_CATEGORY_DEFAULT,
         .mask = SHOVE_CATEGORY_ALL,
+        .event_mask = SHOVE_CATEGORY_ALL,
         .mass = 1,
         .gravity_scale = 1,
         .max_velocity = vec3_splat(DEFAULT_MAX_SPEED),
@@ -81,6 +82,7 @@ Block body_def_share_tuning(World *world, const shove_body_def *def) {
     const float ground_cos = maxf(slope.cos - SLOPE_LEEWAY, LEAST_GROUND_COS);
     const Tuning tuning = {
         .filter = {def->category, def->mask},
+        .event_mask = def->event_mask,
         .group = def->group.bits,
         .mass = def->mass,
         .inertia = def->inertia,
@@ -115,6 +117,7 @@ shove_status shove_body_get_def(const shove_world *world, shove_body_id body, sh
         .user = record->user,
         .category = tuning->filter.category,
         .mask = tuning->filter.mask,
+        .event_mask = tuning->event_mask,
         .group = {tuning->group},
         .mass = tuning->mass,
         .inertia = tuning->inertia,

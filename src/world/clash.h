@@ -45,6 +45,13 @@ INTERNAL void clash_place(const World *world, const Clash *clash, Placed placed[
 /* Whether the callback lets the two push each other. */
 INTERNAL bool clash_is_allowed(World *world, const Clash *clash);
 
+ALWAYS_INLINE bool clash_is_reported(const World *world, const Clash *clash) {
+    const Rows *rows = &world->dynamic;
+    const uint32_t a = clash->row[0], b = clash->row[1];
+    return (rows->traits[a] & rows->traits[b] & BODY_EVENTS) &&
+           tunings_report(world, rows->tuning[a], rows->tuning[b]);
+}
+
 INTERNAL void clash_note(World *world, const Clash *clash);
 INTERNAL void clash_bear(World *world, const Clash *clash, uint32_t side);
 INTERNAL void clash_bounce_and_rub(World *world, const Clash *clash, Vec3 rubs[2]);
@@ -54,7 +61,7 @@ INTERNAL void clash_bounce_and_rub(World *world, const Clash *clash, Vec3 rubs[2
 ALWAYS_INLINE bool clash_settle(World *world, const Clash *clash, Vec3 rubs[2]) {
     Rows *rows = &world->dynamic;
     const uint32_t both = rows->traits[clash->row[0]] & rows->traits[clash->row[1]];
-    if (both & BODY_EVENTS) clash_note(world, clash);
+    if (clash_is_reported(world, clash)) clash_note(world, clash);
     if (clash->held[0]) clash_bear(world, clash, 0);
     if (clash->held[1]) clash_bear(world, clash, 1);
     float losses[2];

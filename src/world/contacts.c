@@ -9,7 +9,7 @@ Vec3 touch_point(const Touch *touch) {
                                          touch->normal));
 }
 
-static shove_contact touch_describe(const World *world, const Touch *touch) {
+ALWAYS_INLINE shove_contact touch_describe(const World *world, const Touch *touch) {
     return (shove_contact){
         .a = placed_part(world, touch->a),
         .b = placed_part(world, touch->b),
@@ -21,7 +21,7 @@ static shove_contact touch_describe(const World *world, const Touch *touch) {
     };
 }
 
-static shove_contact contact_reversed(const shove_contact *contact) {
+ALWAYS_INLINE shove_contact contact_reversed(const shove_contact *contact) {
     shove_contact reversed = *contact;
     reversed.a = contact->b;
     reversed.b = contact->a;
@@ -44,7 +44,7 @@ shove_response contacts_ask(const World *world, const Touch *touch) {
 
 /* ---- The table ---- */
 
-static uint64_t part_hash(const shove_part *part, bool by_shape) {
+ALWAYS_INLINE uint64_t part_hash(const shove_part *part, bool by_shape) {
     const uint64_t cell = (uint64_t)(uint32_t)part->row << 40 ^ (uint64_t)(uint32_t)part->column
                                                                     << 20;
     const uint64_t key =
@@ -52,13 +52,13 @@ static uint64_t part_hash(const shove_part *part, bool by_shape) {
     return key ^ key >> 32;
 }
 
-static bool parts_equal(const shove_part *a, const shove_part *b, bool by_shape) {
+ALWAYS_INLINE bool parts_equal(const shove_part *a, const shove_part *b, bool by_shape) {
     if (!by_shape) return a->body.bits == b->body.bits;
     return a->shape.bits == b->shape.bits && a->column == b->column && a->row == b->row;
 }
 
 /* The table's entry for this pair in either order, or the empty one where it belongs. */
-static uint32_t *contacts_entry(const Contacts *contacts, const shove_contact *pair) {
+ALWAYS_INLINE uint32_t *contacts_entry(const Contacts *contacts, const shove_contact *pair) {
     const bool by_shape = contacts->by_shape;
     const uint32_t mask = BUFFER_COUNT(&contacts->table, uint32_t) - 1;
     uint32_t *table = contacts->table.data;
@@ -109,9 +109,11 @@ void contacts_free(Contacts *contacts, Memory *memory) {
 
 /* A step's first touch describes the pair, unless a solid one follows a sensor's. A pair keeps the
  * order that it began with. */
-static void contacts_record(World *world, Contacts *contacts, const shove_contact *now) {
+ALWAYS_INLINE void contacts_record(World *world, Contacts *contacts, const shove_contact *now) {
     const uint32_t count = BUFFER_COUNT(&contacts->items, Contact);
-    if (!contacts_make_room(contacts, &world->memory, count + 1)) {
+    const bool roomy = contacts->items.capacity - contacts->items.size >= sizeof(Contact) &&
+                       BUFFER_COUNT(&contacts->table, uint32_t) / 4 > count;
+    if (!roomy && !contacts_make_room(contacts, &world->memory, count + 1)) {
         world->starved = true;
         if (count == 0 || *contacts_entry(contacts, now) == NONE) return;
     }
@@ -125,17 +127,18 @@ static void contacts_record(World *world, Contacts *contacts, const shove_contac
     }
     Contact *known = &items[*entry];
     if (known->touched && (now->sensor || !known->last.sensor)) return;
-    shove_contact_from(now, known->last.a.body, &known->last);
+    known->last = known->last.a.body.bits == now->a.body.bits ? *now : contact_reversed(now);
     known->touched = true;
 }
 
 void contacts_note(World *world, const Touch *touch) {
-    const uint32_t a = body_at(world, touch->a->body)->flags;
-    const uint32_t b = body_at(world, touch->b->body)->flags;
-    if (!(a & b & BODY_EVENTS)) return;
+    const Body *a = body_at(world, touch->a->body), *b = body_at(world, touch->b->body);
+    if (!(a->flags & b->flags & BODY_EVENTS) || !tunings_report(world, a->tuning, b->tuning))
+        return;
     const shove_contact contact = touch_describe(world, touch);
     contacts_record(world, &world->body_contacts, &contact);
-    if ((a | b) & BODY_SHAPE_EVENTS) contacts_record(world, &world->shape_contacts, &contact);
+    if ((a->flags | b->flags) & BODY_SHAPE_EVENTS)
+        contacts_record(world, &world->shape_contacts, &contact);
 }
 
 bool contacts_allow(World *world, const Touch *touch) {

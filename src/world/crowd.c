@@ -98,7 +98,7 @@ static void clash_find_holds(const World *world, Clash *clash) {
     if (clash->held[0] != clash->held[1]) clash->share = clash->held[0] ? 1 : 0;
 }
 
-/* Whether two plain and silent bodies meet level with each other, with no vote in their way. */
+/* Whether two plain bodies meet level with each other, with no vote in their way. */
 ALWAYS_INLINE bool clash_is_simple(const World *world, const Clash *clash) {
     const Rows *rows = &world->dynamic;
     const uint32_t a = rows->traits[clash->row[0]], b = rows->traits[clash->row[1]];
@@ -106,8 +106,8 @@ ALWAYS_INLINE bool clash_is_simple(const World *world, const Clash *clash) {
     const uint32_t across = (clash->normal.x != 0 ? VOTES_X : 0u) |
                             (clash->normal.y != 0 ? VOTES_Y : 0u) |
                             (clash->normal.z != 0 ? VOTES_Z : 0u);
-    return (a & b & (TRAIT_PLAIN | BODY_EVENTS)) == TRAIT_PLAIN && !((a | b) & TRAIT_PICKY) &&
-           !world->callback && !(votes & across) && vec3_dot(clash->normal, world->up) == 0;
+    return (a & b & TRAIT_PLAIN) && !((a | b) & TRAIT_PICKY) && !world->callback &&
+           !(votes & across) && vec3_dot(clash->normal, world->up) == 0;
 }
 
 /* The first touch of any other pair. A pair that may not
@@ -215,8 +215,12 @@ ALWAYS_INLINE uint32_t springs_begin(Crowd *crowd, bool uniform) {
                            !clash_is_simple(world, &clash);
         if (fully) spring_begin_fully(world, spring, degree >= DEGREE_KNOTTED);
         float losses[2];
-        if (!fully && clash.depth > TOLERANCE * world->def.pixel_size)
+        if (!fully && clash.depth > TOLERANCE * world->def.pixel_size) {
+            if (choosy && clash_is_reported(world, &clash))
+                clash_note(world,
+                           &(Clash){{pair.a, pair.b}, NULL, clash.normal, .depth = clash.depth});
             clash_stop(rows, &clash, losses);
+        }
         spring->push = vec3_scale(clash.normal, positive_part(clash.depth) * spring->stiffness);
     }
     return front;

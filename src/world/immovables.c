@@ -39,9 +39,12 @@ void step_immovables(World *world) {
             if (rows->traits[row] & TRAIT_SOLID) dynamic_move(world, row, carry->by);
             doubts &= ~(1u << (row - first));
         }
-        if (doubts) doubts = shortcut_moves(&shortcuts, first, doubts);
-        for (uint32_t row = first; doubts; row++, doubts >>= 1)
-            if (doubts & 1) dynamic_move(world, row, VEC3_ZERO);
+        while (doubts) {
+            const uint32_t row = shortcut_moves(&shortcuts, first, doubts);
+            if (row == NONE) break;
+            dynamic_move(world, row, VEC3_ZERO);
+            doubts &= UINT32_MAX << (row - first + 1);
+        }
     }
 }
 

@@ -50,18 +50,6 @@ bool body_visit(const World *world, uint32_t body, Vec3 position, Aabb region, P
     return true;
 }
 
-shove_part placed_part(const World *world, const Placed *placed) {
-    return (shove_part){
-        .body = body_id(world, placed->body),
-        .shape = placed->shape == NONE ? (shove_shape_id){0} : shape_id(world, placed->shape),
-        .user = body_at(world, placed->body)->user,
-        .tag = placed_tag(placed),
-        .column = placed->piece.column,
-        .row = placed->piece.row,
-        .tile = placed->piece.tile,
-    };
-}
-
 /* Keeps a face at exactly a right angle to a chain's solid side from counting by rounding. */
 #define ONE_SIDED_COS 0.001f
 
@@ -92,11 +80,6 @@ float placed_friction(const Placed *placed) {
 float placed_bounce(const Placed *placed) {
     const shove_surface *tile = placed->piece.surface;
     return tile && tile->bounce > 0 ? tile->bounce : placed->surface->bounce;
-}
-
-uint32_t placed_tag(const Placed *placed) {
-    const shove_surface *tile = placed->piece.surface;
-    return tile && tile->tag != 0 ? tile->tag : placed->surface->tag;
 }
 
 Vec3 placed_conveyor(const Placed *placed) {

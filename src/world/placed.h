@@ -48,7 +48,22 @@ INTERNAL bool shape_visit(const World *world, uint32_t shape, Vec3 position, Aab
 INTERNAL bool body_visit(const World *world, uint32_t body, Vec3 position, Aabb region,
                          PlacedVisitor *visit, void *context);
 
-INTERNAL shove_part placed_part(const World *world, const Placed *placed);
+ALWAYS_INLINE uint32_t placed_tag(const Placed *placed) {
+    const shove_surface *tile = placed->piece.surface;
+    return tile && tile->tag != 0 ? tile->tag : placed->surface->tag;
+}
+
+ALWAYS_INLINE shove_part placed_part(const World *world, const Placed *placed) {
+    return (shove_part){
+        .body = body_id(world, placed->body),
+        .shape = placed->shape == NONE ? (shove_shape_id){0} : shape_id(world, placed->shape),
+        .user = body_at(world, placed->body)->user,
+        .tag = placed_tag(placed),
+        .column = placed->piece.column,
+        .row = placed->piece.row,
+        .tile = placed->piece.tile,
+    };
+}
 
 /* Whether it is solid from some sides only. */
 ALWAYS_INLINE bool placed_is_one_way(const Placed *placed) {
@@ -62,7 +77,6 @@ INTERNAL bool placed_is_solid_towards(const World *world, const Placed *placed, 
 
 INTERNAL float placed_friction(const Placed *placed);
 INTERNAL float placed_bounce(const Placed *placed);
-INTERNAL uint32_t placed_tag(const Placed *placed);
 INTERNAL Vec3 placed_conveyor(const Placed *placed);
 
 /* Whether groups, or a list of ignored bodies, keep two bodies apart whatever their masks. */

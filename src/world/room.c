@@ -171,10 +171,15 @@ uint32_t rooms_in_doubt(const World *world, const Vec3 *from, uint32_t first, ui
     if (driven_may_meet(world, rows->index.any)) return (1u << ROOM_BLOCK) - 1;
     uint64_t walled;
     memcpy(&walled, rows->walls + first, sizeof walled);
+    /* Where every row has one of the walls, as on a map of tiles, there is nothing more to learn.
+     */
+    const uint64_t each = 0x0101010101010101u;
+    walled &= walls * each;
+    if (((walled + 0x7F * each) & 0x80 * each) == 0x80 * each) return (1u << ROOM_BLOCK) - 1;
     const uint32_t astray = LANES_PICK(world->simd, moves_astray)(
         (const float *)(from + first), (const float *)(rows->position + first),
         (const float *)(rows->room_min + first), (const float *)(rows->room_max + first), reach);
-    if (!astray && !(walled & walls * 0x0101010101010101u)) return 0;
+    if (!astray && !walled) return 0;
     uint32_t doubts = 0;
     for (uint32_t i = 0; i < ROOM_BLOCK; i++)
         doubts |= (uint32_t)(((astray >> 3 * i & 7) | (rows->walls[first + i] & walls)) != 0) << i;

@@ -113,6 +113,7 @@ void codec_settings(Codec *codec, shove_world_def *def) {
 void codec_tuning(Codec *codec, shove_body_def *def) {
     def->category = codec_u32(codec, def->category);
     def->mask = codec_u32(codec, def->mask);
+    def->event_mask = codec_u32(codec, def->event_mask);
     def->group.bits = codec_u32(codec, def->group.bits);
     codec_vec3(codec, &def->drag, FLT_MAX);
     codec_vec3(codec, &def->max_velocity, FLT_MAX);

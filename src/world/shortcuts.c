@@ -34,10 +34,18 @@ ALWAYS_INLINE void velocity_stop(Vec3 *velocity, uint32_t votes) {
     if (votes & VOTES_Z) velocity->z = 0;
 }
 
-/* Events need the contact in full, and the callback may change it. */
-ALWAYS_INLINE bool press_is_silent(const World *world, uint32_t traits) {
-    return (traits & (BODY_EVENTS | BODY_FLOATING | TRAIT_PLAIN)) == TRAIT_PLAIN &&
-           !world->callback;
+ALWAYS_INLINE bool press_is_plain(const World *world, uint32_t traits) {
+    return (traits & (BODY_FLOATING | TRAIT_PLAIN)) == TRAIT_PLAIN && !world->callback;
+}
+
+/* As shortcut_note(), for a straight move that the face stopped at `end`. */
+static bool move_note(const Shortcuts *shortcuts, uint32_t row, uint32_t vote, const Vec3 *from,
+                      const Vec3 *to, const Vec3 *end) {
+    const Plane face = {vote_normal(vote), *end};
+    const Vec3 move = vec3_sub(*to, *from);
+    const float fraction = maxf(-plane_depth(face, *from), 0) / fabsf(vec3_dot(move, face.normal));
+    const Vec3 place = plane_snap(face, vec3_along(*from, move, fraction));
+    return shortcut_note(shortcuts, &shortcuts->world->dynamic, row, vote, &place, to);
 }
 
 /* Ends a dynamic row's move against faces with these votes. It declines two walls at once, since it
@@ -46,7 +54,12 @@ ALWAYS_INLINE Outcome move_press(Shortcuts *shortcuts, Rows *rows, uint32_t row,
                                  Vec3 end) {
     World *world = shortcuts->world;
     const uint32_t other = pressed & ~shortcuts->floor;
-    if (!press_is_silent(world, rows->traits[row]) || (other & (other - 1))) return MOVE_DECLINED;
+    if (!press_is_plain(world, rows->traits[row]) || (other & (other - 1))) return MOVE_DECLINED;
+    if ((rows->traits[row] & BODY_EVENTS) &&
+        ((other && pressed != other) ||
+         !move_note(shortcuts, row, pressed, &rows->start[row], &rows->position[row],
+                    &(Vec3){end.x, end.y, end.z})))
+        return MOVE_DECLINED;
     if (pressed != other) host_stand(shortcuts, rows, row);
     if (other) host_bear(world, rows, row, other, vec3_dot(rows->velocity[row], world->up) <= 0);
     rows->position[row] = end;
@@ -123,33 +136,40 @@ ALWAYS_INLINE bool shortcut_move(Shortcuts *shortcuts, Rows *rows, uint32_t row)
 
 uint32_t shortcut_moves(Shortcuts *shortcuts, uint32_t first, uint32_t chosen) {
     Rows *rows = &shortcuts->world->dynamic;
-    uint32_t declined = 0;
-    for (uint32_t i = 0; chosen >> i; i++)
-        if ((chosen >> i & 1) && !shortcut_move(shortcuts, rows, first + i)) declined |= 1u << i;
-    return declined;
+    uint32_t i = 0;
+    while (chosen >> i && (!(chosen >> i & 1) || shortcut_move(shortcuts, rows, first + i))) i++;
+    return chosen >> i ? first + i : NONE;
+}
+
+/* A push that leaves the room through one of its walls. */
+static bool push_at_wall(Shortcuts *shortcuts, uint32_t row, const Vec3 *to, uint32_t wall,
+                         const Vec3 *end) {
+    World *world = shortcuts->world;
+    Rows *rows = &world->dynamic;
+    const Vec3 *from = &rows->position[row], beyond = vec3_abs(vec3_sub(*end, *to));
+    if (!is_one_axis(axes_above(beyond, 0)) ||
+        vec3_largest(beyond) <= 2 * tolerance_at(world, *from) || wall == shortcuts->floor ||
+        shortcuts->floor != votes_of(world->up) || !press_is_plain(world, rows->traits[row]) ||
+        ((rows->traits[row] & BODY_EVENTS) && !move_note(shortcuts, row, wall, from, to, end)))
+        return false;
+    host_bear(world, rows, row, wall, false);
+    rows->votes[row] |= (uint8_t)wall;
+    rows->position[row] = *end;
+    return true;
 }
 
 bool shortcut_push(Shortcuts *shortcuts, uint32_t row, const Vec3 *to) {
     World *world = shortcuts->world;
     Rows *rows = &world->dynamic;
     const Vec3 *from = &rows->position[row];
-    if (driven_may_meet(world, rows->filter[row]) && room_has_visitors(world, rows, row, from, to))
+    if (!room_has(rows, row, *from) || (driven_may_meet(world, rows->filter[row]) &&
+                                        room_has_visitors(world, rows, row, from, to)))
         return false;
-    if (!room_has(rows, row, *from)) return false;
     if (!room_has(rows, row, *to)) {
-        const Vec3 *min = &rows->room_min[row], *max = &rows->room_max[row];
-        const Vec3 end = vec3_min(vec3_max(*to, *min), *max), beyond = vec3_sub(end, *to);
-        const uint32_t wall = votes_of(beyond) & rows->walls[row];
-        const bool square = is_one_axis(axes_above(vec3_abs(beyond), 0));
-        if (!wall) room_measure(world, rows, row, from, to);
-        else if (square && wall != shortcuts->floor && shortcuts->floor == votes_of(world->up) &&
-                 press_is_silent(world, rows->traits[row]) &&
-                 vec3_largest(vec3_abs(beyond)) > 2 * tolerance_at(world, *from)) {
-            host_bear(world, rows, row, wall, false);
-            rows->votes[row] |= (uint8_t)wall;
-            rows->position[row] = end;
-            return true;
-        }
+        const Vec3 end = vec3_min(vec3_max(*to, rows->room_min[row]), rows->room_max[row]);
+        const uint32_t wall = votes_of(vec3_sub(end, *to)) & rows->walls[row];
+        if (wall) return push_at_wall(shortcuts, row, to, wall, &end);
+        room_measure(world, rows, row, from, to);
         if (!room_has(rows, row, *from) || !room_has(rows, row, *to)) return false;
     }
     TileMove move = {to->x, to->y, 0, 0};
@@ -173,7 +193,7 @@ bool shortcut_walk(Shortcuts *shortcuts, uint32_t row) {
     Rows *rows = &world->driven;
     const Filter filter = rows->filter[row];
     if (shortcuts->floor != VOTE_FLOOR || rows->walls[row] != ROOM_HOSTED ||
-        !press_is_silent(world, rows->traits[row]) ||
+        !press_is_plain(world, rows->traits[row]) ||
         filters_match(filter, world->dynamic.index.any))
         return false;
     const Tuning *tuning = tuning_at(world, rows->tuning[row]);
@@ -191,6 +211,14 @@ bool shortcut_walk(Shortcuts *shortcuts, uint32_t row) {
         !tiles_walk(&shortcuts->tiles, &rows->extent[row], &rows->position[row], lowest.y, &move) ||
         !walk_is_plain(tuning, &move))
         return false;
+    if (move.pressed && (rows->traits[row] & BODY_EVENTS)) {
+        const bool wall = move.pressed & VOTES_X; /* it comes first */
+        const Vec3 place = {move.x, wall ? from.y : move.y, from.z};
+        if (velocity.z != 0 ||
+            !shortcut_note(shortcuts, rows, row, move.pressed & (wall ? VOTES_X : VOTES_Y), &place,
+                           &to))
+            return false;
+    }
     const uint32_t met = move.pressed | move.touched;
     if (move.pressed & VOTE_FLOOR) host_stand(shortcuts, rows, row);
     if (met & VOTES_X) host_bear(world, rows, row, met & VOTES_X, false);

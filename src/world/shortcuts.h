@@ -20,8 +20,13 @@ ALWAYS_INLINE Shortcuts shortcuts_of(World *world) {
 }
 
 /* A dynamic row's own move, from its start to its position, for each row of a block that has a bit
- * in `chosen`. Returns the bits of those that need the general way. */
+ * in `chosen`. Stops at the first that needs the general way, and returns it, or NONE. */
 INTERNAL uint32_t shortcut_moves(Shortcuts *shortcuts, uint32_t first, uint32_t chosen);
+
+/* For a row that wants events: notes that, on its way to `target`, it met the face of its host with
+ * this vote at `place`. False if only the general way can tell what it met. */
+INTERNAL bool shortcut_note(const Shortcuts *shortcuts, const Rows *rows, uint32_t row,
+                            uint32_t vote, const Vec3 *place, const Vec3 *target);
 
 /* A push by another body, and a character's walk by its velocity. False if the general way is
  * needed; then nothing has changed but the row's room. */

@@ -267,3 +267,21 @@ bool tiles_walk(Tiles *tiles, const Aabb *extent, const Vec3 *from, float lowest
     move->touched = window_feel(&window, tiles, move, false);
     return move->touched != NONE;
 }
+
+bool tiles_find_cell(const Tiles *tiles, const Vec3 *place, uint32_t vote, Piece *piece) {
+    const bool upright = vote & VOTES_X;
+    const FixedRange x = fixed_at(&tiles->x, place->x), y = fixed_at(&tiles->y, place->y);
+    const FixedRange across =
+        upright ? fixed_grown(x, -tiles->x.doubt) : fixed_grown(y, -tiles->y.doubt);
+    const FixedRange along = upright ? y : x;
+    const Fixed line = (vote & VOTES_POSITIVE) ? (across.low >> 32) - 1 : (across.high >> 32) + 1;
+    for (Fixed cell = along.low >> 32; cell <= along.high >> 32; cell++) {
+        const Fixed column = upright ? line : cell, row = upright ? cell : line;
+        piece->tile = tiles->cells[row * tiles->x.count + column];
+        if (!(piece->tile & SHOVE_TILE_KIND)) continue;
+        piece->column = (int32_t)column;
+        piece->row = (int32_t)row;
+        return cell >= (along.low + (upright ? tiles->y.doubt : tiles->x.doubt)) >> 32;
+    }
+    return false;
+}

@@ -55,4 +55,7 @@ INTERNAL bool tiles_slide(Tiles *tiles, const Aabb *extent, const Vec3 *from, bo
 INTERNAL bool tiles_walk(Tiles *tiles, const Aabb *extent, const Vec3 *from, float lowest,
                          TileMove *move);
 
+/* After either, the first cell that the box lies against at `place`, on the face with this vote. */
+INTERNAL bool tiles_find_cell(const Tiles *tiles, const Vec3 *place, uint32_t vote, Piece *piece);
+
 #endif

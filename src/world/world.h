@@ -37,7 +37,7 @@ typedef struct Body {
 /* A body's numeric settings, as in shove_body_def. Shared. */
 typedef struct Tuning {
     Filter filter;
-    uint32_t group;
+    uint32_t event_mask, group;
     float mass, inertia, gravity_scale;
     Vec3 drag, max_velocity;
     float bounce, grip, max_slope;
@@ -231,6 +231,13 @@ ALWAYS_INLINE const shove_tile *shape_cells(const World *world, const Shape *sha
 
 ALWAYS_INLINE Filter filter_narrowed(Filter filter, const shove_surface *surface) {
     return (Filter){filter.category & surface->category, filter.mask & surface->mask};
+}
+
+/* Whether each of two bodies that have events wants to hear of the other. */
+ALWAYS_INLINE bool tunings_report(const World *world, Block a, Block b) {
+    const Tuning *first = tuning_at(world, a), *second = tuning_at(world, b);
+    return (first->event_mask & second->filter.category) &&
+           (second->event_mask & first->filter.category);
 }
 
 /* ---- Ids: the world's tag, then 32 bits of generation, then 24 of slot ---- */

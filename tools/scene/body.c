@@ -38,6 +38,7 @@ void scene_read_settings(Scene *scene, DocObject *object, shove_body_def *def) {
 
     doc_bits(doc, doc_take(object, "category"), &def->category);
     doc_bits(doc, doc_take(object, "mask"), &def->mask);
+    doc_bits(doc, doc_take(object, "event_mask"), &def->event_mask);
     const cJSON *group = doc_take(object, "group");
     if (group) def->group = read_group(scene, group);
 

@@ -90,6 +90,12 @@ shove_shape shove_chain(const shove_vec2 *points, int32_t count) {
     return shape_outline(SHOVE_CHAIN, points, count);
 }
 
+shove_shape shove_loop(const shove_vec2 *points, int32_t count) {
+    shove_shape shape = shove_chain(points, count);
+    shape.as.outline.closed = true;
+    return shape;
+}
+
 shove_shape shove_slope(float left, float top, float width, float height, float left_height,
                         float right_height) {
     shove_shape shape = shape_of_kind(SHOVE_SLOPE);

@@ -32,6 +32,34 @@ shove_status shove_body_set_velocity(shove_world *world, shove_body_id body, sho
     return SHOVE_OK;
 }
 
+/* Takes the level part from `level`. Exact where up is along an axis. */
+static Vec3 velocity_joined(const World *world, Vec3 level, float upward) {
+    const Vec3 flat = vec3_along(level, world->up, -vec3_dot(level, world->up));
+    return vec3_within_limit(vec3_along(flat, world->up, upward));
+}
+
+shove_status shove_body_set_level_velocity(shove_world *world, shove_body_id body,
+                                           shove_vec3 velocity) {
+    TRY(world_enter(world, __func__));
+    TRY(velocity_check(world, body, &velocity));
+    const Body *record = body_at(world, id_slot(body.bits));
+    const float upward = vec3_dot(body_velocity(world, record), world->up);
+    velocity_write(world, record, velocity_joined(world, velocity, upward));
+    return SHOVE_OK;
+}
+
+shove_status shove_body_set_upward_speed(shove_world *world, shove_body_id body, float speed) {
+    TRY(world_enter(world, __func__));
+    TRY(velocity_check(world, body, &VEC3_ZERO));
+    TRY(check_number(&world->fault, "speed", speed));
+    if (vec3_is_zero(world->up))
+        return REFUSE(&world->fault, SHOVE_ERROR_UNSUPPORTED,
+                      "the world has no up; give it gravity or an up, or set the whole velocity");
+    const Body *record = body_at(world, id_slot(body.bits));
+    velocity_write(world, record, velocity_joined(world, body_velocity(world, record), speed));
+    return SHOVE_OK;
+}
+
 shove_status shove_bodies_set_velocities(shove_world *world, const shove_body_id *bodies,
                                          int32_t count, const shove_vec3 *velocities) {
     TRY(world_enter(world, __func__));

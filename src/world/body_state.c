@@ -76,6 +76,18 @@ shove_user shove_body_user(const shove_world *world, shove_body_id body) {
     return record ? record->user : (shove_user){0};
 }
 
+/* The share of the last step that lies after `alpha`. */
+ALWAYS_INLINE float body_step_back(const Body *body, float alpha) {
+    return is_at_rest(body->flags) ? 0 : 1 - alpha;
+}
+
+ALWAYS_INLINE Vec3 body_position_during(const World *world, const Body *body, float alpha) {
+    const float back = body_step_back(body, alpha);
+    const Vec3 now = body_position(world, body);
+    const Vec3 start = back == 0 ? now : ROWS_OF(world, body->flags)->start[body->slot.link];
+    return vec3_along(now, vec3_sub(start, now), back);
+}
+
 shove_status shove_body_interpolate(const shove_world *world, shove_body_id body, float alpha,
                                     shove_vec3 *position, float *angle) {
     if (!world) return SHOVE_ERROR_NULL;
@@ -83,11 +95,22 @@ shove_status shove_body_interpolate(const shove_world *world, shove_body_id body
     if (!record) return SHOVE_ERROR_ID;
     TRY(check_number(NULL, "alpha", alpha));
     const Extras *extras = body_extras(world, record);
-    const float back = is_at_rest(record->flags) ? 0 : 1 - alpha;
-    const Vec3 now = body_position(world, record);
-    const Vec3 start = back == 0 ? now : ROWS_OF(world, record->flags)->start[record->slot.link];
-    if (position) *position = vec3_along(now, vec3_sub(start, now), back);
+    const float back = body_step_back(record, alpha);
+    if (position) *position = body_position_during(world, record, alpha);
     if (angle) *angle = extras ? extras->angle + (extras->start_angle - extras->angle) * back : 0;
+    return SHOVE_OK;
+}
+
+shove_status shove_bodies_interpolate(const shove_world *world, const shove_body_id *bodies,
+                                      int32_t count, float alpha, shove_vec3 *positions) {
+    TRY(check_list(world, bodies, count));
+    TRY(check_list(world, positions, count));
+    TRY(check_number(NULL, "alpha", alpha));
+    for (int32_t i = 0; i < count; i++) {
+        const Body *record = body_find(world, bodies[i]);
+        if (!record) return SHOVE_ERROR_ID;
+        positions[i] = body_position_during(world, record, alpha);
+    }
     return SHOVE_OK;
 }
 
@@ -119,4 +142,19 @@ shove_status shove_bodies_get_positions(const shove_world *world, const shove_bo
 shove_status shove_bodies_get_velocities(const shove_world *world, const shove_body_id *bodies,
                                          int32_t count, shove_vec3 *velocities) {
     return bodies_read(world, bodies, count, false, velocities);
+}
+
+int32_t shove_body_events(const shove_world *world, shove_body_id body, shove_event *events,
+                          int32_t capacity) {
+    TRY(check_list(world, events, capacity));
+    if (body.bits == 0) return SHOVE_ERROR_ID;
+    const shove_events all = shove_world_events(world);
+    int32_t count = 0;
+    for (int32_t i = 0; i < all.count; i++) {
+        shove_contact seen;
+        if (!shove_contact_from(&all.items[i].contact, body, &seen)) continue;
+        if (count < capacity) events[count] = (shove_event){all.items[i].kind, seen};
+        count++;
+    }
+    return count;
 }

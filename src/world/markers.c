@@ -144,6 +144,37 @@ int32_t shove_world_markers(const shove_world *world, shove_marker *markers, int
     return count;
 }
 
+/* Null if there is none. */
+static const Marker *marker_numbered(const World *world, int32_t index) {
+    const Marker *marker = index < 0 ? NULL : marker_after(world, NULL);
+    for (int32_t i = 0; marker && i < index; i++) marker = marker_after(world, marker);
+    return marker;
+}
+
+shove_status shove_world_get_marker(const shove_world *world, int32_t index, shove_marker *marker) {
+    if (!world || !marker) return SHOVE_ERROR_NULL;
+    const Marker *found = marker_numbered(world, index);
+    if (!found) return SHOVE_ERROR_RANGE;
+    *marker = found->listed;
+    return SHOVE_OK;
+}
+
+shove_status shove_world_remove_marker(shove_world *world, int32_t index) {
+    TRY(world_enter(world, __func__));
+    const Marker *found = marker_numbered(world, index);
+    if (!found)
+        return REFUSE(&world->fault, SHOVE_ERROR_RANGE,
+                      "index is %d, and there are %d markers; count them from 0", (int)index,
+                      (int)shove_world_markers(world, NULL, 0));
+    const size_t offset = (size_t)((const char *)found - (const char *)world->listed_markers.data);
+    const size_t size = (size_t)found->size, rest = world->markers.bytes.size - offset;
+    char *stored = store_edit(&world->markers, offset, rest);
+    memmove(stored, stored + size, rest - size);
+    world->markers.bytes.size -= size;
+    markers_relist(world, offset);
+    return SHOVE_OK;
+}
+
 static const Marker *marker_named(const World *world, const char *name) {
     const Marker *of_class = NULL;
     for (const Marker *m = marker_after(world, NULL); m; m = marker_after(world, m)) {

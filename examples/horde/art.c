@@ -28,7 +28,7 @@ static void draw_ring(shove_vec3 center, float radius, float width, Color color)
     for (int i = 1; i <= SIDES; i++) {
         const float angle = 6.2831853f * (float)i / SIDES;
         const shove_vec2 next =
-            art_project(shove_xy(center.x + radius * cosf(angle), center.y + radius * sinf(angle)));
+            art_project(shove_add(center, shove_scale(shove_direction(angle), radius)));
         canvas_line(last, next, width, color);
         last = next;
     }

@@ -2,8 +2,6 @@
  * bullets that report what they cross, and queries for aiming and for a blast. */
 #include "game.h"
 
-#include <math.h>
-
 #define TURN 6.2831853f
 
 /* What a shape is, kept in its tag. An enemy's user value is its index. */
@@ -22,13 +20,11 @@ static float random_share(void) {
 
 /* Shove's trigonometry gives the same bits on every platform, which the C library's does not. */
 static shove_vec3 polar(float angle, float length) {
-    const shove_pose turn = shove_pose_at(shove_xy(0, 0), angle);
-    return shove_xy(turn.cos * length, turn.sin * length);
+    return shove_scale(shove_direction(angle), length);
 }
 
-static shove_vec3 with_length(float x, float y, float length) {
-    const float now = sqrtf(x * x + y * y);
-    return now > 0 ? shove_xy(x / now * length, y / now * length) : shove_xy(0, 0);
+static shove_vec3 with_length(shove_vec3 v, float length) {
+    return shove_scale(shove_unit(v), length);
 }
 
 /* ---- The arena ------------------------------------------------------------------------------- */
@@ -57,8 +53,7 @@ static void build_arena(void) {
         const shove_vec3 point = polar(TURN * (float)i / (float)COUNT_OF(rim), ARENA_RADIUS);
         rim[i] = (shove_vec2){point.x, point.y};
     }
-    shove_shape fence = shove_chain(rim, COUNT_OF(rim));
-    fence.as.outline.closed = true;
+    const shove_shape fence = shove_loop(rim, COUNT_OF(rim));
 
     shove_body_def def = def_of(SHOVE_STATIC, SHOVE_CATEGORY_WORLD);
     must(shove_body_create(world, &def, &fence, 1, NULL));
@@ -84,6 +79,7 @@ void game_start(void) {
     hero = add_circle(&def, HERO, HERO_RADIUS);
 
     def = def_of(SHOVE_DYNAMIC, SHOVE_CATEGORY_ENEMY);
+    def.event_mask = SHOVE_CATEGORY_PLAYER | SHOVE_CATEGORY_PROJECTILE; /* not each other */
     for (int32_t i = 0; i < ENEMIES; i++) {
         def.position = near_the_fence(340);
         def.user.number = (uint64_t)i;
@@ -120,7 +116,7 @@ static void steer_enemies(shove_vec3 goal) {
     must(shove_bodies_get_positions(world, enemies, ENEMIES, vectors));
     for (int32_t i = 0; i < ENEMIES; i++) {
         const float speed = 4.5f / enemy_radius(i) + 0.1f * (float)(i % 5);
-        vectors[i] = with_length(goal.x - vectors[i].x, goal.y - vectors[i].y, speed);
+        vectors[i] = with_length(shove_sub(goal, vectors[i]), speed);
     }
     must(shove_bodies_set_velocities(world, enemies, ENEMIES, vectors));
 }
@@ -149,7 +145,7 @@ static void shoot(shove_vec3 from) {
     shove_neighbor nearest;
     if (must(shove_query_nearest(world, from, 300, &filter, &nearest, 1)) == 0) return;
     const shove_vec3 target = shove_body_position(world, nearest.body);
-    fire(from, with_length(target.x - from.x, target.y - from.y, 24));
+    fire(from, with_length(shove_sub(target, from), 24));
 }
 
 static void blast(shove_vec3 center) {
@@ -176,7 +172,7 @@ static void touch(const shove_part *self, const shove_part *other) {
 void game_step(Input input) {
     const shove_vec3 here = shove_body_position(world, hero);
     const float x = input_axis(input, LEFT, RIGHT), y = input_axis(input, UP, DOWN);
-    must(shove_body_set_velocity(world, hero, with_length(x, y, 2.5f)));
+    must(shove_body_set_velocity(world, hero, with_length(shove_xy(x, y), 2.5f)));
     if (input.pressed & ACTION && state.time - state.blast_time >= BLAST_RECHARGE) blast(here);
     shoot(here);
     steer_enemies(here);

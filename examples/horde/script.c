@@ -1,9 +1,7 @@
 /* Stands while the horde closes in, runs into it, and blasts it. */
 #include "game.h"
 
-#include <math.h>
-
-static float distance(shove_vec3 a, shove_vec3 b) { return hypotf(a.x - b.x, a.y - b.y); }
+static float distance(shove_vec3 a, shove_vec3 b) { return shove_length(shove_sub(a, b)); }
 
 static void walls_hold(void) {
     for (int32_t i = 0; i < ENEMIES; i++) {

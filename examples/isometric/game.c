@@ -3,8 +3,6 @@
  */
 #include "game.h"
 
-#include <math.h>
-
 /* Units and steps. */
 #define GRAVITY 0.3f
 #define WALK 2.2f
@@ -32,7 +30,7 @@ static const char map[SIZE][SIZE + 1] = {
 static const shove_vec3 up = {0, 0, 1};
 static const shove_vec3 home = {2.5f * CELL, 8.5f * CELL, STOREY + 40};
 
-State state = {.facing = {1, 0}};
+State state = {.facing = {1, 0, 0}};
 
 /* ---- The island ------------------------------------------------------------------------------ */
 
@@ -116,25 +114,19 @@ void game_stop(void) {}
 /* The arrows are directions on the screen, which is the ground turned by 45 degrees. */
 static void steer_hero(Input input) {
     const float right = input_axis(input, LEFT, RIGHT), down = input_axis(input, UP, DOWN);
-    const float x = down + right, y = down - right, length = sqrtf(x * x + y * y);
-    shove_vec3 velocity = {0, 0, shove_body_velocity(world, hero).z};
-    if (length > 0) {
-        state.facing = (shove_vec2){x / length, y / length};
-        velocity.x = WALK * state.facing.x;
-        velocity.y = WALK * state.facing.y;
-    }
-    if (input.pressed & ACTION && shove_body_grounded(world, hero)) velocity.z = JUMP;
-    must(shove_body_set_velocity(world, hero, velocity));
+    const shove_vec3 heading = shove_unit(shove_xy(down + right, down - right));
+    if (shove_length(heading) > 0) state.facing = heading;
+    must(shove_body_set_level_velocity(world, hero, shove_scale(heading, WALK)));
+    if (input.pressed & ACTION && shove_body_grounded(world, hero))
+        must(shove_body_set_upward_speed(world, hero, JUMP));
 }
 
 static void collect_gems(void) {
-    const shove_events events = shove_world_events(world);
-    for (int32_t i = 0; i < events.count; i++) {
-        shove_contact touch;
-        if (events.items[i].kind == SHOVE_BEGIN &&
-            shove_contact_from(&events.items[i].contact, hero, &touch) &&
-            touch.b.user.number == GEM) {
-            must(shove_body_destroy(world, touch.b.body));
+    shove_event events[32];
+    const int32_t count = must(shove_body_events(world, hero, events, COUNT_OF(events)));
+    for (int32_t i = 0; i < count && i < COUNT_OF(events); i++) {
+        if (events[i].kind == SHOVE_BEGIN && events[i].contact.b.user.number == GEM) {
+            must(shove_body_destroy(world, events[i].contact.b.body));
             state.gems++;
         }
     }

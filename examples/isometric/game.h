@@ -12,7 +12,7 @@ typedef enum Kind { BLOCK, RAMP_X, RAMP_Y, WALL, HERO, CRATE, BALL, GEM } Kind;
 
 typedef struct State {
     int32_t time, gems, gems_in_level, falls;
-    shove_vec2 facing;
+    shove_vec3 facing;
 } State;
 
 extern State state;

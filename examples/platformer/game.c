@@ -87,9 +87,9 @@ void game_start(void) {
     must(shove_world_create(&def, &world));
     load_level();
 
-    shove_marker markers[256];
-    const int32_t count = must(shove_world_markers(world, markers, COUNT_OF(markers)));
-    for (int32_t i = 0; i < count && i < COUNT_OF(markers); i++) spawn_marker(&markers[i]);
+    shove_marker marker;
+    for (int32_t i = 0; shove_world_get_marker(world, i, &marker) == SHOVE_OK; i++)
+        spawn_marker(&marker);
     hero_home = shove_body_position(world, hero);
     lift_home = shove_body_position(world, lift);
 }
@@ -130,18 +130,17 @@ static void move_lift(void) {
                             0));
 }
 
-/* The events stay valid while the world changes, so a coin can be destroyed on the spot. */
+/* The hero is `a` in each of its events. The step is over, so a coin can be destroyed at once. */
 static void read_events(void) {
-    const shove_events events = shove_world_events(world);
-    for (int32_t i = 0; i < events.count; i++) {
-        shove_contact touch; /* with the hero as `a` */
-        if (events.items[i].kind != SHOVE_BEGIN ||
-            !shove_contact_from(&events.items[i].contact, hero, &touch))
-            continue;
-        if (touch.b.user.number == FLAG) state.won = true;
-        if (touch.b.user.number == WATER) must(shove_body_teleport(world, hero, hero_home));
-        if (touch.b.user.number == COIN) {
-            must(shove_body_destroy(world, touch.b.body));
+    shove_event events[32];
+    const int32_t count = must(shove_body_events(world, hero, events, COUNT_OF(events)));
+    for (int32_t i = 0; i < count && i < COUNT_OF(events); i++) {
+        if (events[i].kind != SHOVE_BEGIN) continue;
+        const shove_part *other = &events[i].contact.b;
+        if (other->user.number == FLAG) state.won = true;
+        if (other->user.number == WATER) must(shove_body_teleport(world, hero, hero_home));
+        if (other->user.number == COIN) {
+            must(shove_body_destroy(world, other->body));
             state.coins++;
         }
     }

@@ -96,7 +96,8 @@ static void twin_step(Twin *twin) {
 
 static void twins_agree(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= LEVELS; seed++) {
+    /* In level 197 a character leaves one wall and ends against the opposite one. */
+    for (uint64_t seed = 197 - LEVELS + 1; seed <= 197; seed++) {
         Twin quick, plain;
         twin_open(&quick, seed, true);
         twin_open(&plain, seed, false);

@@ -33,8 +33,10 @@
 #endif
 
 #if defined(__GNUC__) && !defined(__TINYC__)
+#define PREFETCH(address) __builtin_prefetch(address)
 #define PRINTF_LIKE(text, first) __attribute__((format(__printf__, text, first)))
 #else
+#define PREFETCH(address) (void)(address)
 #define PRINTF_LIKE(text, first)
 #endif
 

@@ -5,11 +5,9 @@
 
 #if defined(__GNUC__) && !defined(__TINYC__)
 #define COLLIDE_UNROLLED _Pragma("GCC unroll 8")
-#define COLLIDE_PREFETCH(address) __builtin_prefetch(address)
 ALWAYS_INLINE uint32_t collide_lowest_bit(uint32_t bits) { return (uint32_t)__builtin_ctz(bits); }
 #else
 #define COLLIDE_UNROLLED
-#define COLLIDE_PREFETCH(address) (void)(address)
 ALWAYS_INLINE uint32_t collide_lowest_bit(uint32_t bits) {
     uint32_t lowest = 0;
     while (!(bits >> lowest & 1)) lowest++;
@@ -79,9 +77,9 @@ ALWAYS_INLINE bool collide_in_order(const shove_convex *a, const shove_pose *pos
 /* A polygon spans several cache lines, which can be on their way while the first is tested. */
 ALWAYS_INLINE void collide_fetch(const Figure *figure) {
     if (figure->kind != FIGURE_POLYGON) return;
-    COLLIDE_PREFETCH(&figure->fields[FIELD_Y]);
-    COLLIDE_PREFETCH(&figure->fields[FIELD_NORMAL_Y]);
-    COLLIDE_PREFETCH(&figure->fields[FIELD_COUNT - 1]);
+    PREFETCH(&figure->fields[FIELD_Y]);
+    PREFETCH(&figure->fields[FIELD_NORMAL_Y]);
+    PREFETCH(&figure->fields[FIELD_COUNT - 1]);
 }
 
 bool shove_collide(const shove_convex *a, const shove_pose *pose_a, const shove_convex *b,

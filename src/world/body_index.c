@@ -60,8 +60,9 @@ void body_describe_row(World *world, uint32_t body) {
     rows->traits[row] = traits | simple;
     rows->tuning[row] = record->tuning;
     row_forget_room(rows, row);
-    if (simple & TRAIT_ROUND)
-        world->least_radius = minf(world->least_radius, row_radius(rows, row));
+    if (!(simple & TRAIT_ROUND)) return;
+    world->least_radius = minf(world->least_radius, row_radius(rows, row));
+    world->greatest_radius = maxf(world->greatest_radius, row_radius(rows, row));
 }
 
 static void row_refresh(World *world, uint32_t body) {

@@ -22,7 +22,7 @@ typedef struct Clash {
 /* a's share of a correction when neither is blocked. */
 ALWAYS_INLINE float share_by_mass(const World *world, uint32_t a, uint32_t b) {
     const Block *tuning = world->dynamic.tuning;
-    if (tuning[a] == tuning[b]) return 0.5f;
+    if (world->dynamic.one_tuning || tuning[a] == tuning[b]) return 0.5f;
     const float mass_a = tuning_at(world, tuning[a])->mass;
     const float mass_b = tuning_at(world, tuning[b])->mass;
     return mass_b / (mass_a + mass_b);

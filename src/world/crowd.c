@@ -38,6 +38,7 @@ typedef struct Crowd {
     World *world;
     Rows rows;         /* a copy, which no store can alias */
     uint32_t *degrees; /* how many others each row overlaps */
+    float same_reach;  /* of every pair, if all radii are equal; else 0 */
     Spring *springs;
     uint32_t spring_count;
     Pair *overlapping, *fringe, *hard;
@@ -46,6 +47,15 @@ typedef struct Crowd {
 
 Turn parting_direction(uint32_t a, uint32_t b) {
     return turn_by((float)((a * 0x9E3779B9u + b * 0x85EBCA6Bu) >> 20), false);
+}
+
+/* Pairs come in the order of their places, and rows in the order of their making. With more rows
+ * than a cache holds, each pair's are asked for well before they are needed. */
+enum { CACHED_ROWS = 200000, FETCH_AHEAD = 16 };
+
+ALWAYS_INLINE void pair_fetch(const Vec3 *column, Pair pair) {
+    PREFETCH(&column[pair.a]);
+    PREFETCH(&column[pair.b]);
 }
 
 /* ---- One pair ---- */
@@ -61,7 +71,9 @@ ALWAYS_INLINE Vec3 soft_apart(const Rows *rows, Pair pair, bool uniform) {
     return (Vec3){apart.x, apart.y, (both & TRAIT_DISC) ? 0 : apart.z};
 }
 
-ALWAYS_INLINE float soft_reach(const Rows *rows, Pair pair, bool uniform) {
+ALWAYS_INLINE float soft_reach(const Crowd *crowd, Pair pair, bool uniform) {
+    const Rows *rows = &crowd->rows;
+    if (crowd->same_reach > 0) return crowd->same_reach;
     if (uniform) return rows->extent[pair.a].max.x + rows->extent[pair.b].max.x;
     return row_radius(rows, pair.a) + row_radius(rows, pair.b);
 }
@@ -146,7 +158,10 @@ ALWAYS_INLINE bool lies_straight(Vec3 apart) {
 ALWAYS_INLINE void crowd_sift(Crowd *crowd, const Pair *pairs, uint32_t count, bool uniform) {
     const Rows *rows = &crowd->rows;
     Pair *overlapping = crowd->overlapping, *fringe = crowd->fringe, *hard = crowd->hard;
+    const Pair *const last_fetched =
+        pairs + (rows->count > CACHED_ROWS && count > FETCH_AHEAD ? count - FETCH_AHEAD : 0);
     for (const Pair *pair = pairs; pair < pairs + count; pair++) {
+        if (pair < last_fetched) pair_fetch(rows->position, pair[FETCH_AHEAD]);
         const uint32_t both =
             uniform ? TRAIT_UNIFORM : rows->traits[pair->a] & rows->traits[pair->b];
         if (!(both & TRAIT_SOLID)) continue;
@@ -155,7 +170,7 @@ ALWAYS_INLINE void crowd_sift(Crowd *crowd, const Pair *pairs, uint32_t count, b
             continue;
         }
         const Vec3 apart = soft_apart(rows, *pair, uniform);
-        const float reach = soft_reach(rows, *pair, uniform);
+        const float reach = soft_reach(crowd, *pair, uniform);
         const size_t overlaps =
             !lies_straight(apart) && soft_squared(apart, uniform) < reach * reach;
         *overlapping = *fringe = *pair;
@@ -181,7 +196,7 @@ ALWAYS_INLINE void crowd_sift_fringe(Crowd *crowd, bool uniform) {
         const Vec3 apart = soft_apart(rows, pair, uniform);
         const bool straight = lies_straight(apart);
         if (!straight && degree < DEGREE_KNOTTED) continue;
-        const float reach = FRINGE_SHARE * soft_reach(rows, pair, uniform);
+        const float reach = FRINGE_SHARE * soft_reach(crowd, pair, uniform);
         if (degree == 0) crowd->hard[crowd->hard_count++] = pair;
         else if (soft_squared(apart, uniform) < reach * reach)
             crowd->overlapping[crowd->overlapping_count++] = pair;
@@ -198,16 +213,21 @@ ALWAYS_INLINE uint32_t springs_begin(Crowd *crowd, bool uniform) {
     const bool choosy = world->callback || (rows->any_traits & TRAIT_PICKY) ||
                         !vec3_is_zero(world->up) || (rows->all_traits & TRAIT_PLAIN) == 0 ||
                         (rows->any_traits & BODY_EVENTS);
+    const bool large = rows->count > CACHED_ROWS;
     uint32_t front = 0, back = crowd->spring_count;
     for (uint32_t i = 0; i < crowd->spring_count; i++) {
         const Pair pair = crowd->overlapping[i];
+        if (large && i + FETCH_AHEAD < crowd->spring_count) {
+            pair_fetch(rows->position, crowd->overlapping[i + FETCH_AHEAD]);
+            pair_fetch(rows->velocity, crowd->overlapping[i + FETCH_AHEAD]);
+        }
         const uint32_t degree = crowd->degrees[pair.a] + crowd->degrees[pair.b];
         const uint32_t alone = (degree == DEGREE_ALONE) & (crowd->degrees[pair.a] == 1);
         Spring *spring = &crowd->springs[front + alone * (back - 1 - front)];
         front += 1 - alone;
         back -= alone;
         spring->pair = pair;
-        spring->reach = soft_reach(rows, pair, uniform);
+        spring->reach = soft_reach(crowd, pair, uniform);
         spring->share = share_by_mass(world, pair.a, pair.b);
         spring->stiffness = stiffness_of(degree);
         const Clash clash = spring_clash(rows, spring, uniform);
@@ -229,7 +249,10 @@ ALWAYS_INLINE uint32_t springs_begin(Crowd *crowd, bool uniform) {
 /* Returns whether they are calm. */
 ALWAYS_INLINE bool springs_measure(const Crowd *crowd, bool uniform) {
     float excess = 0;
-    for (Spring *spring = crowd->springs; spring < crowd->springs + crowd->spring_count; spring++) {
+    for (uint32_t i = 0; i < crowd->spring_count; i++) {
+        Spring *spring = &crowd->springs[i];
+        if (crowd->rows.count > CACHED_ROWS && i + FETCH_AHEAD < crowd->spring_count)
+            pair_fetch(crowd->rows.position, spring[FETCH_AHEAD].pair);
         const Clash clash = spring_clash(&crowd->rows, spring, uniform);
         const float depth = positive_part(clash.depth);
         spring->push = vec3_scale(clash.normal, depth * spring->stiffness);
@@ -300,6 +323,8 @@ uint32_t crowd_ease(Pusher *pusher, const Pair *pairs, uint32_t count, Pair *lis
                    .hard = lists,
                    .overlapping = lists + count,
                    .fringe = lists + 2 * (size_t)count};
+    if (pusher->world->least_radius == pusher->world->greatest_radius)
+        crowd.same_reach = 2 * pusher->world->least_radius;
     const bool uniform =
         (rows->all_traits & TRAIT_UNIFORM) == TRAIT_UNIFORM && !pusher->world->no_shortcuts;
     if (uniform ? crowd_run(&crowd, pairs, count, true) : crowd_run(&crowd, pairs, count, false))

@@ -132,6 +132,7 @@ static void integrate_rows(World *world, Rows *rows) {
     uint32_t any_traits = 0, all_traits = UINT32_MAX;
     for (uint32_t first = 0, end; first < rows->count; first = end) {
         end = run_end(world, rows, first);
+        rows->one_tuning = first == 0;
         uint32_t traits = 0;
         for (uint32_t row = first; row < end; row = alike_until(rows->traits, row, end)) {
             traits |= rows->traits[row];

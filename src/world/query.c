@@ -1,12 +1,6 @@
 /* Filters, and scans: from the three indexes to shapes, to pieces, and back to a list of bodies. */
 #include "world/query.h"
 
-#if defined(__GNUC__) && !defined(__TINYC__)
-#define SCAN_FETCH(address) __builtin_prefetch(address)
-#else
-#define SCAN_FETCH(address) ((void)(address))
-#endif
-
 shove_filter shove_filter_defaults(void) {
     return (shove_filter){.struct_size = sizeof(shove_filter), .mask = SHOVE_CATEGORY_ALL};
 }
@@ -204,10 +198,10 @@ ALWAYS_INLINE void scan_fetch_statics(const Scan *scan, const uint32_t *shapes, 
     for (uint32_t i = 0; i < count; i++) {
         const Shape *shape = shape_at(world, shapes[i]);
         const Form *form = heap_at(&world->heap, shape->form);
-        SCAN_FETCH(&form->kind);
-        SCAN_FETCH(&form->core.max.z);
+        PREFETCH(&form->kind);
+        PREFETCH(&form->core.max.z);
         const Body *body = body_at(world, shape->slot.link);
-        SCAN_FETCH(scan->decisive ? (const void *)body : body_rest(world, body));
+        PREFETCH(scan->decisive ? (const void *)body : body_rest(world, body));
     }
 }
 

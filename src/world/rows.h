@@ -70,6 +70,7 @@ typedef struct Rows {
 #undef DECLARE_COLUMN
     uint32_t count, capacity;
     uint32_t any_traits, all_traits; /* during a step: the OR and the AND of all rows' */
+    bool one_tuning;                 /* during a step: all rows have the same */
     Index index;                     /* by row */
     float slack; /* how far a body may lie outside its bounds in the index: grow queries by it */
 } Rows;

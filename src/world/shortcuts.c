@@ -185,7 +185,7 @@ bool shortcut_push(Shortcuts *shortcuts, uint32_t row, const Vec3 *to) {
 ALWAYS_INLINE bool walk_is_plain(const Tuning *tuning, const TileMove *move) {
     return !((move->pressed & VOTES_X) && tuning->step_height > 0) &&
            !((move->pressed & VOTE_CEILING) && tuning->corner_correction > 0) &&
-           (move->touched & VOTES_X) != VOTES_X;
+           ((move->pressed | move->touched) & VOTES_X) != VOTES_X;
 }
 
 bool shortcut_walk(Shortcuts *shortcuts, uint32_t row) {

@@ -42,7 +42,7 @@ test-asan: ## run the tests under AddressSanitizer and UndefinedBehaviorSanitize
 	@$(MAKE) $(call variant,asan,-O1) CC=clang INSTRUMENT='$(SANITIZERS)' test-units
 
 test-tsan: ## run the test of threads under ThreadSanitizer
-	@$(MAKE) $(call variant,tsan,-O0) CC=clang INSTRUMENT=-fsanitize=thread check-threads
+	@$(MAKE) $(call variant,tsan,-O1) CC=clang INSTRUMENT=-fsanitize=thread check-threads
 
 COVERAGE := $(BUILD)/coverage
 

@@ -14,7 +14,7 @@ plays() { prints "$1" "landed at 84"; }
 cmake_game() {
     folder=$1
     shift
-    quietly cmake -S game -B "$folder" "$@"
+    quietly env -u CFLAGS cmake -S game -B "$folder" "$@"
     quietly env -u MAKEFLAGS cmake --build "$folder"
     plays "$folder/game"
 }

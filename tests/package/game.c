@@ -6,8 +6,14 @@
 #include <stdio.h>
 
 int main(void) {
+    const char *fault = shove_determinism_fault();
+    if (fault) {
+        puts(fault);
+        return 1;
+    }
+
     shove_world *world;
-    if (shove_determinism_fault() || shove_world_create(NULL, &world) != SHOVE_OK) return 1;
+    if (shove_world_create(NULL, &world) != SHOVE_OK) return 1;
 
     const shove_shape floor_shape = shove_rect(0, 100, 200, 16),
                       box_shape = shove_rect(0, 0, 16, 16);

@@ -34,7 +34,12 @@ END
 rm "$scratch"/shove.?
 for compiler in gcc tcc; do
     $compiler -I"$dist" -I. $CGLM_FLAGS "$scratch/game.c" -lm -o "$scratch/game"
-    [ "$("$scratch/game")" = "landed at 84" ] || fail "the game went wrong under $compiler"
+    case "$compiler $(uname -m)" in
+    "tcc x86_64") want="tcc on x86-64 miscompiles*" ;; # and Shove must say so
+    *) want="landed at 84" ;;
+    esac
+    said=$("$scratch/game" || echo " (failed)")
+    case $said in $want) ;; *) fail "under $compiler the game printed: $said" ;; esac
 done
 
 # Code that follows Shove is compiled as the game asked: here, with a fused multiply-add.

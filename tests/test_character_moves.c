@@ -222,6 +222,16 @@ static void a_jump_lifts_the_crate_on_its_head(void) {
     assert_at(hat, 0, -24);
 }
 
+static void a_crate_on_its_head_does_not_stop_a_climb(void) {
+    ground();
+    fixed(shove_slope(8, -64, 128, 64, 0, 64));
+    const shove_body_id body = hero(0, 0), hat = crate(0, -24);
+    run(3);
+    drive(body, 2, 6);
+    assert_true(at(body).x > 5 && at(body).y < -2);
+    assert_near(overlap_of(body, hat), 0, 0.002 + 2 * grain());
+}
+
 static void a_thrown_crate_does_not_move_it(void) {
     ground();
     const shove_body_id body = hero(0, 0), thrown = crate(-300, 0);
@@ -331,6 +341,7 @@ int main(void) {
         PLAY(it_stands_on_a_crate_and_a_crate_stands_on_it, VIEWS_ALL | EACH_FIGURE),
         PLAY(a_falling_crate_is_no_ground, VIEWS_ALL | EACH_FIGURE),
         PLAY(a_jump_lifts_the_crate_on_its_head, VIEWS_ALL),
+        PLAY(a_crate_on_its_head_does_not_stop_a_climb, VIEWS_ALL),
         PLAY(a_thrown_crate_does_not_move_it, VIEWS_ALL | EACH_FIGURE),
         PLAY(characters_that_meet_head_on_stop_flush, VIEWS_ALL | EACH_FIGURE),
         PLAY(characters_spawned_in_each_other_can_walk_apart, VIEWS_ALL | EACH_FIGURE),

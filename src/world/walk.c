@@ -88,7 +88,8 @@ static bool stride_meet(Walk *walk, Stride *stride, const Hit *hit, Vec3 end) {
         stride->foot = hit->plane.anchor;
         return !stuck;
     }
-    if (!vec3_is_zero(stride->slope) && walk_height(walk, normal) < 0 && !stride->ducked) {
+    const bool overhead = !vec3_is_zero(stride->slope) && walk_height(walk, normal) < 0;
+    if (overhead && !stride->ducked) {
         stride->slope = VEC3_ZERO;
         stride->ducked = true;
         return true;
@@ -97,7 +98,9 @@ static bool stride_meet(Walk *walk, Stride *stride, const Hit *hit, Vec3 end) {
     const bool gave_way = stride_has_shoved(stride, body);
     if (hit_is_dynamic(walk, hit) && !gave_way && stride->shove_count < MOST_SHOVES) {
         walk_press(walk, hit, end);
-        if (walk_shove(walk, hit, vec3_unit(walk_level(walk, vec3_negate(normal))), end)) {
+        /* What lies on a climber's head is lifted. */
+        const Vec3 away = vec3_negate(normal);
+        if (walk_shove(walk, hit, overhead ? away : vec3_unit(walk_level(walk, away)), end)) {
             stride->shoved[stride->shove_count++] = body;
             return true;
         }

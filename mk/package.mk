@@ -39,12 +39,14 @@ INCLUDEDIR ?= $(PREFIX)/include
 SHARED     ?= $(if $(filter Linux %BSD,$(shell uname)),1)
 
 MAJOR := $(firstword $(subst ., ,$(VERSION)))
+# Definitions are passed by value and may grow in a minor version, so that is part of the soname.
+ABI   := $(basename $(VERSION))
 
 $(BUILD)/libshove.so: $(OBJ)/unit/shove.o
-	$(call say,LINK) $(LINK) -shared -Wl,-soname,$(@F).$(MAJOR) $^ -lm -o $@
+	$(call say,LINK) $(LINK) -shared -Wl,-soname,$(@F).$(ABI) $^ -lm -o $@
 
 $(BUILD)/libshove-level.so: $(OBJ)/unit/shove-level.o $(BUILD)/libshove.so
-	$(call say,LINK) $(LINK) -shared -Wl,-soname,$(@F).$(MAJOR) -Wl,-rpath,'$$ORIGIN' $^ \
+	$(call say,LINK) $(LINK) -shared -Wl,-soname,$(@F).$(ABI) -Wl,-rpath,'$$ORIGIN' $^ \
 	    $(LEVEL_LIBS) -lm -o $@
 
 # $(call put,MODE,FILE,FOLDER,NAME)
@@ -62,8 +64,8 @@ define put_library
 $(call put,644,include/shove/$2,$(INCLUDEDIR)/shove)
 $(call put,644,$(BUILD)/lib$1.a,$(LIBDIR))
 $(if $(SHARED),$(call put,755,$(BUILD)/lib$1.so,$(LIBDIR),lib$1.so.$(VERSION)))
-$(if $(SHARED),ln -sf lib$1.so.$(VERSION) '$(DESTDIR)$(LIBDIR)/lib$1.so.$(MAJOR)')
-$(if $(SHARED),ln -sf lib$1.so.$(MAJOR) '$(DESTDIR)$(LIBDIR)/lib$1.so')
+$(if $(SHARED),ln -sf lib$1.so.$(VERSION) '$(DESTDIR)$(LIBDIR)/lib$1.so.$(ABI)')
+$(if $(SHARED),ln -sf lib$1.so.$(ABI) '$(DESTDIR)$(LIBDIR)/lib$1.so')
 @$(call put_template,$1.pc,$(LIBDIR)/pkgconfig)
 endef
 
@@ -84,7 +86,7 @@ install: install-lib all $(if $(SHARED),$(BUILD)/libshove-level.so) ## install u
 
 INSTALLED_IN_LIBDIR := cmake/shove/shove-config.cmake cmake/shove/shove-config-version.cmake \
     $(foreach name,shove shove-level,pkgconfig/$(name).pc \
-        $(addprefix lib$(name).,a so so.$(MAJOR) so.$(VERSION)))
+        $(addprefix lib$(name).,a so so.$(ABI) so.$(VERSION)))
 
 uninstall: ## remove what `make install` put there
 	rm -f '$(DESTDIR)$(BINDIR)/shove' $(foreach name,shove level,'$(DESTDIR)$(INCLUDEDIR)/shove/$(name).h')

@@ -98,7 +98,8 @@ static void a_level_stands_in_for_a_scene(void **state) {
     (void)state;
     assert_prints(SHOVE "run " LEVEL, "4 bodies, 4 shapes, 4 markers");
     assert_prints(SHOVE "run " LEVEL "--layer solid --tiles cells", "1 body, 1 shape");
-    assert_prints("echo '{\"rock\": [{\"shape\": [0, 0, 9, 0, 0, 9]}]}' | " SHOVE "run /dev/stdin",
+    assert_prints("echo '{\"rock\": [{\"shape\": [0, 0, 9, 0, 0, 9]}]}' >$T/input; " SHOVE
+                  "run $T/input",
                   "1 body, 1 shape");
 }
 
@@ -114,7 +115,7 @@ static void the_picture_has_shapes_paths_and_contacts(void **state) {
     assert_prints(SHOVE "run " LEVEL "--svg - --view 520,264,56,14",
                   "width=\"1248\" height=\"348\"");
     assert_true(strstr(output, "boulder") && !strstr(output, "bridge"));
-    assert_prints("echo {} | " SHOVE "run /dev/stdin --svg -", "</svg>");
+    assert_prints("echo {} >$T/input; " SHOVE "run $T/input --svg -", "</svg>");
     assert_output_is_xml();
 }
 
@@ -122,8 +123,8 @@ static void the_picture_has_shapes_paths_and_contacts(void **state) {
 static void a_depth_world_is_isometric(void **state) {
     (void)state;
     assert_prints("echo '{\"world\": {\"mode\": \"depth\"}, \"bodies\": [{\"name\": \"<a>&\","
-                  " \"shapes\": [{\"box3d\": [0, 0, 0, 8, 8, 8]}]}]}' | " SHOVE
-                  "run /dev/stdin --svg -",
+                  " \"shapes\": [{\"box3d\": [0, 0, 0, 8, 8, 8]}]}]}' >$T/input; " SHOVE
+                  "run $T/input --svg -",
                   "width=\"827\" height=\"948\"");
     assert_output_is_xml();
     assert_null(strstr(output, "<a>"));
@@ -138,7 +139,7 @@ static void a_baked_world_plays_as_its_source_does(void **state) {
     assert_prints(SHOVE "run $T/cavern.shove --steps 2", hash);
     assert_non_null(strstr(output, "4 bodies, 4 shapes, 4 markers"));
 
-    assert_prints(SHOVE "bake " SCENE "-o - | " SHOVE "run /dev/stdin --steps 9",
+    assert_prints(SHOVE "bake " SCENE "-o - >$T/input; " SHOVE "run $T/input --steps 9",
                   "hero            40, 272");
     assert_complains("head -c 99 $T/cavern.shove >$T/cut; " SHOVE "run $T/cut", 1, "cut: ");
 }

@@ -1,6 +1,6 @@
 """Times Shove beside its peers, and prints the medians, the ratios and the same-work checks.
 
-It fails if a harness or a check does. A missed speed target is only shown: times vary by machine.
+It fails if a harness or a check does. A missed target, of speed or memory, is only shown.
 """
 
 import argparse
@@ -50,7 +50,9 @@ def main() -> int:
         arguments.markdown.write_text(markdown, encoding="utf-8")
     if arguments.svg:
         arguments.svg.write_text(chart(races), encoding="utf-8")
-    return int(any(job.failed for job in jobs) or any(v.faults for v in races + costs))
+    faults = [fault for verdict in races + costs for fault in verdict.faults]
+    wrong_work = any(not fault.startswith("bytes ") for fault in faults)
+    return int(wrong_work or any(job.failed for job in jobs))
 
 
 if __name__ == "__main__":

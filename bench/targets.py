@@ -47,7 +47,6 @@ def same(name: str, share: float = 0) -> Check:
 
 
 WALLS = (clear_of_walls,)
-FAR_WALLS = (at_most("escaped", 0), at_most("wall", 4 / 16, 2))  # floats there are 1/16 px apart
 CROWD = (clear_of_walls, no_worse_than_chipmunk("body", 1))
 PILE = (clear_of_walls, at_most("body", 0.09, 2))  # under 0.1 px, in two decimals
 CONTACTS = (same("hits"), same("depth", 0.001))
@@ -106,7 +105,7 @@ COSTS = (
     Cost("column", "row", 1.5, WALLS),
     Cost("row", "column", 1.5, WALLS),
     Cost("mixed", "crowd10k", None, WALLS),
-    Cost("clusters", "crowd10k", None, FAR_WALLS),
+    Cost("clusters", "crowd10k", None, WALLS),
     Cost("statics1m", "statics1k", None, LEAN),
     Cost("spawn", "crowd10k", None, WALLS),
     Cost("nudge", "crowd10k", None, SEEN),

@@ -122,9 +122,11 @@ ALWAYS_INLINE uint32_t alike_until(const uint32_t *values, uint32_t first, uint3
 
 /* Rows integrate together if they have one type and the same settings. */
 static uint32_t run_end(const World *world, const Rows *rows, uint32_t first) {
-    const uint32_t end = alike_until(rows->tuning, first, rows->count);
-    uint32_t row = rows == &world->dynamic ? end : first;
-    while (row < end && type_of(rows->traits[row]) == type_of(rows->traits[first])) row++;
+    if (rows == &world->dynamic) return alike_until(rows->tuning, first, rows->count);
+    uint32_t row = first + 1;
+    while (row < rows->count && rows->tuning[row] == rows->tuning[first] &&
+           type_of(rows->traits[row]) == type_of(rows->traits[first]))
+        row++;
     return row;
 }
 

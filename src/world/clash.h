@@ -3,6 +3,7 @@
 #define SHOVE_CLASH_H
 
 #include "world/contacts.h"
+#include "world/footing.h"
 
 /* One convex piece of a dynamic body. */
 typedef struct BodyPiece {
@@ -26,6 +27,20 @@ ALWAYS_INLINE float share_by_mass(const World *world, uint32_t a, uint32_t b) {
     const float mass_a = tuning_at(world, tuning[a])->mass;
     const float mass_b = tuning_at(world, tuning[b])->mass;
     return mass_b / (mass_a + mass_b);
+}
+
+/* Whether groups, or a list of ignored bodies, keep two rows apart. */
+ALWAYS_INLINE bool rows_ignore(const World *world, uint32_t a, uint32_t b) {
+    const Rows *rows = &world->dynamic;
+    return ((rows->traits[a] | rows->traits[b]) & TRAIT_PICKY) &&
+           bodies_ignore(world, rows->body[a], rows->body[b]);
+}
+
+/* Which of two rows a vote keeps from giving way. `way` is the votes of the normal of row[0]. */
+ALWAYS_INLINE void rows_blocked(const Rows *rows, const uint32_t row[2], uint32_t way,
+                                bool blocked[2]) {
+    blocked[0] = !(votes_opposite(way) & ~(uint32_t)rows->votes[row[0]]);
+    blocked[1] = !(way & ~(uint32_t)rows->votes[row[1]]);
 }
 
 /* Takes the closing speed, and gives each one's loss. No momentum passes: a body only loses speed,

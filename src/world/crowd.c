@@ -99,11 +99,12 @@ ALWAYS_INLINE Clash spring_clash(const Rows *rows, const Spring *spring, bool un
 /* Finds whether one holds the other: by a vote, or by standing under it. */
 static void clash_find_holds(const World *world, Clash *clash) {
     const Rows *rows = &world->dynamic;
-    const uint32_t votes = votes_of(clash->normal);
     const float height = vec3_dot(clash->normal, world->up);
     const uint32_t upper = height < 0;
-    clash->held[0] = !(votes & ~(uint32_t)rows->votes[clash->row[1]]);
-    clash->held[1] = !(votes_opposite(votes) & ~(uint32_t)rows->votes[clash->row[0]]);
+    bool blocked[2];
+    rows_blocked(rows, clash->row, votes_of(clash->normal), blocked);
+    clash->held[0] = blocked[1];
+    clash->held[1] = blocked[0];
     clash->held[upper] |=
         (rows->state[clash->row[1 - upper]] & (STATE_GROUNDED | STATE_WAS_GROUNDED)) &&
         fabsf(height) >= tuning_at(world, rows->tuning[clash->row[upper]])->ground_cos;
@@ -122,14 +123,12 @@ ALWAYS_INLINE bool clash_is_simple(const World *world, const Clash *clash) {
            !(votes & across) && vec3_dot(clash->normal, world->up) == 0;
 }
 
-/* The first touch of any other pair. A pair that may not
- * push is left with no stiffness. */
+/* The first touch of any other pair. A pair that may not push is left with no stiffness. */
 static void spring_begin_fully(World *world, Spring *spring, bool knotted) {
     Rows *rows = &world->dynamic;
     const uint32_t a = spring->pair.a, b = spring->pair.b;
     Clash clash = spring_clash(rows, spring, false);
-    if ((((rows->traits[a] | rows->traits[b]) & TRAIT_PICKY) &&
-         bodies_ignore(world, rows->body[a], rows->body[b])) ||
+    if (rows_ignore(world, a, b) ||
         (world->callback && (clash.depth <= 0 || !clash_is_allowed(world, &clash)))) {
         spring->stiffness = spring->reach = 0;
         return;

@@ -12,7 +12,7 @@ ALWAYS_INLINE uint32_t votes_opposite(uint32_t votes) {
     return (votes & VOTES_POSITIVE) << 1 | (votes >> 1 & VOTES_POSITIVE);
 }
 
-/* Which bit a single vote is.  */
+/* Which bit a single vote is. */
 ALWAYS_INLINE uint32_t vote_index(uint32_t vote) {
     static const uint8_t indices[VOTES_ALL + 1] = {[2] = 1, [4] = 2, [8] = 3, [16] = 4, [32] = 5};
     return indices[vote];

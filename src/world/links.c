@@ -119,9 +119,7 @@ static void link_all_pieces(Pusher *pusher, Pair pair) {
 ALWAYS_INLINE void link_pair(Pusher *pusher, Pair pair) {
     const Rows *rows = pusher->rows;
     const uint32_t a = rows->traits[pair.a], b = rows->traits[pair.b];
-    if (((a | b) & TRAIT_PICKY) &&
-        bodies_ignore(pusher->world, rows->body[pair.a], rows->body[pair.b]))
-        return;
+    if (rows_ignore(pusher->world, pair.a, pair.b)) return;
     if (a & b & TRAIT_BOX) link_simple(pusher, pair, true);
     else if ((a & TRAIT_SIMPLE) && (b & TRAIT_SIMPLE)) link_simple(pusher, pair, false);
     else link_all_pieces(pusher, pair);

@@ -87,6 +87,10 @@ INTERNAL void mover_cover(Mover *mover, Aabb positions);
 /* The first thing that stops the leg. It moves nothing and notes nothing. */
 INTERNAL bool mover_cast(Mover *mover, const Leg *leg, Hit *hit);
 
+ALWAYS_INLINE bool pieces_are_aligned(const Placed *limb, const Barrier *barrier) {
+    return is_sharp_box(limb->piece.convex) && is_sharp_box(barrier->placed.piece.convex);
+}
+
 /* One limb against one barrier, whatever their filters. */
 INTERNAL bool limb_sweep(const Placed *limb, const Barrier *barrier, Vec3 from, Vec3 to,
                          Impact *impact);

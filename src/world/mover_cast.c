@@ -17,10 +17,6 @@
 /* Normals further past a right angle than this oppose each other. */
 #define OPPOSED_COS 0.01f
 
-static bool pieces_are_aligned(const Placed *limb, const Barrier *barrier) {
-    return is_sharp_box(limb->piece.convex) && is_sharp_box(barrier->placed.piece.convex);
-}
-
 /* Well within a box's face, a round body is as a box is, and ends as exactly flush. */
 ALWAYS_INLINE bool rounded_box_meets_face(const Convex *own, const Barrier *barrier, Vec3 from,
                                           Vec3 to, Impact *impact) {

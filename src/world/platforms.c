@@ -50,9 +50,6 @@ Vec3 footing_carry(const World *world, const Rows *rows, uint32_t row, Vec3 posi
     return carry;
 }
 
-/* States are bytes, taken eight at a time. */
-#define EACH_STATE 0x0101010101010101u
-
 ALWAYS_INLINE uint64_t eight_states(const Rows *rows, uint32_t first) {
     uint64_t states;
     memcpy(&states, rows->state + first, sizeof states);
@@ -61,7 +58,7 @@ ALWAYS_INLINE uint64_t eight_states(const Rows *rows, uint32_t first) {
 
 /* The first carried row from `row` on, or the count. */
 static uint32_t next_carried(const Rows *rows, uint32_t row) {
-    while (row + 8 <= rows->count && !(eight_states(rows, row) & STATE_CARRIED * EACH_STATE))
+    while (row + 8 <= rows->count && !(eight_states(rows, row) & STATE_CARRIED * EACH_BYTE))
         row += 8;
     while (row < rows->count && !(rows->state[row] & STATE_CARRIED)) row++;
     return row;
@@ -105,7 +102,7 @@ static void forget_footing(Rows *rows) {
     uint32_t row = 0;
     for (; row + 8 <= rows->count; row += 8) {
         const uint64_t renewed =
-            (eight_states(rows, row) & STATE_GROUNDED * EACH_STATE) * STATE_WAS_GROUNDED;
+            (eight_states(rows, row) & STATE_GROUNDED * EACH_BYTE) * STATE_WAS_GROUNDED;
         memcpy(rows->state + row, &renewed, sizeof renewed);
     }
     for (; row < rows->count; row++) rows->state[row] = state_renewed(rows->state[row]);

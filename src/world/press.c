@@ -50,7 +50,7 @@ static bool limb_touches(const Mover *mover, const Placed *limb, const Barrier *
     const Aabb zone = zone_of(barrier->bounds, form_bounds(limb->piece.convex));
     const Vec3 gaps = zone_gaps(zone, position);
     if (vec3_largest(gaps) > mover->tolerance) return false;
-    if (is_sharp_box(limb->piece.convex) && is_sharp_box(barrier->placed.piece.convex)) {
+    if (pieces_are_aligned(limb, barrier)) {
         *normal = zone_normal(zone, position, largest_axis(gaps));
         return is_one_axis(~axes_above(vec3_negate(gaps), mover->tolerance) & 7);
     }

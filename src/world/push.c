@@ -61,7 +61,6 @@ static void link_stray(Pusher *pusher, uint32_t row) {
         const uint32_t other = found.ids[i];
         const bool left_to_other = other < row && row_strayed(pusher, other);
         if (other != row && !left_to_other && (rows->traits[other] & TRAIT_SOLID) &&
-
             filters_match(rows->filter[row], rows->filter[other]) &&
             aabb_meets(bounds, row_bounds(rows, other)) &&
             !aabb_meets(paired, row_paired_bounds(pusher, other)))

@@ -173,9 +173,9 @@ uint32_t rooms_in_doubt(const World *world, const Vec3 *from, uint32_t first, ui
     memcpy(&walled, rows->walls + first, sizeof walled);
     /* Where every row has one of the walls, as on a map of tiles, there is nothing more to learn.
      */
-    const uint64_t each = 0x0101010101010101u;
-    walled &= walls * each;
-    if (((walled + 0x7F * each) & 0x80 * each) == 0x80 * each) return (1u << ROOM_BLOCK) - 1;
+    walled &= walls * EACH_BYTE;
+    if (((walled + 0x7F * EACH_BYTE) & 0x80 * EACH_BYTE) == 0x80 * EACH_BYTE)
+        return (1u << ROOM_BLOCK) - 1;
     const uint32_t astray = LANES_PICK(world->simd, moves_astray)(
         (const float *)(from + first), (const float *)(rows->position + first),
         (const float *)(rows->room_min + first), (const float *)(rows->room_max + first), reach);

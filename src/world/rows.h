@@ -46,6 +46,9 @@ typedef struct Footing {
     shove_body_id crushers[2]; /* with STATE_CRUSHED */
 } Footing;
 
+/* For testing a column of bytes eight at a time. */
+#define EACH_BYTE 0x0101010101010101u
+
 /* X(type, name) for each array. */
 #define ROW_COLUMNS(X)                                                                             \
     X(Vec3, position)                                                                              \

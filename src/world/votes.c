@@ -53,9 +53,7 @@ ALWAYS_INLINE Vec3 link_flush_place(const Pusher *pusher, const Link *link, uint
 static void keep_within_radius(const Pusher *pusher, const Link *link, uint32_t side, Vec3 *to) {
     const uint32_t row = link->row[side];
     const BodyPiece *pieces = link_pieces(pusher->world, link);
-    const Aabb *extent = &pusher->rows->extent[row];
-    const float radius =
-        pieces ? pieces[side].convex->radius : 0.5f * (extent->max.x - extent->min.x);
+    const float radius = pieces ? pieces[side].convex->radius : row_radius(pusher->rows, row);
     const Vec3 anchor = pusher->anchors[row], move = vec3_sub(*to, anchor);
     const float most = maxf(radius, vec3_length(vec3_sub(pusher->rows->position[row], anchor)));
     const float length = vec3_length(move);
@@ -121,13 +119,15 @@ ALWAYS_INLINE void link_press(Pusher *pusher, Link *link, const Overlap *overlap
     }
 }
 
-/* Which sides of a measured link a vote holds. */
-ALWAYS_INLINE void link_blocks(const Pusher *pusher, const Link *link, uint32_t way,
-                               bool blocked[2]) {
-    const uint8_t *votes = pusher->rows->votes;
-
-    blocked[0] = !(votes_opposite(way) & ~(uint32_t)votes[link->row[0]]);
-    blocked[1] = !(way & ~(uint32_t)votes[link->row[1]]);
+/* Measures a link, and finds which of its sides a vote holds. False if it has nothing to press;
+ * then it is settled, unless it must wait. */
+ALWAYS_INLINE bool link_examine(Pusher *pusher, Link *link, Overlap *overlap, bool blocked[2]) {
+    if (!link_measure(pusher, link, overlap)) {
+        if (!overlap->waits) link_mark_settled(pusher, link);
+        return false;
+    }
+    rows_blocked(pusher->rows, link->row, overlap->way, blocked);
+    return true;
 }
 
 /* ---- Spreading votes ---- */
@@ -167,11 +167,7 @@ ALWAYS_INLINE void ballot_pass_on(Ballot *ballot, Link *link, uint32_t voter) {
     const uint32_t side = 1 - voter, row = link->row[side];
     Overlap overlap;
     bool blocked[2];
-    if (!link_measure(pusher, link, &overlap)) {
-        if (!overlap.waits) link_mark_settled(pusher, link);
-        return;
-    }
-    link_blocks(pusher, link, overlap.way, blocked);
+    if (!link_examine(pusher, link, &overlap, blocked)) return;
     const uint32_t vote = side == 0 ? overlap.way : votes_opposite(overlap.way);
     if (!blocked[voter] || blocked[side] || !(vote & ballot->directions)) return;
 
@@ -219,11 +215,7 @@ static void vote(Pusher *pusher) {
 static void share_link(Pusher *pusher, Link *link) {
     Overlap overlap;
     bool blocked[2];
-    if (!link_measure(pusher, link, &overlap)) {
-        if (!overlap.waits) link_mark_settled(pusher, link);
-        return;
-    }
-    link_blocks(pusher, link, overlap.way, blocked);
+    if (!link_examine(pusher, link, &overlap, blocked)) return;
     if (blocked[0] && blocked[1] &&
         (overlap.depth <= link->tolerance || (!overlap.round && link_is_crushed(pusher, link)))) {
         link_mark_settled(pusher, link);

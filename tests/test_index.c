@@ -100,11 +100,11 @@ static Filter random_filter(Model *model) {
     return (Filter){category, (uint32_t)rng_int(rng, 0, 7) << 29};
 }
 
-/* Rebuilds from arrays of exactly the entries' size, so that a sanitizer sees any read past them.
- */
+/* Rebuilds from arrays no longer than they must be, so that a sanitizer sees any read past them. */
 static void model_rebuild_with(Model *model, uint32_t count, float reach, float margin) {
-    Aabb *extent = malloc(count * sizeof *extent + !count);
-    Vec3 *from = calloc(count + !count, sizeof *from), *to = calloc(count + !count, sizeof *to);
+    Aabb *extent = malloc(count * sizeof *extent + sizeof(float));
+    Vec3 *from = malloc(count * sizeof *from + sizeof(float));
+    Vec3 *to = malloc(count * sizeof *to + sizeof(float));
     for (uint32_t i = 0; i < count; i++) {
         extent[i] = model->bounds[i];
         from[i] = random_vector(&model->rng, reach);
@@ -113,7 +113,8 @@ static void model_rebuild_with(Model *model, uint32_t count, float reach, float 
     }
     for (uint32_t i = 0; i < MAX_ENTRIES; i++) model->present[i] = i < count;
     assert_true(index_reserve(&model->index, &model->memory, count));
-    index_rebuild(&model->index, &(IndexSource){count, extent, from, to, model->filters, margin});
+    index_fill(&model->index, 0, &(IndexSource){count, extent, from, to, model->filters, margin});
+    index_rebuild(&model->index, count);
     free(extent), free(from), free(to);
 }
 

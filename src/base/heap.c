@@ -91,8 +91,10 @@ Block heap_take(Heap *heap, Memory *memory, size_t size) {
     if (block) {
         heap->first_free[size_class] = block_head(heap, block)->next;
     } else {
-        const uint64_t place = (heap->blocks.bytes.size + sizeof(BlockHead)) / HEAP_ALIGNMENT;
-        const size_t added = sizeof(BlockHead) + class_capacity(size_class);
+        const size_t used = heap->blocks.bytes.size;
+        const size_t before = (used == 0 ? HEAP_ZERO_BYTES : 0) + sizeof(BlockHead);
+        const uint64_t place = (used + before) / HEAP_ALIGNMENT;
+        const size_t added = before + class_capacity(size_class);
         if (place > UINT32_MAX || !store_push(&heap->blocks, memory, added)) return 0;
         block = (Block)place;
     }

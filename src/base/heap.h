@@ -8,10 +8,11 @@
 
 #include "base/store.h"
 
-/* A block's place, in units of HEAP_ALIGNMENT. Zero is no block. */
+/* A block's place, in units of HEAP_ALIGNMENT. Zero is no block, and in a heap that has any
+ * it reads as HEAP_ZERO_BYTES zeros. */
 typedef uint32_t Block;
 
-enum { HEAP_ALIGNMENT = 8, HEAP_SIZE_CLASSES = 112 };
+enum { HEAP_ALIGNMENT = 8, HEAP_ZERO_BYTES = 32, HEAP_SIZE_CLASSES = 112 };
 
 /* Zeroed is empty. */
 typedef struct Heap {

@@ -82,12 +82,11 @@ bool index_reserve(Index *index, Memory *memory, uint32_t id_count) {
     return true;
 }
 
-void index_rebuild(Index *index, const IndexSource *source) {
-    index->count = index->rows = source->count;
+void index_rebuild(Index *index, uint32_t count) {
+    index->count = index->rows = count;
     index->layer_count = index->changes = 0;
     index->any = (Filter){0, 0};
-    if (source->count == 0) return;
-    layers_fill(index, source);
+
     layers_sort(index, 0, true);
 }
 

@@ -60,8 +60,8 @@ INTERNAL void index_free(Index *index, Memory *memory);
 /* Makes room for the ids below `id_count`. On failure the index is as it was. */
 INTERNAL bool index_reserve(Index *index, Memory *memory, uint32_t id_count);
 
-/* The entries of a rebuild. Entry i covers `extent[i]` as its origin goes from `from[i]` to
- * `to[i]`, and `margin` more. */
+/* Some entries of a rebuild. Entry i covers `extent[i]` as its origin goes from `from[i]` to
+ * `to[i]`, and `margin` more. One float past the end of each array must be readable. */
 typedef struct IndexSource {
     uint32_t count;
     const Aabb *extent;
@@ -70,8 +70,10 @@ typedef struct IndexSource {
     float margin;
 } IndexSource;
 
-/* Replaces all entries with ids 0 to count - 1, in linear time. */
-INTERNAL void index_rebuild(Index *index, const IndexSource *source);
+/* To replace all entries, in linear time: fill in those with ids 0 to count - 1, and rebuild. The
+ * index is of no use between the two. */
+INTERNAL void index_fill(Index *index, uint32_t first_id, const IndexSource *source);
+INTERNAL void index_rebuild(Index *index, uint32_t count);
 
 /* Adds or replaces one entry, in amortised logarithmic time. */
 INTERNAL void index_put(Index *index, uint32_t id, Aabb bounds, Filter filter);

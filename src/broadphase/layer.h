@@ -53,9 +53,6 @@ typedef struct Layer {
  * with itself. */
 INTERNAL void layers_sort(Index *index, uint32_t first, bool rebuilding);
 
-/* Writes the rows of a rebuild, in the order of their ids. */
-INTERNAL void layers_fill(Index *index, const IndexSource *source);
-
 ALWAYS_INLINE float *index_mins(const Index *index, uint32_t axis) {
     return index->columns[COLUMN_MIN + axis];
 }

@@ -1,17 +1,18 @@
 /* The passes of a sort that go down whole columns. They may read, and write in the sorting
  * columns, up to a register past the last row. */
 
-LANES_FUNCTION void LANES_NAME(sort_fill)(const Index *index, const IndexSource *source,
-                                          Span rows) {
+LANES_FUNCTION void LANES_NAME(sort_fill)(const Index *index, uint32_t first_id,
+                                          const IndexSource *source, Span entries) {
     const IndexSource in = *source;
     const Index out = *index;
     const Lanes margin = lanes_splat(in.margin);
-    for (uint32_t row = rows.first; row < rows.end; row += LANE_COUNT) {
+    for (uint32_t i = entries.first; i < entries.end; i += LANE_COUNT) {
+        const uint32_t row = first_id + i;
         Lanes low[3], high[3], from[3], to[3];
-        lanes_load_triples((const float *)&in.extent[row].min, 6, low);
-        lanes_load_triples((const float *)&in.extent[row].max, 6, high);
-        lanes_load_triples((const float *)&in.from[row], 3, from);
-        lanes_load_triples((const float *)&in.to[row], 3, to);
+        lanes_load_triples((const float *)&in.extent[i].min, 6, low);
+        lanes_load_triples((const float *)&in.extent[i].max, 6, high);
+        lanes_load_triples((const float *)&in.from[i], 3, from);
+        lanes_load_triples((const float *)&in.to[i], 3, to);
         LANES_UNROLL
         for (uint32_t axis = 0; axis < 3; axis++) {
             const Lanes min = lanes_add(low[axis], lanes_min(from[axis], to[axis]));
@@ -20,7 +21,7 @@ LANES_FUNCTION void LANES_NAME(sort_fill)(const Index *index, const IndexSource 
             lanes_store(index_maxes(&out, axis) + row, lanes_add(max, margin));
         }
         Words filter[2];
-        words_load_pairs((const uint32_t *)&in.filter[row], filter);
+        words_load_pairs((const uint32_t *)&in.filter[i], filter);
         words_store(index_words(&out, COLUMN_CATEGORY) + row, filter[0]);
         words_store(index_words(&out, COLUMN_MASK) + row, filter[1]);
         words_store(index_words(&out, COLUMN_ID) + row, words_count_from(row));

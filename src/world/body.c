@@ -32,6 +32,7 @@ static void home_leave(World *world, uint32_t body) {
         return;
     }
     Rows *rows = ROWS_OF(world, record->flags);
+    row_drop_frame(world, rows, home);
     rows_remove(rows, home);
     if (home < rows->count) body_edit(world, rows->body[home])->slot.link = home;
 }

@@ -51,6 +51,15 @@ INTERNAL void body_turn_shapes(World *world, uint32_t body);
 /* TRAIT_SOLID, TRAIT_REPORTS or, for a grid, perhaps both. */
 INTERNAL uint32_t shape_roles(const World *world, const Body *body, const Shape *shape);
 
+/* Goes before any change that may give a row a second shape, or make it kinematic. */
+INTERNAL bool frame_make_room(World *world);
+
+/* For a TRAIT_OWN_FRAME row. */
+INTERNAL void row_set_extent(World *world, const Rows *rows, uint32_t row, Aabb extent);
+
+/* Before a row is removed. */
+INTERNAL void row_drop_frame(World *world, Rows *rows, uint32_t row);
+
 /* Fills in the row of a body that is not at rest from its records. Leaves the index alone. */
 INTERNAL void body_describe_row(World *world, uint32_t body);
 

@@ -35,6 +35,41 @@ static uint32_t settings_traits(const World *world, const Body *body) {
            (plain ? TRAIT_PLAIN : 0u);
 }
 
+_Static_assert(sizeof(Form) <= HEAP_ZERO_BYTES, "no block is the frame of a body with no shapes");
+
+bool frame_make_room(World *world) {
+    if (!world->spare_frame)
+        world->spare_frame = heap_take(&world->heap, &world->memory, sizeof(Form));
+    return world->spare_frame != 0;
+}
+
+void row_set_extent(World *world, const Rows *rows, uint32_t row, Aabb extent) {
+    *(Form *)heap_edit(&world->heap, rows->frame[row]) = (Form){FORM_BOX, .core = extent};
+}
+
+void row_drop_frame(World *world, Rows *rows, uint32_t row) {
+    if (rows->traits[row] & TRAIT_OWN_FRAME) heap_release(&world->heap, rows->frame[row]);
+    rows->frame[row] = 0;
+}
+
+/* A kinematic body has its own because it is widened for a turn. Returns the trait. */
+static uint32_t row_choose_frame(World *world, const Body *body) {
+    Rows *rows = ROWS_OF(world, body->flags);
+    const uint32_t row = body->slot.link, first = body->first_shape;
+    if (first == NONE ||
+        (type_of(body->flags) != SHOVE_KINEMATIC && shape_at(world, first)->next == first)) {
+        row_drop_frame(world, rows, row);
+        if (first != NONE) rows->frame[row] = shape_block(world, shape_at(world, first));
+        return 0;
+    }
+    if (!(rows->traits[row] & TRAIT_OWN_FRAME)) {
+        rows->frame[row] = world->spare_frame;
+        world->spare_frame = 0;
+    }
+    row_set_extent(world, rows, row, body_extent(world, body));
+    return TRAIT_OWN_FRAME;
+}
+
 void body_describe_row(World *world, uint32_t body) {
     const Body *record = body_at(world, body);
     uint32_t traits = settings_traits(world, record), simple = 0;
@@ -55,14 +90,15 @@ void body_describe_row(World *world, uint32_t body) {
     Rows *rows = ROWS_OF(world, record->flags);
     const Filter own = tuning_at(world, record->tuning)->filter;
     const uint32_t row = record->slot.link;
-    rows->extent[row] = body_extent(world, record);
+    traits |= row_choose_frame(world, record);
     rows->filter[row] = (Filter){own.category & any.category, own.mask & any.mask};
     rows->traits[row] = traits | simple;
     rows->tuning[row] = record->tuning;
     row_forget_room(rows, row);
     if (!(simple & TRAIT_ROUND)) return;
-    world->least_radius = minf(world->least_radius, row_radius(rows, row));
-    world->greatest_radius = maxf(world->greatest_radius, row_radius(rows, row));
+    const float radius = shape_form(world, shape_at(world, record->first_shape))->radius;
+    world->least_radius = minf(world->least_radius, radius);
+    world->greatest_radius = maxf(world->greatest_radius, radius);
 }
 
 static void row_refresh(World *world, uint32_t body) {
@@ -70,7 +106,7 @@ static void row_refresh(World *world, uint32_t body) {
     Rows *rows = ROWS_OF(world, record->flags);
     const uint32_t row = record->slot.link;
     body_describe_row(world, body);
-    index_put(&rows->index, row, row_bounds(rows, row), rows->filter[row]);
+    index_put(&rows->index, row, row_bounds(world, rows, row), rows->filter[row]);
 }
 
 static void statics_changed(World *world) {

@@ -89,7 +89,7 @@ shove_status shove_body_teleport(shove_world *world, shove_body_id body, shove_v
     body_unindex(world, slot);
     body_put(world, slot, position);
     if (is_at_rest(record->flags)) body_index(world, slot);
-    else rows_note_move(ROWS_OF(world, record->flags), record->slot.link);
+    else rows_note_move(world, ROWS_OF(world, record->flags), record->slot.link);
     return SHOVE_OK;
 }
 

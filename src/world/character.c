@@ -12,7 +12,7 @@ static Vec3 character_go(World *world, uint32_t row, Vec3 move, HitLog *log) {
     if (!room_has(rows, row, from) || (!room_has(rows, row, to) && !(rows->walls[row] & VOTES_ALL)))
         room_measure(world, rows, row, &from, &to);
     const Vec3 velocity = character_walk(world, row, move, log);
-    rows_note_move(rows, row);
+    rows_note_move(world, rows, row);
     return velocity;
 }
 

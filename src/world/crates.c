@@ -54,7 +54,7 @@ bool walk_shove(Walk *walk, const Hit *hit, Vec3 direction, Vec3 to) {
         mover_open(&mover, world, rows, list[i].row, MEETS_CHARACTERS | MEETS_DYNAMIC);
         mover_slide(&mover, rows->position[list[i].row], list[i].to, &slide);
         rows->position[list[i].row] = slide.end;
-        rows_note_move(rows, list[i].row);
+        rows_note_move(world, rows, list[i].row);
     }
     mover_open(&walk->mover, world, own.rows, own.row, own.meets);
     walk->mover.log = own.log;

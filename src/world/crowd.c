@@ -61,9 +61,10 @@ ALWAYS_INLINE void pair_fetch(const Vec3 *column, Pair pair) {
 /* ---- One pair ---- */
 
 /* From b's centre to a's. */
-ALWAYS_INLINE Vec3 soft_apart(const Rows *rows, Pair pair, bool uniform) {
+ALWAYS_INLINE Vec3 soft_apart(const World *world, const Rows *rows, Pair pair, bool uniform) {
     const uint32_t both = uniform ? TRAIT_UNIFORM : rows->traits[pair.a] & rows->traits[pair.b];
-    const Aabb *a = &rows->extent[pair.a], *b = &rows->extent[pair.b];
+    const Aabb *a = &row_frame(world, rows, pair.a)->core,
+               *b = &row_frame(world, rows, pair.b)->core;
     Vec3 apart = vec3_sub(rows->position[pair.a], rows->position[pair.b]);
     if (!(both & TRAIT_CENTERED))
         apart =
@@ -74,16 +75,17 @@ ALWAYS_INLINE Vec3 soft_apart(const Rows *rows, Pair pair, bool uniform) {
 ALWAYS_INLINE float soft_reach(const Crowd *crowd, Pair pair, bool uniform) {
     const Rows *rows = &crowd->rows;
     if (crowd->same_reach > 0) return crowd->same_reach;
-    if (uniform) return rows->extent[pair.a].max.x + rows->extent[pair.b].max.x;
-    return row_radius(rows, pair.a) + row_radius(rows, pair.b);
+    (void)uniform;
+    return row_radius(crowd->world, rows, pair.a) + row_radius(crowd->world, rows, pair.b);
 }
 
 ALWAYS_INLINE float soft_squared(Vec3 apart, bool uniform) {
     return uniform ? apart.x * apart.x + apart.y * apart.y : vec3_dot(apart, apart);
 }
 
-ALWAYS_INLINE Clash spring_clash(const Rows *rows, const Spring *spring, bool uniform) {
-    Vec3 normal = soft_apart(rows, spring->pair, uniform);
+ALWAYS_INLINE Clash spring_clash(const World *world, const Rows *rows, const Spring *spring,
+                                 bool uniform) {
+    Vec3 normal = soft_apart(world, rows, spring->pair, uniform);
     const float distance = sqrtf(soft_squared(normal, uniform));
     if (distance > 0) {
         normal = vec3_scale(normal, 1 / distance);
@@ -127,7 +129,7 @@ ALWAYS_INLINE bool clash_is_simple(const World *world, const Clash *clash) {
 static void spring_begin_fully(World *world, Spring *spring, bool knotted) {
     Rows *rows = &world->dynamic;
     const uint32_t a = spring->pair.a, b = spring->pair.b;
-    Clash clash = spring_clash(rows, spring, false);
+    Clash clash = spring_clash(world, rows, spring, false);
     if (rows_ignore(world, a, b) ||
         (world->callback && (clash.depth <= 0 || !clash_is_allowed(world, &clash)))) {
         spring->stiffness = spring->reach = 0;
@@ -168,7 +170,7 @@ ALWAYS_INLINE void crowd_sift(Crowd *crowd, const Pair *pairs, uint32_t count, b
             *hard++ = *pair;
             continue;
         }
-        const Vec3 apart = soft_apart(rows, *pair, uniform);
+        const Vec3 apart = soft_apart(crowd->world, rows, *pair, uniform);
         const float reach = soft_reach(crowd, *pair, uniform);
         const size_t overlaps =
             !lies_straight(apart) && soft_squared(apart, uniform) < reach * reach;
@@ -192,7 +194,7 @@ ALWAYS_INLINE void crowd_sift_fringe(Crowd *crowd, bool uniform) {
     for (uint32_t i = 0; i < crowd->fringe_count; i++) {
         const Pair pair = crowd->fringe[i];
         const uint32_t degree = crowd->degrees[pair.a] + crowd->degrees[pair.b];
-        const Vec3 apart = soft_apart(rows, pair, uniform);
+        const Vec3 apart = soft_apart(crowd->world, rows, pair, uniform);
         const bool straight = lies_straight(apart);
         if (!straight && degree < DEGREE_KNOTTED) continue;
         const float reach = FRINGE_SHARE * soft_reach(crowd, pair, uniform);
@@ -229,7 +231,7 @@ ALWAYS_INLINE uint32_t springs_begin(Crowd *crowd, bool uniform) {
         spring->reach = soft_reach(crowd, pair, uniform);
         spring->share = share_by_mass(world, pair.a, pair.b);
         spring->stiffness = stiffness_of(degree);
-        const Clash clash = spring_clash(rows, spring, uniform);
+        const Clash clash = spring_clash(world, rows, spring, uniform);
         const bool fully = (choosy || (rows->votes[pair.a] | rows->votes[pair.b])) &&
                            !clash_is_simple(world, &clash);
         if (fully) spring_begin_fully(world, spring, degree >= DEGREE_KNOTTED);
@@ -252,7 +254,7 @@ ALWAYS_INLINE bool springs_measure(const Crowd *crowd, bool uniform) {
         Spring *spring = &crowd->springs[i];
         if (crowd->rows.count > CACHED_ROWS && i + FETCH_AHEAD < crowd->spring_count)
             pair_fetch(crowd->rows.position, spring[FETCH_AHEAD].pair);
-        const Clash clash = spring_clash(&crowd->rows, spring, uniform);
+        const Clash clash = spring_clash(crowd->world, &crowd->rows, spring, uniform);
         const float depth = positive_part(clash.depth);
         spring->push = vec3_scale(clash.normal, depth * spring->stiffness);
         excess += depth - CALM_SHARE * spring->reach;
@@ -305,7 +307,7 @@ static void crowd_confine(Pusher *pusher) {
             if (!(doubts & 1) || vec3_equal(rows->position[row], pusher->anchors[row])) continue;
             Vec3 to = rows->position[row];
             const Vec3 move = vec3_sub(to, pusher->anchors[row]);
-            const float radius = row_radius(rows, row);
+            const float radius = row_radius(pusher->world, rows, row);
             if (vec3_dot(move, move) > radius * radius)
                 to = vec3_along(pusher->anchors[row], move, radius / vec3_length(move));
             rows->position[row] = pusher->anchors[row];

@@ -31,7 +31,7 @@ static bool escape_stride(Mover *mover, Vec3 direction, Vec3 *position) {
 }
 
 static bool middle_is_buried(Mover *mover, Vec3 position) {
-    const Aabb extent = mover->rows->extent[mover->row];
+    const Aabb extent = row_extent(mover->world, mover->rows, mover->row);
     const Vec3 middle = vec3_scale(vec3_add(extent.min, extent.max), 0.5f);
     Convex dot = {.kind = FORM_BOX, .core = {middle, middle}};
     if (extent.max.z >= ENDLESS / 2) dot.core.min.z = -ENDLESS, dot.core.max.z = ENDLESS;
@@ -52,7 +52,7 @@ static bool middle_is_buried(Mover *mover, Vec3 position) {
 bool mover_escape(Mover *mover, Vec3 position, Vec3 *free) {
     static const Vec3 directions[] = {{0, -1, 0}, {0, 0, 1}, {-1, 0, 0},
                                       {1, 0, 0},  {0, 1, 0}, {0, 0, -1}};
-    const Aabb extent = mover->rows->extent[mover->row];
+    const Aabb extent = row_extent(mover->world, mover->rows, mover->row);
     const bool buried = middle_is_buried(mover, position);
     float shortest = SHOVE_MAX_COORDINATE;
     for (size_t d = 0; d < COUNT_OF(directions); d++) {

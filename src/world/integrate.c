@@ -65,12 +65,13 @@ static void row_turn(World *world, Rows *rows, uint32_t row, Extras *extras) {
         extras->angle -= wound;
         extras->start_angle -= wound;
     }
-    const Aabb before = rows->extent[row];
+    const Aabb before = row_extent(world, rows, row);
     body_turn_shapes(world, rows->body[row]);
     body_describe_row(world, rows->body[row]);
-    if (type_of(rows->traits[row]) != SHOVE_KINEMATIC) return;
+    if (type_of(rows->traits[row]) != SHOVE_KINEMATIC || !(rows->traits[row] & TRAIT_OWN_FRAME))
+        return;
     /* What it swept past must still find it. */
-    rows->extent[row] = aabb_union(before, rows->extent[row]);
+    row_set_extent(world, rows, row, aabb_union(before, row_extent(world, rows, row)));
     rows->traits[row] &= ~(uint32_t)TRAIT_SIMPLE;
 }
 

@@ -13,10 +13,12 @@ typedef struct Zoned {
     float radius;
 } Zoned;
 
-ALWAYS_INLINE Zoned zoned_at(const Rows *rows, uint32_t a, uint32_t b, const Vec3 *positions) {
-    const Aabb zone = zone_of(aabb_shift(rows->extent[b], positions[b]), rows->extent[a]);
+ALWAYS_INLINE Zoned zoned_at(const World *world, uint32_t a, uint32_t b, const Vec3 *positions) {
+    const Rows *rows = &world->dynamic;
+    const Aabb zone =
+        zone_of(aabb_shift(row_extent(world, rows, b), positions[b]), row_extent(world, rows, a));
     return (Zoned){zone, positions[a], zone_gaps(zone, positions[a]),
-                   row_radius(rows, a) + row_radius(rows, b)};
+                   row_radius(world, rows, a) + row_radius(world, rows, b)};
 }
 
 /* The votes of the zone's sides that the position is nearer to, on the axes where its gap is above
@@ -58,7 +60,7 @@ ALWAYS_INLINE Link *link_new(Pusher *pusher, Pair pair, uint32_t pieces) {
 ALWAYS_INLINE void link_simple(Pusher *pusher, Pair pair, bool boxes) {
     Link *link = link_new(pusher, pair, NONE);
     if (!link) return;
-    Zoned start = zoned_at(pusher->rows, pair.a, pair.b, pusher->rows->start);
+    Zoned start = zoned_at(pusher->world, pair.a, pair.b, pusher->rows->start);
     if (boxes) start.radius = 0;
     const float tolerance = link->tolerance;
     const uint32_t sides = zoned_sides(&start, -start.radius - tolerance);
@@ -113,7 +115,7 @@ static void link_all_pieces(Pusher *pusher, Pair pair) {
                                 vec3_abs(vec3_sub(rows->position[b], rows->start[b])));
     Linking linking = {pusher, pair, vec3_largest(moves) + step_margin(pusher->world), NULL};
     body_visit(pusher->world, rows->body[a], rows->position[a],
-               aabb_grow(row_bounds(rows, b), linking.margin), link_piece, &linking);
+               aabb_grow(row_bounds(pusher->world, rows, b), linking.margin), link_piece, &linking);
 }
 
 ALWAYS_INLINE void link_pair(Pusher *pusher, Pair pair) {
@@ -132,15 +134,18 @@ void links_add(Pusher *pusher, const Pair *pairs, uint32_t count) {
 /* ---- Measuring ---- */
 
 /* By the shortest way out, many bodies that began on one spot would all part along one line. */
-static bool link_is_in_a_clump(const Rows *rows, const Link *link) {
+static bool link_is_in_a_clump(const World *world, const Link *link) {
+    const Rows *rows = &world->dynamic;
     return link->next[0] != NONE && link->next[1] != NONE &&
            vec3_equal(rows->start[link->row[0]], rows->start[link->row[1]]) &&
-           vec3_equal(rows->extent[link->row[0]].min, rows->extent[link->row[1]].min);
+           vec3_equal(row_extent(world, rows, link->row[0]).min,
+                      row_extent(world, rows, link->row[1]).min);
 }
 
 /* The face that they met by if they began the step corner to corner, else the shortest way out. */
-static void simple_find_entry(const Rows *rows, Link *link, const Zoned *now, float tolerance) {
-    if (link_is_in_a_clump(rows, link)) {
+static void simple_find_entry(const World *world, Link *link, const Zoned *now, float tolerance) {
+    const Rows *rows = &world->dynamic;
+    if (link_is_in_a_clump(world, link)) {
         const Turn way = parting_direction(link->row[0], link->row[1]);
         link_face(link, votes_of(fabsf(way.cos) > fabsf(way.sin) ? (Vec3){way.cos, 0, 0}
                                                                  : (Vec3){0, way.sin, 0}));
@@ -170,7 +175,7 @@ ALWAYS_INLINE bool measure_curve(const Rows *rows, Link *link, const Zoned *now,
 
 ALWAYS_INLINE bool measure_simple(Pusher *pusher, Link *link, Overlap *overlap) {
     const Rows *rows = pusher->rows;
-    const Zoned now = zoned_at(rows, link->row[0], link->row[1], rows->position);
+    const Zoned now = zoned_at(pusher->world, link->row[0], link->row[1], rows->position);
     const bool faced = link->flags & LINK_FACED;
     if (now.radius > 0) {
         const uint32_t sides = zoned_sides(&now, link->tolerance - now.radius);
@@ -183,11 +188,11 @@ ALWAYS_INLINE bool measure_simple(Pusher *pusher, Link *link, Overlap *overlap) 
             overlap->waits = true;
             return false;
         }
-        simple_find_entry(rows, link, &now, link->tolerance);
+        simple_find_entry(pusher->world, link, &now, link->tolerance);
     }
     link->normal = vote_normal(link->ways[0]);
     overlap->round = rows->traits[link->row[0]] & rows->traits[link->row[1]] & TRAIT_ROUND;
-    return link_measure_face(rows, link, overlap);
+    return link_measure_face(pusher->world, link, overlap);
 }
 
 static bool drops_through(const World *world, uint32_t body, uint32_t ground) {
@@ -219,7 +224,7 @@ static void pieces_find_entry(Pusher *pusher, Link *link, Vec3 offset, const Ove
     const Vec3 move = vec3_sub(offset, from);
     Impact impact = {.feature = FEATURE_FACE};
     link->flags |= LINK_ENTERED;
-    if (link_is_in_a_clump(rows, link)) {
+    if (link_is_in_a_clump(pusher->world, link)) {
         const Turn way = parting_direction(link->row[0], link->row[1]);
         link->normal = (Vec3){way.cos, way.sin, 0};
         link->flags |= LINK_FACED;

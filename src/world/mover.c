@@ -143,7 +143,7 @@ static void gather_row(Mover *mover, const Rows *rows, uint32_t row, Aabb region
     const World *world = mover->world;
     Gathering gathering = {.mover = mover};
     if (mover->meets & MEETS_MOTION) {
-        const Aabb extent = mover->rows->extent[mover->row];
+        const Aabb extent = row_extent(mover->world, mover->rows, mover->row);
         const Vec3 size = vec3_sub(extent.max, extent.min);
         const Vec3 middle = vec3_with(vec3_along(extent.min, size, 0.5f), 2, 0);
         gathering.shift =
@@ -177,9 +177,9 @@ void mover_cover(Mover *mover, Aabb positions) {
 
     const float margin = GATHER_MARGIN / 2 * mover->tolerance;
     mover->covered = aabb_grow(positions, margin);
-    const Aabb region = aabb_grow(
-        aabb_between(mover->rows->extent[mover->row], mover->covered.min, mover->covered.max),
-        margin);
+    const Aabb region = aabb_grow(aabb_between(row_extent(mover->world, mover->rows, mover->row),
+                                               mover->covered.min, mover->covered.max),
+                                  margin);
     gather_statics(mover, positions, region);
     gather_rows(mover, &world->driven, region);
     if (mover->meets & MEETS_DYNAMIC) gather_rows(mover, &world->dynamic, region);

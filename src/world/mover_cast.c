@@ -174,7 +174,7 @@ static bool cast_covered(const Mover *mover, const Leg *leg, float tie, Hit *fir
 }
 
 static uint32_t cast_stages(const Mover *mover, float distance) {
-    const Aabb extent = mover->rows->extent[mover->row];
+    const Aabb extent = row_extent(mover->world, mover->rows, mover->row);
     const float width = maxf(extent.max.x - extent.min.x, extent.max.y - extent.min.y);
     const float stage = maxf(4 * width, STAGE_PIXELS * mover->world->def.pixel_size);
     return distance <= stage ? 1 : 1 + (uint32_t)minf(distance / stage, MOST_STAGES);

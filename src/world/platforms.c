@@ -34,7 +34,7 @@ static Vec3 foot_of(const World *world, Aabb extent, Vec3 position) {
 }
 
 Vec3 footing_carry(const World *world, const Rows *rows, uint32_t row, Vec3 position) {
-    const Vec3 foot = foot_of(world, rows->extent[row], position);
+    const Vec3 foot = foot_of(world, row_extent(world, rows, row), position);
     Vec3 carry = VEC3_ZERO;
     for (uint32_t i = 0; i < TALLEST_TOWER && (rows->state[row] & STATE_CARRIED); i++) {
         const Footing *footing = footing_of(world, rows, row);
@@ -126,7 +126,7 @@ static void carry_character(World *world, uint32_t row, Vec3 carry) {
     const float rise = vec3_dot(rows->velocity[row], world->up);
     if (rise > 0 && rise <= vec3_dot(vec3_sub(slide.end, target), world->up))
         rows->velocity[row] = vec3_along(rows->velocity[row], world->up, -rise);
-    rows_note_move(rows, row);
+    rows_note_move(world, rows, row);
 }
 
 void step_platforms(World *world) {
@@ -141,7 +141,7 @@ void step_platforms(World *world) {
     world->footings.size = 0;
 
     /* Characters are indexed by the moves that they mean to make, and then wait for their turn. */
-    rows_reindex(driven, step_margin(world));
+    rows_reindex(world, driven);
     for (uint32_t row = 0; row < driven->count; row++)
         if (type_of(driven->traits[row]) == SHOVE_CHARACTER)
             driven->position[row] = driven->start[row];

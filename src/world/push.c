@@ -19,7 +19,8 @@ bool push_reserve(World *world, uint32_t bodies, uint32_t pairs) {
 
 /* What the broadphase had for a row, but for its margin. */
 ALWAYS_INLINE Aabb row_paired_bounds(const Pusher *pusher, uint32_t row) {
-    return aabb_between(pusher->rows->extent[row], pusher->rows->start[row], pusher->anchors[row]);
+    return aabb_between(row_extent(pusher->world, pusher->rows, row), pusher->rows->start[row],
+                        pusher->anchors[row]);
 }
 
 ALWAYS_INLINE bool row_strayed(const Pusher *pusher, uint32_t row) {
@@ -44,7 +45,7 @@ static void keep_index_true(const Pusher *pusher) {
         const float moved =
             vec3_largest(vec3_abs(vec3_sub(rows->position[row], pusher->anchors[row])));
         if (moved <= most) slack = maxf(slack, moved);
-        else rows_note_move(rows, row);
+        else rows_note_move(pusher->world, rows, row);
     }
     rows->slack = slack;
 }
@@ -53,7 +54,7 @@ static void keep_index_true(const Pusher *pusher) {
 static void link_stray(Pusher *pusher, uint32_t row) {
     World *world = pusher->world;
     const Rows *rows = pusher->rows;
-    const Aabb bounds = row_bounds(rows, row);
+    const Aabb bounds = row_bounds(world, rows, row);
     const Aabb paired = aabb_grow(row_paired_bounds(pusher, row), 2 * step_margin(world));
     const Candidates found =
         candidates_find(world, &rows->index, aabb_grow(bounds, rows->slack), rows->filter[row]);
@@ -62,7 +63,7 @@ static void link_stray(Pusher *pusher, uint32_t row) {
         const bool left_to_other = other < row && row_strayed(pusher, other);
         if (other != row && !left_to_other && (rows->traits[other] & TRAIT_SOLID) &&
             filters_match(rows->filter[row], rows->filter[other]) &&
-            aabb_meets(bounds, row_bounds(rows, other)) &&
+            aabb_meets(bounds, row_bounds(world, rows, other)) &&
             !aabb_meets(paired, row_paired_bounds(pusher, other)))
             links_add(pusher, &(Pair){row, other}, 1);
     }

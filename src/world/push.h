@@ -97,10 +97,12 @@ INTERNAL Turn parting_direction(uint32_t a, uint32_t b);
 INTERNAL void links_add(Pusher *pusher, const Pair *pairs, uint32_t count);
 
 /* Measures a LINK_FACED link of two TRAIT_SIMPLE rows along its face, whose vote is ways[0]. */
-ALWAYS_INLINE bool link_measure_face(const Rows *rows, const Link *link, Overlap *overlap) {
+ALWAYS_INLINE bool link_measure_face(const World *world, const Link *link, Overlap *overlap) {
+    const Rows *rows = &world->dynamic;
     const uint32_t face = link->ways[0];
     const Vec3 position = rows->position[link->row[0]];
-    const Aabb zone = zone_of(row_bounds(rows, link->row[1]), rows->extent[link->row[0]]);
+    const Aabb zone =
+        zone_of(row_bounds(world, rows, link->row[1]), row_extent(world, rows, link->row[0]));
     const Vec3 below = vec3_sub(position, zone.min), above = vec3_sub(zone.max, position);
     const float depths[] = {above.x, below.x, above.y, below.y, above.z, below.z};
     const float near = link->tolerance;
@@ -116,7 +118,7 @@ INTERNAL bool link_measure_any(Pusher *pusher, Link *link, Overlap *overlap);
 /* False if they are apart, or may not push. */
 ALWAYS_INLINE bool link_measure(Pusher *pusher, Link *link, Overlap *overlap) {
     overlap->waits = overlap->round = false;
-    if (link->flags & LINK_SQUARE) return link_measure_face(pusher->rows, link, overlap);
+    if (link->flags & LINK_SQUARE) return link_measure_face(pusher->world, link, overlap);
     return link_measure_any(pusher, link, overlap);
 }
 

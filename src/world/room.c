@@ -131,7 +131,7 @@ static bool survey_is_sound(const Survey *survey) {
 
 void room_measure(World *world, Rows *rows, uint32_t row, const Vec3 *from, const Vec3 *to) {
     if (world->no_shortcuts) return;
-    const Aabb extent = rows->extent[row], positions = span_of(*from, *to);
+    const Aabb extent = row_extent(world, rows, row), positions = span_of(*from, *to);
     const float width = maxf(extent.max.x - extent.min.x, extent.max.y - extent.min.y);
     const float reach = maxf(ROOM_WIDTHS * width, LEAST_ROOM_PIXELS * world->def.pixel_size);
     const Aabb wanted =
@@ -210,7 +210,7 @@ bool room_has_visitors(const World *world, const Rows *rows, uint32_t row, const
                        const Vec3 *to) {
     const Rows *driven = &world->driven;
     Lookout lookout = {driven, rows->filter[row], rows == driven ? row : NONE};
-    const Aabb region = aabb_grow(aabb_between(rows->extent[row], *from, *to),
+    const Aabb region = aabb_grow(aabb_between(row_extent(world, rows, row), *from, *to),
                                   GATHER_MARGIN * tolerance_at(world, *from));
     return !index_query(&driven->index, region, lookout.filter.mask, no_visitor_among, &lookout);
 }

@@ -1,4 +1,4 @@
-#include "world/rows.h"
+#include "world/step.h"
 
 #define ADD_COLUMN_SIZE(Type, name) size += sizeof(Type);
 
@@ -58,14 +58,27 @@ void rows_remove(Rows *rows, uint32_t row) {
     ROW_COLUMNS(FILL_FROM_LAST)
 }
 
-void rows_reindex(Rows *rows, float margin) {
-    index_rebuild(&rows->index, &(IndexSource){rows->count, rows->extent, rows->start,
-                                               rows->position, rows->filter, margin});
+void rows_reindex(const World *world, Rows *rows) {
+    /* Bodies are made in patterns, so most of a batch's extents are left from the one before. */
+    enum { BATCH = 96 };
+    Block frames[BATCH];
+    Aabb extents[BATCH + 1];
+    for (uint32_t first = 0; first < rows->count; first += BATCH) {
+        const uint32_t count = rows->count - first < BATCH ? rows->count - first : BATCH;
+        if (first == 0 || memcmp(frames, rows->frame + first, count * sizeof *frames) != 0) {
+            memcpy(frames, rows->frame + first, count * sizeof *frames);
+            for (uint32_t i = 0; i < count; i++) extents[i] = row_extent(world, rows, first + i);
+        }
+        index_fill(&rows->index, first,
+                   &(IndexSource){count, extents, rows->start + first, rows->position + first,
+                                  rows->filter + first, step_margin(world)});
+    }
+    index_rebuild(&rows->index, rows->count);
     rows->slack = 0;
 }
 
-void rows_note_move(Rows *rows, uint32_t row) {
-    const Aabb bounds = row_bounds(rows, row);
+void rows_note_move(const World *world, Rows *rows, uint32_t row) {
+    const Aabb bounds = row_bounds(world, rows, row);
     if (!index_covers(&rows->index, row, bounds))
         index_put(&rows->index, row, bounds, rows->filter[row]);
 }

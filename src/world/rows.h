@@ -11,9 +11,10 @@ typedef enum Trait {
     TRAIT_SOLID = 1 << 9,    /* has a shape that pushes or is pushed */
     TRAIT_REPORTS = 1 << 10, /* has a shape that only reports */
     TRAIT_EXTRAS = 1 << 11,
-    TRAIT_PICKY = 1 << 12,  /* is in a group, or ignores some body */
-    TRAIT_PLAIN = 1 << 13,  /* no bounce or grip, and no one-way side, conveyor or tag */
-    TRAIT_SINGLE = 1 << 18, /* has one shape, which is one convex piece */
+    TRAIT_PICKY = 1 << 12,     /* is in a group, or ignores some body */
+    TRAIT_PLAIN = 1 << 13,     /* no bounce or grip, and no one-way side, conveyor or tag */
+    TRAIT_SINGLE = 1 << 18,    /* has one shape, which is one convex piece */
+    TRAIT_OWN_FRAME = 1 << 19, /* its frame is a box that it owns, and no shape's */
     /* One shape, which its extent and filter describe in full: */
     TRAIT_BOX = 1 << 14,      /* sharp and along the axes */
     TRAIT_DISC = 1 << 15,     /* a circle, endless in z */
@@ -54,7 +55,7 @@ typedef struct Footing {
     X(Vec3, position)                                                                              \
     X(Vec3, start) /* where the last step began */                                                 \
     X(Vec3, velocity)                                                                              \
-    X(Aabb, extent)   /* of its active shapes, about its position */                               \
+    X(Block, frame)   /* see row_frame() */                                                        \
     X(Filter, filter) /* the OR of its active shapes' */                                           \
     X(Vec3, room_min) /* this, host and walls: see room.h */                                       \
     X(Vec3, room_max)                                                                              \
@@ -88,25 +89,15 @@ INTERNAL uint32_t rows_add(Rows *rows, uint32_t body, Vec3 position, Vec3 veloci
 INTERNAL void rows_remove(Rows *rows, uint32_t row);
 
 /* Indexes every row by what it covers between its start and its position. */
-INTERNAL void rows_reindex(Rows *rows, float margin);
+INTERNAL void rows_reindex(const shove_world *world, Rows *rows);
 
 /* Keeps the index true after one row has moved. */
-INTERNAL void rows_note_move(Rows *rows, uint32_t row);
+INTERNAL void rows_note_move(const shove_world *world, Rows *rows, uint32_t row);
 
 ALWAYS_INLINE void row_forget_room(Rows *rows, uint32_t row) {
     rows->room_min[row] = vec3_splat(1);
     rows->room_max[row] = VEC3_ZERO;
     rows->walls[row] = 0;
-}
-
-/* 0 unless it is TRAIT_ROUND. */
-ALWAYS_INLINE float row_radius(const Rows *rows, uint32_t row) {
-    const float half = (rows->traits[row] & TRAIT_ROUND) ? 0.5f : 0;
-    return half * (rows->extent[row].max.x - rows->extent[row].min.x);
-}
-
-ALWAYS_INLINE Aabb row_bounds(const Rows *rows, uint32_t row) {
-    return aabb_shift(rows->extent[row], rows->position[row]);
 }
 
 #endif

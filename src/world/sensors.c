@@ -21,9 +21,9 @@ typedef struct Meeting {
     const Placed *piece; /* the one of a's being tested */
 } Meeting;
 
-ALWAYS_INLINE Passage passage_of(const Rows *rows, uint32_t row) {
+ALWAYS_INLINE Passage passage_of(const World *world, const Rows *rows, uint32_t row) {
     return (Passage){rows->body[row], rows->traits[row], rows->start[row], rows->position[row],
-                     rows->extent[row]};
+                     row_extent(world, rows, row)};
 }
 
 ALWAYS_INLINE Vec3 passage_move(const Passage *passage) {
@@ -90,7 +90,7 @@ static void passages_meet(World *world, const Passage *a, const Passage *b, uint
 static void rows_meet(World *world, const Rows *rows_a, uint32_t a, const Rows *rows_b,
                       uint32_t b) {
     if (!traits_may_report(rows_a->traits[a], rows_b->traits[b])) return;
-    const Passage first = passage_of(rows_a, a), second = passage_of(rows_b, b);
+    const Passage first = passage_of(world, rows_a, a), second = passage_of(world, rows_b, b);
     if (!(first.traits & second.traits & TRAIT_SINGLE) ||
         ((first.traits | second.traits) & (BODY_BULLET | TRAIT_PICKY))) {
         passages_meet(world, &first, &second, NONE);
@@ -105,10 +105,10 @@ static void rows_meet(World *world, const Rows *rows_a, uint32_t a, const Rows *
     else meet_pieces(&(Meeting){world, &first, &second, .piece = &pieces[0]}, &pieces[1]);
 }
 
-static Aabb row_sensed_bounds(const Rows *rows, uint32_t row) {
+static Aabb row_sensed_bounds(const World *world, const Rows *rows, uint32_t row) {
     const bool swept = rows->traits[row] & BODY_BULLET;
-    return aabb_between(rows->extent[row], swept ? rows->start[row] : rows->position[row],
-                        rows->position[row]);
+    return aabb_between(row_extent(world, rows, row),
+                        swept ? rows->start[row] : rows->position[row], rows->position[row]);
 }
 
 static void sense_static(World *world, const Passage *passage, uint32_t shape) {
@@ -127,13 +127,13 @@ static void sense_statics(World *world, const Rows *rows) {
     if (world->statics.count == 0 || (rows->any_traits & wanted) != wanted) return;
     for (uint32_t row = 0; row < rows->count; row++) {
         if ((rows->traits[row] & wanted) != wanted) continue;
-        const Passage passage = passage_of(rows, row);
+        const Passage passage = passage_of(world, rows, row);
         if (room_has(rows, row, passage.from) && room_has(rows, row, passage.to)) {
             if (rows->walls[row] == ROOM_HOSTED) sense_static(world, &passage, rows->host[row]);
             continue;
         }
-        const Candidates found = candidates_find(world, &world->statics,
-                                                 row_sensed_bounds(rows, row), rows->filter[row]);
+        const Candidates found = candidates_find(
+            world, &world->statics, row_sensed_bounds(world, rows, row), rows->filter[row]);
         for (uint32_t i = 0; i < found.count; i++) sense_static(world, &passage, found.ids[i]);
     }
 }
@@ -143,7 +143,7 @@ static void sense_from_driven(World *world, const Rows *others) {
     for (uint32_t row = 0; row < driven->count; row++) {
         if (!traits_may_report(driven->traits[row], others->any_traits)) continue;
         const Aabb path =
-            aabb_between(driven->extent[row], driven->start[row], driven->position[row]);
+            aabb_between(row_extent(world, driven, row), driven->start[row], driven->position[row]);
         const Candidates found = candidates_find(
             world, &others->index, aabb_grow(path, others->slack), driven->filter[row]);
         for (uint32_t i = 0; i < found.count; i++)

@@ -143,7 +143,7 @@ shove_status shapes_make_room(World *world, uint32_t count, bool indexed) {
                       "the world would pass SHOVE_MAX_SHAPES shapes; destroy some first");
     const uint32_t needed = shapes->used_count + count;
     const uint32_t slots = needed > shapes->slot_count ? needed : shapes->slot_count;
-    const bool made = pool_make_room(shapes, &world->memory, count) &&
+    const bool made = pool_make_room(shapes, &world->memory, count) && frame_make_room(world) &&
                       (!indexed || index_reserve(&world->statics, &world->memory, slots));
     return made ? SHOVE_OK : world_out_of_memory(world);
 }

@@ -107,8 +107,8 @@ ALWAYS_INLINE Outcome move_by_host(Shortcuts *shortcuts, Rows *rows, uint32_t ro
     const bool needs_votes = filters_match(rows->filter[row], rows->index.any);
     TileMove move = {rows->position[row].x, rows->position[row].y, 0, 0};
     if (!tiles_suit(shortcuts, rows, row) ||
-        !tiles_slide(&shortcuts->tiles, &rows->extent[row], &rows->start[row], needs_votes,
-                     &move) ||
+        !tiles_slide(&shortcuts->tiles, row_frame(shortcuts->world, rows, row), &rows->start[row],
+                     needs_votes, &move) ||
         (move.pressed && move_press(shortcuts, rows, row, move.pressed,
                                     (Vec3){move.x, move.y, rows->position[row].z}) != MOVE_DONE))
         return MOVE_DECLINED;
@@ -173,10 +173,11 @@ bool shortcut_push(Shortcuts *shortcuts, uint32_t row, const Vec3 *to) {
         if (!room_has(rows, row, *from) || !room_has(rows, row, *to)) return false;
     }
     TileMove move = {to->x, to->y, 0, 0};
-    const bool clear =
-        rows->walls[row] != ROOM_HOSTED ||
-        (tiles_suit(shortcuts, rows, row) &&
-         tiles_slide(&shortcuts->tiles, &rows->extent[row], from, false, &move) && !move.pressed);
+    const bool clear = rows->walls[row] != ROOM_HOSTED ||
+                       (tiles_suit(shortcuts, rows, row) &&
+                        tiles_slide(&shortcuts->tiles, row_frame(shortcuts->world, rows, row), from,
+                                    false, &move) &&
+                        !move.pressed);
     if (clear) rows->position[row] = *to;
     return clear;
 }
@@ -208,7 +209,8 @@ bool shortcut_walk(Shortcuts *shortcuts, uint32_t row) {
         (driven_may_meet(world, filter) &&
          room_has_visitors(world, rows, row, &rows->position[row], &lowest)) ||
         !tiles_suit(shortcuts, rows, row) ||
-        !tiles_walk(&shortcuts->tiles, &rows->extent[row], &rows->position[row], lowest.y, &move) ||
+        !tiles_walk(&shortcuts->tiles, row_frame(shortcuts->world, rows, row), &rows->position[row],
+                    lowest.y, &move) ||
         !walk_is_plain(tuning, &move))
         return false;
     if (move.pressed && (rows->traits[row] & BODY_EVENTS)) {
@@ -227,6 +229,6 @@ bool shortcut_walk(Shortcuts *shortcuts, uint32_t row) {
     velocity_stop(&rows->velocity[row], move.pressed);
     /* It is indexed by the move that it meant to make. */
     if (move.y > maxf(from.y, to.y) || !vec3_equal(from, rows->start[row]))
-        rows_note_move(rows, row);
+        rows_note_move(world, rows, row);
     return true;
 }

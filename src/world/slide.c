@@ -199,7 +199,7 @@ static Vec3 slider_run(Slider *slider) {
 /* A short move gathers once for every way that it may be turned, so that the curves it meets stay
  * at hand until it has settled among them. */
 static void cover_all_turns(Mover *mover, Vec3 from, Vec3 target) {
-    const Aabb extent = mover->rows->extent[mover->row];
+    const Aabb extent = row_extent(mover->world, mover->rows, mover->row);
     const float length = vec3_length(vec3_sub(target, from));
     if (2 * length <= extent.max.x - extent.min.x)
         mover_cover(mover, aabb_grow(span_of(from, from), length));

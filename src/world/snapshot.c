@@ -127,6 +127,7 @@ static void state_copy(World *to, const World *from) {
     to->def = from->def;
     to->up = from->up;
     to->step_count = from->step_count;
+    to->spare_frame = from->spare_frame;
     to->statics_stamp = from->statics_stamp;
     to->rooms_are_stale = from->rooms_are_stale;
     to->least_radius = from->least_radius;
@@ -152,7 +153,7 @@ static void restore_statics(World *world) {
     const Stamp stamp = world->statics_stamp;
     const bool rooms_were_stale = world->rooms_are_stale;
     world->statics.mode = world->def.mode;
-    index_rebuild(&world->statics, &(IndexSource){0});
+    index_rebuild(&world->statics, 0);
     world->static_sensors = 0;
     for (uint32_t slot = 0; slot < world->bodies.slot_count; slot++) {
         const Body *body = body_at(world, slot);
@@ -165,7 +166,7 @@ static void restore_statics(World *world) {
 
 static void restore_rows(const World *world, Rows *rows) {
     rows->index.mode = world->def.mode;
-    rows_reindex(rows, step_margin(world));
+    rows_reindex(world, rows);
 }
 
 static void restore_contacts(Contacts *contacts) {

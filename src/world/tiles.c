@@ -57,14 +57,14 @@ static bool tile_axis_fit(TileAxis *axis, float low, float high, float farthest)
 }
 
 /* The doubt allows for a position up to twice as far out as the grid reaches. */
-ALWAYS_INLINE bool tiles_fit(Tiles *tiles, const Aabb *extent, const Vec3 *from) {
-    if (memcmp(&tiles->extent, extent, sizeof *extent) != 0) { /* NOLINT: equal bits suffice */
-        tiles->extent = *extent;
-        tiles->extent_fits =
-            tile_axis_fit(&tiles->x, extent->min.x, extent->max.x, tiles->farthest) &&
-            tile_axis_fit(&tiles->y, extent->min.y, extent->max.y, tiles->farthest);
+ALWAYS_INLINE bool tiles_fit(Tiles *tiles, const Form *box, const Vec3 *from) {
+    if (tiles->box != box) {
+        tiles->box = box;
+        tiles->box_fits =
+            tile_axis_fit(&tiles->x, box->core.min.x, box->core.max.x, tiles->farthest) &&
+            tile_axis_fit(&tiles->y, box->core.min.y, box->core.max.y, tiles->farthest);
     }
-    return tiles->extent_fits && fabsf(from->z) <= tiles->farthest;
+    return tiles->box_fits && fabsf(from->z) <= tiles->farthest;
 }
 
 ALWAYS_INLINE FixedRange fixed_at(const TileAxis *axis, float position) {
@@ -201,8 +201,8 @@ ALWAYS_INLINE uint32_t window_feel(const Window *window, const Tiles *tiles, con
 
 /* A cell that lies ahead on one axis, and alongside all the way on the other, is met face on. If
  * such cells account for all that is in the way, the order of meeting them is no matter. */
-bool tiles_slide(Tiles *tiles, const Aabb *extent, const Vec3 *from, bool feel, TileMove *move) {
-    if (!tiles_fit(tiles, extent, from)) return false;
+bool tiles_slide(Tiles *tiles, const Form *box, const Vec3 *from, bool feel, TileMove *move) {
+    if (!tiles_fit(tiles, box, from)) return false;
     const Course x = course_of(&tiles->x, from->x, move->x),
                  y = course_of(&tiles->y, from->y, move->y);
     Window window;
@@ -215,7 +215,7 @@ bool tiles_slide(Tiles *tiles, const Aabb *extent, const Vec3 *from, bool feel, 
         FixedRange along_y = fixed_grown(y.kept, -tiles->y.doubt);
         if (along_x.low < along_x.high && is_one_line(new_rows) &&
             window_has(&window, window_columns(&window, along_x), new_rows)) {
-            move->y = course_stop(&y, &tiles->y, extent->min.y, extent->max.y);
+            move->y = course_stop(&y, &tiles->y, box->core.min.y, box->core.max.y);
             move->pressed = course_vote(&y) << 2;
             rows = start_rows;
         }
@@ -228,7 +228,7 @@ bool tiles_slide(Tiles *tiles, const Aabb *extent, const Vec3 *from, bool feel, 
                 window_has(&window, start_columns, rows) ||
                 !window_has(&window, new_columns, window_rows(&window, along_y)))
                 return false;
-            move->x = course_stop(&x, &tiles->x, extent->min.x, extent->max.x);
+            move->x = course_stop(&x, &tiles->x, box->core.min.x, box->core.max.x);
             move->pressed |= course_vote(&x);
         }
     }
@@ -236,8 +236,8 @@ bool tiles_slide(Tiles *tiles, const Aabb *extent, const Vec3 *from, bool feel, 
     return move->touched != NONE;
 }
 
-bool tiles_walk(Tiles *tiles, const Aabb *extent, const Vec3 *from, float lowest, TileMove *move) {
-    if (!tiles_fit(tiles, extent, from)) return false;
+bool tiles_walk(Tiles *tiles, const Form *box, const Vec3 *from, float lowest, TileMove *move) {
+    if (!tiles_fit(tiles, box, from)) return false;
     Course x = course_of(&tiles->x, from->x, move->x);
     const Course y = course_of(&tiles->y, from->y, lowest);
     Window window;
@@ -251,7 +251,7 @@ bool tiles_walk(Tiles *tiles, const Aabb *extent, const Vec3 *from, float lowest
             !window_has(&window, new_columns,
                         window_rows(&window, fixed_grown(y.start, -tiles->y.doubt))))
             return false;
-        move->x = course_stop(&x, &tiles->x, extent->min.x, extent->max.x);
+        move->x = course_stop(&x, &tiles->x, box->core.min.x, box->core.max.x);
         move->pressed = course_vote(&x);
         x.end = fixed_at(&tiles->x, move->x);
     }
@@ -261,7 +261,7 @@ bool tiles_walk(Tiles *tiles, const Aabb *extent, const Vec3 *from, float lowest
             !window_has(&window, window_columns(&window, fixed_grown(x.end, -tiles->x.doubt)),
                         new_rows))
             return false;
-        move->y = course_stop(&y, &tiles->y, extent->min.y, extent->max.y);
+        move->y = course_stop(&y, &tiles->y, box->core.min.y, box->core.max.y);
         move->pressed |= course_vote(&y) << 2;
     }
     move->touched = window_feel(&window, tiles, move, false);

@@ -33,8 +33,8 @@ typedef struct Tiles {
     TileAxis x, y;
     float farthest; /* of its coordinates */
     Filter filter;
-    Aabb extent; /* of the last box that moved, which the next one probably shares */
-    bool extent_fits;
+    const Form *box; /* the last that moved, which the next body probably shares */
+    bool box_fits;
 } Tiles;
 
 /* Holds the target, and then the end. Faces are named by their votes. */
@@ -47,12 +47,12 @@ typedef struct TileMove {
 INTERNAL void tiles_open(Tiles *tiles, const World *world, uint32_t shape);
 
 /* As mover_slide() and, with `feel`, mover_feel(). False if it declines. */
-INTERNAL bool tiles_slide(Tiles *tiles, const Aabb *extent, const Vec3 *from, bool feel,
+INTERNAL bool tiles_slide(Tiles *tiles, const Form *box, const Vec3 *from, bool feel,
                           TileMove *move);
 
 /* The same for a character's walk with y down: along x, then along y to its target, or as far as
  * `lowest` if that brings it to ground. It feels for walls and ceilings. */
-INTERNAL bool tiles_walk(Tiles *tiles, const Aabb *extent, const Vec3 *from, float lowest,
+INTERNAL bool tiles_walk(Tiles *tiles, const Form *box, const Vec3 *from, float lowest,
                          TileMove *move);
 
 /* After either, the first cell that the box lies against at `place`, on the face with this vote. */

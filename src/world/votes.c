@@ -44,7 +44,8 @@ ALWAYS_INLINE Vec3 link_flush_place(const Pusher *pusher, const Link *link, uint
         return plane_between(pieces[side].convex, pieces[1 - side].convex, rows->position[other],
                              normal, position)
             .anchor;
-    const Aabb zone = zone_of(row_bounds(rows, other), rows->extent[own]);
+    const Aabb zone =
+        zone_of(row_bounds(pusher->world, rows, other), row_extent(pusher->world, rows, own));
     const Plane face = {normal, normal.x + normal.y + normal.z > 0 ? zone.max : zone.min};
     return plane_snap(face, vec3_along(position, normal, depth));
 }
@@ -53,7 +54,8 @@ ALWAYS_INLINE Vec3 link_flush_place(const Pusher *pusher, const Link *link, uint
 static void keep_within_radius(const Pusher *pusher, const Link *link, uint32_t side, Vec3 *to) {
     const uint32_t row = link->row[side];
     const BodyPiece *pieces = link_pieces(pusher->world, link);
-    const float radius = pieces ? pieces[side].convex->radius : row_radius(pusher->rows, row);
+    const float radius =
+        pieces ? pieces[side].convex->radius : row_radius(pusher->world, pusher->rows, row);
     const Vec3 anchor = pusher->anchors[row], move = vec3_sub(*to, anchor);
     const float most = maxf(radius, vec3_length(vec3_sub(pusher->rows->position[row], anchor)));
     const float length = vec3_length(move);

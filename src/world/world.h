@@ -124,7 +124,8 @@ struct shove_world {
     uint64_t step_count;
     Pool bodies, rests, extras, shapes;
     Heap heap;
-    Buffer tilemaps; /* a Store of shove_tile for each grid; an empty one is free */
+    Block spare_frame; /* for the next row that needs one of its own, which then cannot fail */
+    Buffer tilemaps;   /* a Store of shove_tile for each grid; an empty one is free */
     Rows dynamic;
     Rows driven;     /* kinematic bodies and characters */
     Buffer footings; /* Footing, found through the rows */
@@ -218,16 +219,38 @@ ALWAYS_INLINE const shove_surface *shape_surface(const World *world, const Shape
 }
 
 /* As it is simulated: turned with its body, about the body's position. */
-ALWAYS_INLINE const Form *shape_form(const World *world, const Shape *shape) {
+ALWAYS_INLINE Block shape_block(const World *world, const Shape *shape) {
     const Form *form = heap_at(&world->heap, shape->form);
-    if (form->kind == FORM_GRID || !shape->own.turned) return form;
-    return heap_at(&world->heap, shape->own.turned);
+    return !shape->own.turned || form->kind == FORM_GRID ? shape->form : shape->own.turned;
+}
+
+ALWAYS_INLINE const Form *shape_form(const World *world, const Shape *shape) {
+    return heap_at(&world->heap, shape_block(world, shape));
 }
 
 /* Null unless it is a grid. */
 ALWAYS_INLINE const shove_tile *shape_cells(const World *world, const Shape *shape) {
     if (shape_form(world, shape)->kind != FORM_GRID) return NULL;
     return ((const Store *)world->tilemaps.data)[shape->own.tilemap].bytes.data;
+}
+
+/* A form with the bounds of a row's active shapes, about its position. For most bodies it is that
+ * of their one shape, which they share. */
+ALWAYS_INLINE const Form *row_frame(const World *world, const Rows *rows, uint32_t row) {
+    return heap_at(&world->heap, rows->frame[row]);
+}
+
+ALWAYS_INLINE Aabb row_extent(const World *world, const Rows *rows, uint32_t row) {
+    return form_bounds(row_frame(world, rows, row));
+}
+
+ALWAYS_INLINE Aabb row_bounds(const World *world, const Rows *rows, uint32_t row) {
+    return aabb_shift(row_extent(world, rows, row), rows->position[row]);
+}
+
+/* Of a TRAIT_SIMPLE row: 0 for a box. */
+ALWAYS_INLINE float row_radius(const World *world, const Rows *rows, uint32_t row) {
+    return row_frame(world, rows, row)->radius;
 }
 
 ALWAYS_INLINE Filter filter_narrowed(Filter filter, const shove_surface *surface) {

@@ -141,6 +141,17 @@ void contacts_note(World *world, const Touch *touch) {
         contacts_record(world, &world->shape_contacts, &contact);
 }
 
+void contacts_note_rows(World *world, RowTouches *touches) {
+    for (uint32_t i = 0; i < touches->count; i++) {
+        const Vec3 normal = {touches->normal[0][i], touches->normal[1][i], touches->normal[2][i]};
+        Placed a, b;
+        row_place(world, &world->dynamic, touches->a[i], NONE, &a);
+        row_place(world, &world->dynamic, touches->b[i], NONE, &b);
+        contacts_note(world, &(Touch){&a, &b, normal, touches->depth[i], touches->speed[i], false});
+    }
+    touches->count = 0;
+}
+
 bool contacts_allow(World *world, const Touch *touch) {
     const shove_response response = contacts_ask(world, touch);
     if (response == SHOVE_DROP) return false;

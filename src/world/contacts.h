@@ -19,6 +19,18 @@ INTERNAL shove_response contacts_ask(const World *world, const Touch *touch);
 /* Records the touch if both bodies want events. */
 INTERNAL void contacts_note(World *world, const Touch *touch);
 
+enum { ROW_TOUCHES = 256 };
+
+/* Solid touches between dynamic rows that are TRAIT_SIMPLE, and still lie where they met. */
+typedef struct RowTouches {
+    uint32_t count;
+    uint32_t a[ROW_TOUCHES], b[ROW_TOUCHES];
+    float normal[3][ROW_TOUCHES], depth[ROW_TOUCHES], speed[ROW_TOUCHES];
+} RowTouches;
+
+/* As contacts_note() for each, and then empties the list. */
+INTERNAL void contacts_note_rows(World *world, RowTouches *touches);
+
 /* Asks the callback, and records a touch that it makes report-only. True if it should push. */
 INTERNAL bool contacts_allow(World *world, const Touch *touch);
 

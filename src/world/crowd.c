@@ -212,9 +212,10 @@ ALWAYS_INLINE uint32_t springs_begin(Crowd *crowd, bool uniform) {
     World *world = crowd->world;
     Rows *rows = &crowd->rows;
     const bool choosy = world->callback || (rows->any_traits & TRAIT_PICKY) ||
-                        !vec3_is_zero(world->up) || (rows->all_traits & TRAIT_PLAIN) == 0 ||
-                        (rows->any_traits & BODY_EVENTS);
+                        !vec3_is_zero(world->up) || (rows->all_traits & TRAIT_PLAIN) == 0;
     const bool large = rows->count > CACHED_ROWS;
+    RowTouches touches;
+    touches.count = 0;
     uint32_t front = 0, back = crowd->spring_count;
     for (uint32_t i = 0; i < crowd->spring_count; i++) {
         const Pair pair = crowd->overlapping[i];
@@ -237,13 +238,23 @@ ALWAYS_INLINE uint32_t springs_begin(Crowd *crowd, bool uniform) {
         if (fully) spring_begin_fully(world, spring, degree >= DEGREE_KNOTTED);
         float losses[2];
         if (!fully && clash.depth > TOLERANCE * world->def.pixel_size) {
-            if (choosy && clash_is_reported(world, &clash))
-                clash_note(world,
-                           &(Clash){{pair.a, pair.b}, NULL, clash.normal, .depth = clash.depth});
+            if (rows->any_traits & BODY_EVENTS) {
+                const uint32_t at = touches.count++;
+                touches.a[at] = pair.a;
+                touches.b[at] = pair.b;
+                touches.normal[0][at] = clash.normal.x;
+                touches.normal[1][at] = clash.normal.y;
+                touches.normal[2][at] = clash.normal.z;
+                touches.depth[at] = clash.depth;
+                touches.speed[at] = positive_part(vec3_dot(
+                    vec3_sub(rows->velocity[pair.b], rows->velocity[pair.a]), clash.normal));
+                if (touches.count == ROW_TOUCHES) contacts_note_rows(world, &touches);
+            }
             clash_stop(rows, &clash, losses);
         }
         spring->push = vec3_scale(clash.normal, positive_part(clash.depth) * spring->stiffness);
     }
+    contacts_note_rows(world, &touches);
     return front;
 }
 
@@ -297,23 +308,19 @@ ALWAYS_INLINE bool crowd_run(Crowd *crowd, const Pair *pairs, uint32_t count, bo
     return true;
 }
 
-/* The pushes knew no walls. Makes each doubtful move again from its anchor, by a radius at most. */
+/* The pushes knew no walls. Makes each move again from its anchor, by a radius at most. */
 static void crowd_confine(Pusher *pusher) {
     Rows *rows = pusher->rows;
-    const float reach = SAFE_SHARE * pusher->world->least_radius;
-    for (uint32_t first = 0; first < rows->count; first += ROOM_BLOCK) {
-        uint32_t doubts = rooms_in_doubt(pusher->world, pusher->anchors, first, ROOM_HOSTED, reach);
-        for (uint32_t row = first; doubts; row++, doubts >>= 1) {
-            if (!(doubts & 1) || vec3_equal(rows->position[row], pusher->anchors[row])) continue;
-            Vec3 to = rows->position[row];
-            const Vec3 move = vec3_sub(to, pusher->anchors[row]);
-            const float radius = row_radius(pusher->world, rows, row);
-            if (vec3_dot(move, move) > radius * radius)
-                to = vec3_along(pusher->anchors[row], move, radius / vec3_length(move));
-            rows->position[row] = pusher->anchors[row];
-            dynamic_push(&pusher->shortcuts, row, to);
-        }
+    const bool far = rows_largest_move(pusher->world, pusher->anchors) >
+                     SAFE_SHARE * pusher->world->least_radius;
+    for (uint32_t row = 0; far && row < rows->count; row++) {
+        const Vec3 move = vec3_sub(rows->position[row], pusher->anchors[row]);
+        const float radius = row_radius(pusher->world, rows, row);
+        if (vec3_dot(move, move) > radius * radius)
+            rows->position[row] =
+                vec3_along(pusher->anchors[row], move, radius / vec3_length(move));
     }
+    dynamic_slide_all(&pusher->shortcuts, pusher->anchors);
 }
 
 uint32_t crowd_ease(Pusher *pusher, const Pair *pairs, uint32_t count, Pair *lists) {

@@ -1,6 +1,7 @@
 /* Dynamic bodies against what they cannot move: in their own moves, and when others push them. */
+#include "world/immovables.h"
+
 #include "world/platforms.h"
-#include "world/push.h"
 #include "world/slide.h"
 #include "world/step.h"
 
@@ -57,4 +58,17 @@ void dynamic_slide(Shortcuts *shortcuts, uint32_t row, const Vec3 *to) {
     mover_open(&mover, world, rows, row, MEETS_CHARACTERS);
     mover_slide(&mover, rows->position[row], *to, &slide);
     rows->position[row] = slide.end;
+}
+
+void dynamic_slide_all(Shortcuts *shortcuts, const Vec3 *from) {
+    Rows *rows = &shortcuts->world->dynamic;
+    for (uint32_t first = 0; first < rows->count; first += ROOM_BLOCK) {
+        uint32_t doubts = rooms_in_doubt(shortcuts->world, from, first, ROOM_HOSTED, ENDLESS);
+        for (uint32_t row = first; doubts; row++, doubts >>= 1) {
+            if (!(doubts & 1)) continue;
+            const Vec3 to = rows->position[row];
+            rows->position[row] = from[row];
+            dynamic_push(shortcuts, row, to);
+        }
+    }
 }

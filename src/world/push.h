@@ -8,7 +8,7 @@
 
 #include "world/aligned.h"
 #include "world/clash.h"
-#include "world/shortcuts.h"
+#include "world/immovables.h"
 
 /* A soft pair. */
 typedef struct Spring {
@@ -74,17 +74,6 @@ typedef struct Pusher {
      * by the one under it before it can catch on the next. */
     bool later;
 } Pusher;
-
-/* immovables.c: moves a dynamic body towards `to`, as far as what it cannot move allows. */
-INTERNAL void dynamic_slide(Shortcuts *shortcuts, uint32_t row, const Vec3 *to);
-
-ALWAYS_INLINE void dynamic_push(Shortcuts *shortcuts, uint32_t row, Vec3 to) {
-    Rows *rows = &shortcuts->world->dynamic;
-    if (room_is_clear(shortcuts->world, rows, row, rows->position[row], to))
-        rows->position[row] = to;
-    else if (!vec3_equal(to, rows->position[row]))
-        dynamic_slide(shortcuts, row, &(Vec3){to.x, to.y, to.z});
-}
 
 /* crowd.c: eases the soft pairs apart, and returns how many others may push. They are left at the
  * start of `lists`, which has room for three times `count`. */

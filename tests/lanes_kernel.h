@@ -43,9 +43,27 @@ LANES_INLINE void LANES_NAME(apply_to_words)(const Operands *in, Results *out, s
     words_store(out->words[CHOSEN] + i, words_select(chosen, a, words_load(in->pairs + i)));
 }
 
+LANES_INLINE void LANES_NAME(apply_scattered)(const Operands *in, Results *out, size_t i) {
+    const float *from[LANE_COUNT];
+    float *to[LANE_COUNT];
+    uint32_t places[LANE_COUNT];
+    for (size_t lane = 0; lane < LANE_COUNT; lane++) {
+        places[lane] = in->pairs[i + lane] % SUMS;
+        from[lane] = in->a + places[lane];
+        to[lane] = out->sums + (size_t)3 * places[lane];
+    }
+    Lanes quad[4];
+    lanes_gather_quads(from, quad);
+    for (size_t k = 0; k < 4; k++) lanes_store(out->floats[GATHERED + k] + i, quad[k]);
+    lanes_store(out->floats[PLACE] + i, lanes_from_words(words_gather(places)));
+    lanes_load_triples(in->triples + 3 * i, 3, quad);
+    lanes_add_to_triples(to, quad);
+}
+
 LANES_FUNCTION void LANES_NAME(apply_all)(const Operands *in, Results *out) {
     for (size_t i = 0; i < COUNT; i += LANE_COUNT) {
         LANES_NAME(apply_to_floats)(in, out, i);
         LANES_NAME(apply_to_words)(in, out, i);
+        LANES_NAME(apply_scattered)(in, out, i);
     }
 }

@@ -5,6 +5,7 @@
 #include <fenv.h>
 
 enum { COUNT = 16384 }; /* enough for every outcome of eight lanes */
+enum { SUMS = 13 };     /* so few that lanes often add to the same one */
 enum {
     ADD,
     SUB,
@@ -23,6 +24,8 @@ enum {
     TRIPLE_X,
     TRIPLE_Y,
     TRIPLE_Z,
+    GATHERED,
+    PLACE = GATHERED + 4,
     FLOAT_RESULTS
 };
 enum { PACKED_PLACES, TRUNCATED, PRODUCT_PLUS, SHIFTED, CHOSEN, WORD_RESULTS };
@@ -36,6 +39,7 @@ typedef struct Results {
     float floats[FLOAT_RESULTS][COUNT];
     uint32_t words[WORD_RESULTS][COUNT];
     uint32_t packed;
+    float sums[3 * SUMS + 1];
 } Results;
 
 #define LANES_TEMPLATE "lanes_kernel.h"
@@ -91,6 +95,18 @@ static void check_words(const Operands *in, const Results *out) {
     }
 }
 
+static void check_scattered(const Operands *in, const Results *out) {
+    float sums[3 * SUMS + 1] = {0};
+    for (size_t i = 0; i < COUNT; i++) {
+        const size_t place = in->pairs[i] % SUMS;
+        assert_same_float(out->floats[PLACE][i], (float)place);
+        for (size_t k = 0; k < 4; k++)
+            assert_same_float(out->floats[GATHERED + k][i], in->a[place + k]);
+        for (size_t k = 0; k < 3; k++) sums[3 * place + k] += in->triples[3 * i + k];
+    }
+    assert_memory_equal(out->sums, sums, sizeof sums);
+}
+
 static void every_path_computes_what_plain_c_does(void **state) {
     (void)state;
     static Operands in;
@@ -108,6 +124,7 @@ static void every_path_computes_what_plain_c_does(void **state) {
         LANES_PICK(path, apply_all)(&in, &out);
         check_floats(&in, &out);
         check_words(&in, &out);
+        check_scattered(&in, &out);
     }
 }
 

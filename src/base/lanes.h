@@ -91,6 +91,9 @@ INTERNAL shove_simd simd_resolve(shove_simd path);
 
 #define lanes_load(...) LANES_NAME(lanes_load)(__VA_ARGS__)
 #define lanes_load_triples(...) LANES_NAME(lanes_load_triples)(__VA_ARGS__)
+#define lanes_gather_quads(...) LANES_NAME(lanes_gather_quads)(__VA_ARGS__)
+#define lanes_add_to_triples(...) LANES_NAME(lanes_add_to_triples)(__VA_ARGS__)
+#define lanes_from_words(...) LANES_NAME(lanes_from_words)(__VA_ARGS__)
 #define lanes_store(...) LANES_NAME(lanes_store)(__VA_ARGS__)
 #define lanes_pack(...) LANES_NAME(lanes_pack)(__VA_ARGS__)
 #define lanes_splat(...) LANES_NAME(lanes_splat)(__VA_ARGS__)
@@ -122,6 +125,7 @@ INTERNAL shove_simd simd_resolve(shove_simd path);
 
 #define words_load(...) LANES_NAME(words_load)(__VA_ARGS__)
 #define words_load_pairs(...) LANES_NAME(words_load_pairs)(__VA_ARGS__)
+#define words_gather(...) LANES_NAME(words_gather)(__VA_ARGS__)
 #define words_store(...) LANES_NAME(words_store)(__VA_ARGS__)
 #define words_pack(...) LANES_NAME(words_pack)(__VA_ARGS__)
 #define words_splat(...) LANES_NAME(words_splat)(__VA_ARGS__)

@@ -2,7 +2,7 @@
 #ifndef SHOVE_LANES_AVX2_H
 #define SHOVE_LANES_AVX2_H
 
-#include "base/lanes_pack.h"
+#include "base/lanes_sse2.h"
 
 #include <immintrin.h>
 
@@ -18,9 +18,18 @@ typedef __m256 Floats_avx2;
 typedef __m256i Uints_avx2;
 typedef __m256 Bools_avx2;
 
-AVX2_INLINE __m256 avx2_load_halves(const float *low, size_t apart) {
-    return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(low)),
-                                _mm_loadu_ps(low + apart), 1);
+AVX2_INLINE __m256 avx2_load_halves(const float *low, const float *high) {
+    return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(low)), _mm_loadu_ps(high), 1);
+}
+
+/* Each half on its own. */
+AVX2_INLINE void avx2_transpose(__m256 a, __m256 b, __m256 c, __m256 d, __m256 out[4]) {
+    const __m256 ab = _mm256_unpacklo_ps(a, b), cd = _mm256_unpacklo_ps(c, d);
+    const __m256 ab_high = _mm256_unpackhi_ps(a, b), cd_high = _mm256_unpackhi_ps(c, d);
+    out[0] = _mm256_shuffle_ps(ab, cd, 0x44);
+    out[1] = _mm256_shuffle_ps(ab, cd, 0xEE);
+    out[2] = _mm256_shuffle_ps(ab_high, cd_high, 0x44);
+    out[3] = _mm256_shuffle_ps(ab_high, cd_high, 0xEE);
 }
 
 AVX2_INLINE __m256 lanes_load_avx2(const float *from) { return _mm256_loadu_ps(from); }
@@ -117,22 +126,47 @@ AVX2_INLINE __m256i words_select_avx2(__m256 mask, __m256i yes, __m256i no) {
 AVX2_INLINE __m256i words_truncate_avx2(__m256 a) { return _mm256_cvttps_epi32(a); }
 
 AVX2_INLINE void words_load_pairs_avx2(const uint32_t *from, __m256i out[2]) {
-    const __m256 a = avx2_load_halves((const float *)from, 8);
-    const __m256 b = avx2_load_halves((const float *)from + 4, 8);
+    const __m256 a = avx2_load_halves((const float *)from, (const float *)from + 8);
+    const __m256 b = avx2_load_halves((const float *)from + 4, (const float *)from + 12);
     out[0] = _mm256_castps_si256(_mm256_shuffle_ps(a, b, 0x88));
     out[1] = _mm256_castps_si256(_mm256_shuffle_ps(a, b, 0xDD));
 }
 
 AVX2_INLINE void lanes_load_triples_avx2(const float *from, size_t stride, __m256 out[3]) {
-    const __m256 a = avx2_load_halves(from, 4 * stride),
-                 b = avx2_load_halves(from + stride, 4 * stride);
-    const __m256 c = avx2_load_halves(from + 2 * stride, 4 * stride);
-    const __m256 d = avx2_load_halves(from + 3 * stride, 4 * stride);
-    const __m256 ab = _mm256_unpacklo_ps(a, b), cd = _mm256_unpacklo_ps(c, d);
-    out[0] = _mm256_shuffle_ps(ab, cd, 0x44);
-    out[1] = _mm256_shuffle_ps(ab, cd, 0xEE);
-    out[2] = _mm256_shuffle_ps(_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d), 0x44);
+    __m256 quads[4];
+    avx2_transpose(avx2_load_halves(from, from + 4 * stride),
+                   avx2_load_halves(from + stride, from + 5 * stride),
+                   avx2_load_halves(from + 2 * stride, from + 6 * stride),
+                   avx2_load_halves(from + 3 * stride, from + 7 * stride), quads);
+    out[0] = quads[0];
+    out[1] = quads[1];
+    out[2] = quads[2];
 }
+
+AVX2_INLINE void lanes_gather_quads_avx2(const float *const from[8], __m256 out[4]) {
+    avx2_transpose(avx2_load_halves(from[0], from[4]), avx2_load_halves(from[1], from[5]),
+                   avx2_load_halves(from[2], from[6]), avx2_load_halves(from[3], from[7]), out);
+}
+
+AVX2_INLINE void lanes_add_to_triples_avx2(float *const to[8], const __m256 by[3]) {
+    __m256 each[4];
+    avx2_transpose(by[0], by[1], by[2], _mm256_set1_ps(-0.0f), each);
+    sse2_add_to(to[0], _mm256_castps256_ps128(each[0]));
+    sse2_add_to(to[1], _mm256_castps256_ps128(each[1]));
+    sse2_add_to(to[2], _mm256_castps256_ps128(each[2]));
+    sse2_add_to(to[3], _mm256_castps256_ps128(each[3]));
+    sse2_add_to(to[4], _mm256_extractf128_ps(each[0], 1));
+    sse2_add_to(to[5], _mm256_extractf128_ps(each[1], 1));
+    sse2_add_to(to[6], _mm256_extractf128_ps(each[2], 1));
+    sse2_add_to(to[7], _mm256_extractf128_ps(each[3], 1));
+}
+
+AVX2_INLINE __m256i words_gather_avx2(const uint32_t each[8]) {
+    return _mm256_setr_epi32((int)each[0], (int)each[1], (int)each[2], (int)each[3], (int)each[4],
+                             (int)each[5], (int)each[6], (int)each[7]);
+}
+
+AVX2_INLINE __m256 lanes_from_words_avx2(__m256i a) { return _mm256_cvtepi32_ps(a); }
 
 AVX2_INLINE uint32_t bits_count_avx2(uint32_t bits) { return (uint32_t)_mm_popcnt_u32(bits); }
 

@@ -14,6 +14,15 @@ typedef float32x4_t Floats_neon;
 typedef uint32x4_t Uints_neon;
 typedef uint32x4_t Bools_neon;
 
+ALWAYS_INLINE void neon_transpose(float32x4_t a, float32x4_t b, float32x4_t c, float32x4_t d,
+                                  float32x4_t out[4]) {
+    const float32x4x2_t ac = vzipq_f32(a, c), bd = vzipq_f32(b, d);
+    out[0] = vzip1q_f32(ac.val[0], bd.val[0]);
+    out[1] = vzip2q_f32(ac.val[0], bd.val[0]);
+    out[2] = vzip1q_f32(ac.val[1], bd.val[1]);
+    out[3] = vzip2q_f32(ac.val[1], bd.val[1]);
+}
+
 ALWAYS_INLINE float32x4_t lanes_load_neon(const float *from) { return vld1q_f32(from); }
 ALWAYS_INLINE void lanes_store_neon(float *to, float32x4_t a) { vst1q_f32(to, a); }
 ALWAYS_INLINE float32x4_t lanes_splat_neon(float a) { return vdupq_n_f32(a); }
@@ -111,12 +120,34 @@ ALWAYS_INLINE void words_load_pairs_neon(const uint32_t *from, uint32x4_t out[2]
 }
 
 ALWAYS_INLINE void lanes_load_triples_neon(const float *from, size_t stride, float32x4_t out[3]) {
-    const float32x4x2_t ac = vzipq_f32(vld1q_f32(from), vld1q_f32(from + 2 * stride));
-    const float32x4x2_t bd = vzipq_f32(vld1q_f32(from + stride), vld1q_f32(from + 3 * stride));
-    out[0] = vzip1q_f32(ac.val[0], bd.val[0]);
-    out[1] = vzip2q_f32(ac.val[0], bd.val[0]);
-    out[2] = vzip1q_f32(ac.val[1], bd.val[1]);
+    float32x4_t quads[4];
+    neon_transpose(vld1q_f32(from), vld1q_f32(from + stride), vld1q_f32(from + 2 * stride),
+                   vld1q_f32(from + 3 * stride), quads);
+    out[0] = quads[0];
+    out[1] = quads[1];
+    out[2] = quads[2];
 }
+
+ALWAYS_INLINE void lanes_gather_quads_neon(const float *const from[4], float32x4_t out[4]) {
+    neon_transpose(vld1q_f32(from[0]), vld1q_f32(from[1]), vld1q_f32(from[2]), vld1q_f32(from[3]),
+                   out);
+}
+
+/* Adding a negative zero changes no bit. */
+ALWAYS_INLINE void lanes_add_to_triples_neon(float *const to[4], const float32x4_t by[3]) {
+    float32x4_t each[4];
+    neon_transpose(by[0], by[1], by[2], vdupq_n_f32(-0.0f), each);
+    vst1q_f32(to[0], vaddq_f32(vld1q_f32(to[0]), each[0]));
+    vst1q_f32(to[1], vaddq_f32(vld1q_f32(to[1]), each[1]));
+    vst1q_f32(to[2], vaddq_f32(vld1q_f32(to[2]), each[2]));
+    vst1q_f32(to[3], vaddq_f32(vld1q_f32(to[3]), each[3]));
+}
+
+ALWAYS_INLINE uint32x4_t words_gather_neon(const uint32_t each[4]) {
+    return (uint32x4_t){each[0], each[1], each[2], each[3]};
+}
+
+ALWAYS_INLINE float32x4_t lanes_from_words_neon(uint32x4_t a) { return vcvtq_f32_u32(a); }
 
 ALWAYS_INLINE uint32_t bits_count_neon(uint32_t bits) {
     return (uint32_t)(0x4332322132212110u >> 4 * bits) & 7;

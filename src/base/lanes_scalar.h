@@ -94,6 +94,25 @@ ALWAYS_INLINE void lanes_load_triples_scalar(const float *from, size_t stride, f
     out[2] = from[2];
 }
 
+/* Splits the four floats at each lane's address. */
+ALWAYS_INLINE void lanes_gather_quads_scalar(const float *const from[1], float out[4]) {
+    memcpy(out, from[0], 4 * sizeof *out);
+}
+
+/* Adds x, y and z to the triple at each lane's address, lane after lane, so an address may repeat.
+ * The float after each triple may be written back as it was. */
+ALWAYS_INLINE void lanes_add_to_triples_scalar(float *const to[1], const float by[3]) {
+    to[0][0] += by[0];
+    to[0][1] += by[1];
+    to[0][2] += by[2];
+}
+
+/* As words_load(), for words that were fetched one by one: it does not wait on their stores. */
+ALWAYS_INLINE uint32_t words_gather_scalar(const uint32_t each[1]) { return each[0]; }
+
+/* `a` is below 2^24. */
+ALWAYS_INLINE float lanes_from_words_scalar(uint32_t a) { return (float)(int32_t)a; }
+
 /* The lanes that are true in a result of mask_bits(). */
 ALWAYS_INLINE uint32_t bits_count_scalar(uint32_t bits) { return bits; }
 

@@ -13,6 +13,15 @@ typedef __m128 Floats_sse2;
 typedef __m128i Uints_sse2;
 typedef __m128 Bools_sse2;
 
+ALWAYS_INLINE void sse2_transpose(__m128 a, __m128 b, __m128 c, __m128 d, __m128 out[4]) {
+    const __m128 ab = _mm_unpacklo_ps(a, b), cd = _mm_unpacklo_ps(c, d);
+    const __m128 ab_high = _mm_unpackhi_ps(a, b), cd_high = _mm_unpackhi_ps(c, d);
+    out[0] = _mm_shuffle_ps(ab, cd, 0x44);
+    out[1] = _mm_shuffle_ps(ab, cd, 0xEE);
+    out[2] = _mm_shuffle_ps(ab_high, cd_high, 0x44);
+    out[3] = _mm_shuffle_ps(ab_high, cd_high, 0xEE);
+}
+
 ALWAYS_INLINE __m128 lanes_load_sse2(const float *from) { return _mm_loadu_ps(from); }
 ALWAYS_INLINE void lanes_store_sse2(float *to, __m128 a) { _mm_storeu_ps(to, a); }
 ALWAYS_INLINE __m128 lanes_splat_sse2(float a) { return _mm_set1_ps(a); }
@@ -110,14 +119,38 @@ ALWAYS_INLINE void words_load_pairs_sse2(const uint32_t *from, __m128i out[2]) {
 }
 
 ALWAYS_INLINE void lanes_load_triples_sse2(const float *from, size_t stride, __m128 out[3]) {
-    const __m128 a = _mm_loadu_ps(from), b = _mm_loadu_ps(from + stride);
-    const __m128 c = _mm_loadu_ps(from + 2 * stride);
-    const __m128 d = _mm_loadu_ps(from + 3 * stride);
-    const __m128 ab = _mm_unpacklo_ps(a, b), cd = _mm_unpacklo_ps(c, d);
-    out[0] = _mm_shuffle_ps(ab, cd, 0x44);
-    out[1] = _mm_shuffle_ps(ab, cd, 0xEE);
-    out[2] = _mm_shuffle_ps(_mm_unpackhi_ps(a, b), _mm_unpackhi_ps(c, d), 0x44);
+    __m128 quads[4];
+    sse2_transpose(_mm_loadu_ps(from), _mm_loadu_ps(from + stride), _mm_loadu_ps(from + 2 * stride),
+                   _mm_loadu_ps(from + 3 * stride), quads);
+    out[0] = quads[0];
+    out[1] = quads[1];
+    out[2] = quads[2];
 }
+
+ALWAYS_INLINE void lanes_gather_quads_sse2(const float *const from[4], __m128 out[4]) {
+    sse2_transpose(_mm_loadu_ps(from[0]), _mm_loadu_ps(from[1]), _mm_loadu_ps(from[2]),
+                   _mm_loadu_ps(from[3]), out);
+}
+
+ALWAYS_INLINE void sse2_add_to(float *to, __m128 by) {
+    _mm_storeu_ps(to, _mm_add_ps(_mm_loadu_ps(to), by));
+}
+
+/* Adding a negative zero changes no bit. */
+ALWAYS_INLINE void lanes_add_to_triples_sse2(float *const to[4], const __m128 by[3]) {
+    __m128 each[4];
+    sse2_transpose(by[0], by[1], by[2], _mm_set1_ps(-0.0f), each);
+    sse2_add_to(to[0], each[0]);
+    sse2_add_to(to[1], each[1]);
+    sse2_add_to(to[2], each[2]);
+    sse2_add_to(to[3], each[3]);
+}
+
+ALWAYS_INLINE __m128i words_gather_sse2(const uint32_t each[4]) {
+    return _mm_setr_epi32((int)each[0], (int)each[1], (int)each[2], (int)each[3]);
+}
+
+ALWAYS_INLINE __m128 lanes_from_words_sse2(__m128i a) { return _mm_cvtepi32_ps(a); }
 
 ALWAYS_INLINE uint32_t bits_count_sse2(uint32_t bits) {
     return (uint32_t)(0x4332322132212110u >> 4 * bits) & 7;

@@ -2,6 +2,8 @@
  *
  * Each piece meets the plane of the contact in a patch: a point, a segment or a polygon. The answer
  * is the middle of b's patch, after it is cut down to a's. */
+#include "geometry/contact.h"
+
 #include "geometry/outline.h"
 #include "geometry/support.h"
 
@@ -170,16 +172,6 @@ static Vec3 contact_of_patches(const Convex *a, const Convex *b, Vec3 offset, Ve
     return wide3_narrow(wide3_along(across, frame.normal, height));
 }
 
-/* Along each axis, the middle of what two bounds share, or the end of b's that is nearest. */
-static Vec3 contact_between(Aabb a, Aabb b) {
-    const Vec3 sum = vec3_add(vec3_max(a.min, b.min), vec3_min(a.max, b.max));
-    return vec3_min(vec3_max(vec3_scale(sum, 0.5f), b.min), b.max);
-}
-
-static float contact_pick(float way, float low, float middle, float high) {
-    return way > 0 ? high : way < 0 ? low : middle;
-}
-
 static bool contact_is_ball(const Convex *convex) {
     const Vec3 size = vec3_sub(convex->core.max, convex->core.min);
     return convex->kind == FORM_BOX && convex->radius > 0 && size.x == 0 && size.y == 0 &&
@@ -196,17 +188,9 @@ static Vec3 contact_under_ball(const Convex *a, const Convex *b, Vec3 offset, Ve
 }
 
 Vec3 convex_contact_point(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal) {
-    Vec3 middle = contact_between(aabb_shift(a->core, offset), b->core);
-    if (convex_is_endless(a) && convex_is_endless(b)) middle.z = 0;
     if (convex_is_endless(a) || convex_is_endless(b)) normal.z = 0;
-    if (vec3_is_zero(normal)) return middle;
-    if (a->kind == FORM_BOX && b->kind == FORM_BOX) {
-        const Vec3 low = b->core.min, high = b->core.max;
-        const Vec3 on_core = {contact_pick(normal.x, low.x, middle.x, high.x),
-                              contact_pick(normal.y, low.y, middle.y, high.y),
-                              contact_pick(normal.z, low.z, middle.z, high.z)};
-        return vec3_along(on_core, normal, b->radius);
-    }
+    if ((a->kind == FORM_BOX && b->kind == FORM_BOX) || vec3_is_zero(normal))
+        return contact_of_boxes(a, b, offset, normal);
     if (!contact_is_ball(a) || convex_is_endless(a) != convex_is_endless(b))
         return contact_of_patches(a, b, offset, normal);
     return contact_under_ball(a, b, offset, normal);

@@ -18,10 +18,12 @@ typedef struct Demands {
 } Demands;
 
 static inline Body *body_edit(World *world, uint32_t body) {
+    edits_add(&world->edits, body);
     return pool_edit(&world->bodies, body);
 }
 
 static inline Shape *shape_edit(World *world, uint32_t shape) {
+    edits_add(&world->edits, shape_at(world, shape)->slot.link);
     return pool_edit(&world->shapes, shape);
 }
 

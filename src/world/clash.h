@@ -61,10 +61,7 @@ INTERNAL void clash_place(const World *world, const Clash *clash, Placed placed[
 INTERNAL bool clash_is_allowed(World *world, const Clash *clash);
 
 ALWAYS_INLINE bool clash_is_reported(const World *world, const Clash *clash) {
-    const Rows *rows = &world->dynamic;
-    const uint32_t a = clash->row[0], b = clash->row[1];
-    return (rows->traits[a] & rows->traits[b] & BODY_EVENTS) &&
-           tunings_report(world, rows->tuning[a], rows->tuning[b]);
+    return rows_report(world, clash->row[0], clash->row[1]);
 }
 
 INTERNAL void clash_note(World *world, const Clash *clash);

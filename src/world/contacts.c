@@ -1,6 +1,6 @@
 #include "world/contacts.h"
 
-enum { CONTACTS_FIRST_TABLE = 32 };
+#include "geometry/contact.h"
 
 Vec3 touch_point(const Touch *touch) {
     const Vec3 offset = vec3_sub(touch->a->origin, touch->b->origin);
@@ -9,8 +9,9 @@ Vec3 touch_point(const Touch *touch) {
                                          touch->normal));
 }
 
-ALWAYS_INLINE shove_contact touch_describe(const World *world, const Touch *touch) {
-    return (shove_contact){
+shove_response contacts_ask(const World *world, const Touch *touch) {
+    if (!world->callback) return SHOVE_PUSH;
+    const shove_contact contact = {
         .a = placed_part(world, touch->a),
         .b = placed_part(world, touch->b),
         .normal = touch->normal,
@@ -19,137 +20,63 @@ ALWAYS_INLINE shove_contact touch_describe(const World *world, const Touch *touc
         .speed = touch->speed,
         .sensor = touch->sensor,
     };
-}
-
-ALWAYS_INLINE shove_contact contact_reversed(const shove_contact *contact) {
-    shove_contact reversed = *contact;
-    reversed.a = contact->b;
-    reversed.b = contact->a;
-    reversed.normal = vec3_negate(contact->normal);
-    return reversed;
-}
-
-bool shove_contact_from(const shove_contact *contact, shove_body_id body, shove_contact *seen) {
-    if (!contact || (contact->a.body.bits != body.bits && contact->b.body.bits != body.bits))
-        return false;
-    if (seen) *seen = contact->a.body.bits == body.bits ? *contact : contact_reversed(contact);
-    return true;
-}
-
-shove_response contacts_ask(const World *world, const Touch *touch) {
-    if (!world->callback) return SHOVE_PUSH;
-    const shove_contact contact = touch_describe(world, touch);
     return world->callback(world->callback_context, world, &contact);
 }
 
-/* ---- The table ---- */
+/* ---- Any touch ---- */
 
-ALWAYS_INLINE uint64_t part_hash(const shove_part *part, bool by_shape) {
-    const uint64_t cell = (uint64_t)(uint32_t)part->row << 40 ^ (uint64_t)(uint32_t)part->column
-                                                                    << 20;
-    const uint64_t key =
-        (by_shape ? part->shape.bits + cell : part->body.bits) * 0x9E3779B97F4A7C15u;
-    return key ^ key >> 32;
-}
-
-ALWAYS_INLINE bool parts_equal(const shove_part *a, const shove_part *b, bool by_shape) {
-    if (!by_shape) return a->body.bits == b->body.bits;
-    return a->shape.bits == b->shape.bits && a->column == b->column && a->row == b->row;
-}
-
-/* The table's entry for this pair in either order, or the empty one where it belongs. */
-ALWAYS_INLINE uint32_t *contacts_entry(const Contacts *contacts, const shove_contact *pair) {
-    const bool by_shape = contacts->by_shape;
-    const uint32_t mask = BUFFER_COUNT(&contacts->table, uint32_t) - 1;
-    uint32_t *table = contacts->table.data;
-    uint32_t at = (uint32_t)(part_hash(&pair->a, by_shape) + part_hash(&pair->b, by_shape)) & mask;
-    for (; table[at] != NONE; at = (at + 1) & mask) {
-        const shove_contact *known = &((const Contact *)contacts->items.data)[table[at]].last;
-        if (parts_equal(&known->a, &pair->a, by_shape)
-                ? parts_equal(&known->b, &pair->b, by_shape)
-                : parts_equal(&known->a, &pair->b, by_shape) &&
-                      parts_equal(&known->b, &pair->a, by_shape))
-            break;
+/* Finds or adds the pair of two parts, and gives it those. Returns it if it wants the measure too.
+ * `current` is CONTACT_CURRENT or 0. */
+ALWAYS_INLINE Contact *contacts_claim(World *world, bool by_shape, const shove_part *a,
+                                      const shove_part *b, bool sensor, uint32_t current) {
+    Contacts *contacts = by_shape ? &world->shape_contacts : &world->body_contacts;
+    Contact touch;
+    touch_name(&touch, part_name(a, by_shape), part_name(b, by_shape), sensor);
+    uint32_t side, at = contacts_find(contacts, touch.key, a, b, by_shape, &side);
+    if (at == NONE) {
+        side = 0;
+        at = contacts_add(contacts, &world->memory, touch.key);
+        world->starved |= at == NONE;
     }
-    return &table[at];
+    if (at == NONE || !contact_wants(contact_at(contacts, at), &touch)) return NULL;
+    Contact *contact = contact_at(contacts, at);
+    const uint32_t high_first = side ^ ((touch.marks & CONTACT_HIGH_MOVES) != 0);
+    contact->marks =
+        (contact->marks & CONTACT_BEGUN) | touch.marks | current | high_first * CONTACT_HIGH_FIRST;
+    contact_parts(contacts, at)->of[side] = *a;
+    contact_parts(contacts, at)->of[1 - side] = *b;
+    return contact;
 }
 
-void contacts_rehash(Contacts *contacts) {
-    if (contacts->table.size == 0) return;
-    memset(contacts->table.data, 0xFF, contacts->table.size);
-    const Contact *items = contacts->items.data;
-    for (uint32_t i = 0; i < BUFFER_COUNT(&contacts->items, Contact); i++)
-        *contacts_entry(contacts, &items[i].last) = i;
+/* The same in each list that the two bodies want. False if no measure is wanted. */
+ALWAYS_INLINE bool contacts_claim_both(World *world, const shove_part *a, const shove_part *b,
+                                       bool sensor, Contact *claimed[2]) {
+    const Body *first = body_at(world, id_slot(a->body.bits));
+    const Body *second = body_at(world, id_slot(b->body.bits));
+    const bool by_shape = (first->flags | second->flags) & BODY_SHAPE_EVENTS;
+    claimed[0] = contacts_claim(world, false, a, b, sensor, by_shape ? 0u : CONTACT_CURRENT);
+    claimed[1] = by_shape ? contacts_claim(world, true, a, b, sensor, 0) : NULL;
+    return claimed[0] || claimed[1];
 }
 
-bool contacts_make_room(Contacts *contacts, Memory *memory, uint32_t count) {
-    if (!buffer_reserve_items(&contacts->items, memory, count, sizeof(Contact))) return false;
-    size_t entries = BUFFER_COUNT(&contacts->table, uint32_t);
-    if (entries >= (size_t)count * 4) return true;
-    for (entries = CONTACTS_FIRST_TABLE; entries < (size_t)count * 4;) entries *= 2;
-    if (!buffer_reserve(&contacts->table, memory, entries * sizeof(uint32_t))) return false;
-    contacts->table.size = entries * sizeof(uint32_t);
-    contacts_rehash(contacts);
-    return true;
+ALWAYS_INLINE void contacts_measure_both(Contact *const claimed[2], const Measure *measure) {
+    if (claimed[0]) claimed[0]->measure = *measure;
+    if (claimed[1]) claimed[1]->measure = *measure;
 }
 
-bool contacts_reserve(Contacts *contacts, Memory *memory, uint32_t count) {
-    return contacts_make_room(contacts, memory, count) &&
-           (contacts->events.size > 0 ||
-            buffer_reserve_items(&contacts->events, memory, count, sizeof(shove_event)));
-}
-
-void contacts_free(Contacts *contacts, Memory *memory) {
-    buffer_free(&contacts->items, memory);
-    buffer_free(&contacts->table, memory);
-    buffer_free(&contacts->events, memory);
-}
-
-/* ---- Noting and publishing ---- */
-
-/* A step's first touch describes the pair, unless a solid one follows a sensor's. A pair keeps the
- * order that it began with. */
-ALWAYS_INLINE void contacts_record(World *world, Contacts *contacts, const shove_contact *now) {
-    const uint32_t count = BUFFER_COUNT(&contacts->items, Contact);
-    const bool roomy = contacts->items.capacity - contacts->items.size >= sizeof(Contact) &&
-                       BUFFER_COUNT(&contacts->table, uint32_t) / 4 > count;
-    if (!roomy && !contacts_make_room(contacts, &world->memory, count + 1)) {
-        world->starved = true;
-        if (count == 0 || *contacts_entry(contacts, now) == NONE) return;
-    }
-    uint32_t *entry = contacts_entry(contacts, now);
-    Contact *items = contacts->items.data;
-    if (*entry == NONE) {
-        *entry = count;
-        items[count] = (Contact){*now, false, true};
-        contacts->items.size += sizeof(Contact);
-        return;
-    }
-    Contact *known = &items[*entry];
-    if (known->touched && (now->sensor || !known->last.sensor)) return;
-    known->last = known->last.a.body.bits == now->a.body.bits ? *now : contact_reversed(now);
-    known->touched = true;
+ALWAYS_INLINE bool bodies_report(const World *world, uint32_t a, uint32_t b) {
+    const Body *first = body_at(world, a), *second = body_at(world, b);
+    return (first->flags & second->flags & BODY_EVENTS) &&
+           tunings_report(world, first->tuning, second->tuning);
 }
 
 void contacts_note(World *world, const Touch *touch) {
-    const Body *a = body_at(world, touch->a->body), *b = body_at(world, touch->b->body);
-    if (!(a->flags & b->flags & BODY_EVENTS) || !tunings_report(world, a->tuning, b->tuning))
-        return;
-    const shove_contact contact = touch_describe(world, touch);
-    contacts_record(world, &world->body_contacts, &contact);
-    if ((a->flags | b->flags) & BODY_SHAPE_EVENTS)
-        contacts_record(world, &world->shape_contacts, &contact);
-}
-
-void contacts_note_rows(World *world, RowTouches *touches) {
-    for (uint32_t i = 0; i < touches->count; i++) {
-        const Vec3 normal = {touches->normal[0][i], touches->normal[1][i], touches->normal[2][i]};
-        Placed a, b;
-        row_place(world, &world->dynamic, touches->a[i], NONE, &a);
-        row_place(world, &world->dynamic, touches->b[i], NONE, &b);
-        contacts_note(world, &(Touch){&a, &b, normal, touches->depth[i], touches->speed[i], false});
-    }
-    touches->count = 0;
+    if (!bodies_report(world, touch->a->body, touch->b->body)) return;
+    const shove_part a = placed_part(world, touch->a), b = placed_part(world, touch->b);
+    Contact *claimed[2];
+    if (!contacts_claim_both(world, &a, &b, touch->sensor, claimed)) return;
+    contacts_measure_both(
+        claimed, &(Measure){touch->normal, touch_point(touch), touch->depth, touch->speed});
 }
 
 bool contacts_allow(World *world, const Touch *touch) {
@@ -162,41 +89,108 @@ bool contacts_allow(World *world, const Touch *touch) {
     return false;
 }
 
-void contacts_publish(World *world, Contacts *contacts) {
-    Contact *items = contacts->items.data;
-    const uint32_t before = BUFFER_COUNT(&contacts->items, Contact);
-    uint32_t count = before;
-    contacts->events.size = 0;
-    for (uint32_t i = 0; i < count;) {
-        Contact *contact = &items[i];
-        const shove_event_kind kind =
-            !contact->begun ? SHOVE_BEGIN : (contact->touched ? SHOVE_STAY : SHOVE_END);
-        if (kind != SHOVE_STAY || world->def.stay_events) {
-            shove_event *event = WORLD_PUSH(world, &contacts->events, shove_event);
-            if (!event) break; /* the rest wait for the next step */
-            *event = (shove_event){kind, contact->last};
-        }
-        if (kind == SHOVE_END) {
-            *contact = items[--count];
-        } else {
-            contact->begun = true;
-            contact->touched = false;
-            i++;
+/* ---- Touches between bodies of one piece ---- */
+
+void contacts_note_against(World *world, uint32_t body, const shove_part *other,
+                           const Measure *measure) {
+    const Contacts *contacts = &world->body_contacts;
+    Contact touch;
+    touch_name(&touch, body, id_slot(other->body.bits), false);
+    const uint32_t at =
+        contacts->room == 0 || world->edits.any
+            ? NONE
+            : contacts_find_current(contacts, *contacts_chain(contacts, touch.key), touch.key);
+    if (at != NONE) {
+        Contact *contact = contact_at(contacts, at);
+        if (!contact_wants(contact, &touch)) return;
+        contact_mark(contact, &touch);
+        contact->measure = *measure;
+        contact_parts(contacts, at)->of[1 - contact_mover(contact)] = *other;
+        return;
+    }
+    if (!bodies_report(world, body, id_slot(other->body.bits))) return;
+    const shove_part part = shape_part(world, body, body_at(world, body)->first_shape);
+    Contact *claimed[2];
+    contacts_claim_both(world, &part, other, false, claimed);
+    contacts_measure_both(claimed, measure);
+}
+
+/* Those that have no current contact: most of them begin one. */
+static void contacts_note_strangers(World *world, const Contact *const *touches, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        PREFETCH(shape_at(world, body_at(world, touch_side(touches[i], 0))->first_shape));
+        PREFETCH(shape_at(world, body_at(world, touch_side(touches[i], 1))->first_shape));
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t first = touch_side(touches[i], 0), second = touch_side(touches[i], 1);
+        if (!bodies_report(world, first, second)) continue;
+        const shove_part a = shape_part(world, first, body_at(world, first)->first_shape);
+        const shove_part b = shape_part(world, second, body_at(world, second)->first_shape);
+        Contact *claimed[2];
+        contacts_claim_both(world, &a, &b, touches[i]->marks & CONTACT_SENSOR, claimed);
+        contacts_measure_both(claimed, &touches[i]->measure);
+    }
+}
+
+/* Each pass asks for the memory that the next one needs. */
+void contacts_note_singles(World *world, Contact *touches, uint32_t count) {
+    const Contacts known = world->body_contacts; /* a copy, which no store can alias */
+    const Contact *strangers[ROW_TOUCHES];
+    uint32_t stranger_count = 0;
+    for (Contact *touch = touches; touch < touches + count; touch++) {
+        touch->next = known.room > 0 ? *contacts_chain(&known, touch->key) : NONE;
+        if (known.room == 0) continue;
+        const Contact *first = contact_at(&known, touch->next == NONE ? 0 : touch->next);
+        PREFETCH(first);
+        PREFETCH(&first->measure.speed);
+    }
+    for (const Contact *touch = touches; touch < touches + count; touch++) {
+        const uint32_t at = contacts_find_current(&known, touch->next, touch->key);
+        if (at == NONE) {
+            PREFETCH(body_at(world, touch_side(touch, 0)));
+            PREFETCH(body_at(world, touch_side(touch, 1)));
+            strangers[stranger_count++] = touch;
+        } else if (contact_wants(contact_at(&known, at), touch)) {
+            contact_mark(contact_at(&known, at), touch);
+            contact_at(&known, at)->measure = touch->measure;
         }
     }
-    contacts->items.size = count * sizeof(Contact);
-    if (count < before) contacts_rehash(contacts);
+    contacts_note_strangers(world, strangers, stranger_count);
 }
 
-static shove_events contacts_events(const Contacts *contacts) {
-    return (shove_events){contacts->events.data,
-                          (int32_t)BUFFER_COUNT(&contacts->events, shove_event)};
+/* Between two TRAIT_SIMPLE rows. `centered` says that both are round about their positions, and
+ * are alike in being discs or balls. */
+ALWAYS_INLINE Vec3 rows_contact_point(const World *world, uint32_t a, uint32_t b, Vec3 normal,
+                                      bool centered) {
+    const Rows *rows = &world->dynamic;
+    if (centered) return vec3_along(rows->position[b], normal, row_radius(world, rows, b));
+    const Vec3 offset = vec3_sub(rows->position[a], rows->position[b]);
+    return vec3_add(rows->position[b], contact_of_boxes(row_frame(world, rows, a),
+                                                        row_frame(world, rows, b), offset, normal));
 }
 
-shove_events shove_world_events(const shove_world *world) {
-    return world ? contacts_events(&world->body_contacts) : (shove_events){NULL, 0};
+ALWAYS_INLINE void row_touches_note(World *world, const RowTouches *touches, bool centered,
+                                    bool all_report) {
+    const Rows *rows = &world->dynamic;
+    Contact singles[ROW_TOUCHES], *single = singles;
+    for (uint32_t i = 0, count = touches->count; i < count; i++) {
+        const uint32_t a = touches->a[i], b = touches->b[i];
+        if (!all_report && !rows_report(world, a, b)) continue;
+        const Vec3 normal = {touches->normal[0][i], touches->normal[1][i], touches->normal[2][i]};
+        touch_name(single, rows->body[a], rows->body[b], false);
+        single++->measure = (Measure){normal, rows_contact_point(world, a, b, normal, centered),
+                                      touches->depth[i], touches->speed[i]};
+    }
+    contacts_note_singles(world, singles, (uint32_t)(single - singles));
 }
 
-shove_events shove_world_shape_events(const shove_world *world) {
-    return world ? contacts_events(&world->shape_contacts) : (shove_events){NULL, 0};
+void contacts_note_rows(World *world, RowTouches *touches) {
+    if (touches->count == 0) return;
+    const Rows *rows = &world->dynamic;
+    const bool centered = (rows->all_traits & TRAIT_CENTERED) && (rows->all_traits & TRAIT_ROUND);
+    const bool all_report = (rows->all_traits & BODY_EVENTS) && rows->one_tuning &&
+                            tunings_report(world, rows->tuning[0], rows->tuning[0]);
+    if (centered && all_report) row_touches_note(world, touches, true, true);
+    else row_touches_note(world, touches, centered, all_report);
+    touches->count = 0;
 }

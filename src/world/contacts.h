@@ -3,6 +3,7 @@
 #ifndef SHOVE_CONTACTS_H
 #define SHOVE_CONTACTS_H
 
+#include "world/contact_list.h"
 #include "world/placed.h"
 
 /* As shove_contact. The pieces are placed where they met. */
@@ -19,7 +20,21 @@ INTERNAL shove_response contacts_ask(const World *world, const Touch *touch);
 /* Records the touch if both bodies want events. */
 INTERNAL void contacts_note(World *world, const Touch *touch);
 
+/* The same for a solid touch whose `a` is a body of one piece. */
+INTERNAL void contacts_note_against(World *world, uint32_t body, const shove_part *other,
+                                    const Measure *measure);
+
 enum { ROW_TOUCHES = 256 };
+
+/* During a step: the same for up to ROW_TOUCHES touches between bodies of one piece each. */
+INTERNAL void contacts_note_singles(World *world, Contact *touches, uint32_t count);
+
+/* Whether two dynamic rows both want to hear of their contact. */
+ALWAYS_INLINE bool rows_report(const World *world, uint32_t a, uint32_t b) {
+    const Rows *rows = &world->dynamic;
+    return (rows->traits[a] & rows->traits[b] & BODY_EVENTS) &&
+           tunings_report(world, rows->tuning[a], rows->tuning[b]);
+}
 
 /* Solid touches between dynamic rows that are TRAIT_SIMPLE, and still lie where they met. */
 typedef struct RowTouches {
@@ -33,20 +48,6 @@ INTERNAL void contacts_note_rows(World *world, RowTouches *touches);
 
 /* Asks the callback, and records a touch that it makes report-only. True if it should push. */
 INTERNAL bool contacts_allow(World *world, const Touch *touch);
-
-/* Ends a step: turns what was noted since the last one into events. */
-INTERNAL void contacts_publish(World *world, Contacts *contacts);
-
-/* Makes room for this many contacts. Leaves the events alone, since the game may be reading them.
- */
-INTERNAL bool contacts_make_room(Contacts *contacts, Memory *memory, uint32_t count);
-
-/* Makes room for this many contacts and their events. */
-INTERNAL bool contacts_reserve(Contacts *contacts, Memory *memory, uint32_t count);
-
-/* Rebuilds the table from the items, for which there must be room. */
-INTERNAL void contacts_rehash(Contacts *contacts);
-INTERNAL void contacts_free(Contacts *contacts, Memory *memory);
 
 /* Where two pieces touch, in the world. */
 INTERNAL Vec3 touch_point(const Touch *touch);

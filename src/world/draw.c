@@ -4,6 +4,7 @@
  * ring, and a solid one is its faces or, where it is round, a few rings that show its form. */
 #include "base/trig.h"
 #include "geometry/composite.h"
+#include "world/contact_list.h"
 #include "world/query.h"
 
 /* A circle of 32 chords strays from the true one by under 0.5% of its radius. */
@@ -190,10 +191,10 @@ static void draw_body(const World *world, const shove_draw *draw, uint32_t slot,
 }
 
 static void draw_contacts(const World *world, const shove_draw *draw, Aabb view) {
-    const Contact *contacts = world->body_contacts.items.data;
-    for (uint32_t i = 0; i < BUFFER_COUNT(&world->body_contacts.items, Contact); i++) {
-        const shove_contact *last = &contacts[i].last;
-        if (contacts[i].begun && aabb_meets(view, (Aabb){last->point, last->point}))
+    for (uint32_t i = 0; i < contacts_count(&world->body_contacts); i++) {
+        const SavedContact contact = contact_to_save(&world->body_contacts, i);
+        const shove_contact *last = &contact.last;
+        if (contact.begun && aabb_meets(view, (Aabb){last->point, last->point}))
             draw->contact(draw->context, last->point, last->normal);
     }
 }

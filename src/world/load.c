@@ -234,18 +234,18 @@ static shove_status load_groups(Loading *loading) {
 }
 
 /* Their ids are only ever compared and reported, and may well be stale. */
-static shove_status load_contact_list(Loading *loading, Buffer *items) {
+static shove_status load_contact_list(Loading *loading, Contacts *contacts) {
     for (uint32_t left = codec_count(&loading->codec, 0, SAVED_CONTACT_SIZE); left > 0; left--) {
-        Contact contact = {0};
+        SavedContact contact = {0};
         codec_contact(&loading->codec, &contact);
-        TRY(load_append(loading, items, &contact, sizeof contact));
+        TRY(contacts_add_saved(contacts, &loading->world.memory, &contact));
     }
     return SHOVE_OK;
 }
 
 static shove_status load_contacts(Loading *loading) {
-    TRY(load_contact_list(loading, &loading->world.body_contacts.items));
-    return load_contact_list(loading, &loading->world.shape_contacts.items);
+    TRY(load_contact_list(loading, &loading->world.body_contacts));
+    return load_contact_list(loading, &loading->world.shape_contacts);
 }
 
 static shove_status load_marker(Loading *loading) {

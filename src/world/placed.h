@@ -65,6 +65,18 @@ ALWAYS_INLINE shove_part placed_part(const World *world, const Placed *placed) {
     };
 }
 
+/* A shape of a body, with no cell. */
+ALWAYS_INLINE shove_part shape_part(const World *world, uint32_t body, uint32_t shape) {
+    return (shove_part){
+        .body = body_id(world, body),
+        .shape = shape_id(world, shape),
+        .user = body_at(world, body)->user,
+        .tag = shape_surface(world, shape_at(world, shape))->tag,
+        .column = -1,
+        .row = -1,
+    };
+}
+
 /* Whether it is solid from some sides only. */
 ALWAYS_INLINE bool placed_is_one_way(const Placed *placed) {
     const shove_surface *tile = placed->piece.surface;

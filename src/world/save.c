@@ -147,9 +147,9 @@ static void save_groups(Codec *codec, const Buffer *groups) {
 }
 
 static void save_contacts(Codec *codec, const Contacts *contacts) {
-    const uint32_t count = codec_u32(codec, BUFFER_COUNT(&contacts->items, Contact));
+    const uint32_t count = codec_u32(codec, contacts_count(contacts));
     for (uint32_t i = 0; i < count; i++) {
-        Contact contact = ((const Contact *)contacts->items.data)[i];
+        SavedContact contact = contact_to_save(contacts, i);
         codec_contact(codec, &contact);
     }
 }

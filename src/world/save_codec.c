@@ -234,7 +234,7 @@ static void codec_part(Codec *codec, shove_part *part) {
     part->tile = (shove_tile)codec_up_to(codec, part->tile, UINT16_MAX);
 }
 
-void codec_contact(Codec *codec, Contact *contact) {
+void codec_contact(Codec *codec, SavedContact *contact) {
     shove_contact *last = &contact->last;
     codec_part(codec, &last->a);
     codec_part(codec, &last->b);

@@ -6,7 +6,7 @@
 #ifndef SHOVE_SAVE_CODEC_H
 #define SHOVE_SAVE_CODEC_H
 
-#include "world/world.h"
+#include "world/contact_list.h"
 
 /* A transfer that takes the file for text spoils the last three bytes. */
 #define SAVE_MAGIC "SHOVE\r\n\x1A"
@@ -63,7 +63,7 @@ INTERNAL void codec_settings(Codec *codec, shove_world_def *def);
 INTERNAL void codec_tuning(Codec *codec, shove_body_def *def);
 INTERNAL void codec_body(Codec *codec, SavedBody *body);
 INTERNAL void codec_surface(Codec *codec, shove_surface *surface);
-INTERNAL void codec_contact(Codec *codec, Contact *contact);
+INTERNAL void codec_contact(Codec *codec, SavedContact *contact);
 INTERNAL void codec_marker(Codec *codec, shove_marker *marker); /* less its properties */
 INTERNAL void codec_property(Codec *codec, shove_property *property);
 

@@ -1,7 +1,7 @@
 #include "world/snapshot.h"
 
 #include "world/body.h"
-#include "world/contacts.h"
+#include "world/contact_list.h"
 #include "world/markers.h"
 #include "world/step.h"
 
@@ -50,6 +50,11 @@ static bool tilemaps_make_room(World *to, const World *from) {
     return true;
 }
 
+static bool contacts_make_room_to_copy(Contacts *to, const Contacts *from, Memory *memory) {
+    return buffer_reserve(&to->items, memory, from->items.size) &&
+           buffer_reserve(&to->parts, memory, from->parts.size);
+}
+
 static bool state_make_room(World *to, const World *from) {
     Memory *memory = &to->memory;
 #define STORE_HAS_ROOM(name) store_make_room(&to->name, &from->name, memory) &&
@@ -57,8 +62,8 @@ static bool state_make_room(World *to, const World *from) {
            rows_reserve_columns(&to->dynamic, memory, from->dynamic.count) &&
            rows_reserve_columns(&to->driven, memory, from->driven.count) &&
            buffer_reserve(&to->footings, memory, from->footings.size) &&
-           buffer_reserve(&to->body_contacts.items, memory, from->body_contacts.items.size) &&
-           buffer_reserve(&to->shape_contacts.items, memory, from->shape_contacts.items.size);
+           contacts_make_room_to_copy(&to->body_contacts, &from->body_contacts, memory) &&
+           contacts_make_room_to_copy(&to->shape_contacts, &from->shape_contacts, memory);
 }
 
 /* Every shape of a static body has room in the index, even while it is inactive or disabled. */
@@ -78,10 +83,8 @@ static bool derived_make_room(World *to, const World *from) {
             index_reserve(&to->statics, memory, static_slots_needed(from))) &&
            rows_reserve(&to->dynamic, memory, from->dynamic.count) &&
            rows_reserve(&to->driven, memory, from->driven.count) &&
-           contacts_make_room(&to->body_contacts, memory,
-                              BUFFER_COUNT(&from->body_contacts.items, Contact)) &&
-           contacts_make_room(&to->shape_contacts, memory,
-                              BUFFER_COUNT(&from->shape_contacts.items, Contact)) &&
+           contacts_make_room(&to->body_contacts, memory, contacts_count(&from->body_contacts)) &&
+           contacts_make_room(&to->shape_contacts, memory, contacts_count(&from->shape_contacts)) &&
            buffer_reserve(&to->listed_markers, memory, from->markers.bytes.size);
 }
 
@@ -90,6 +93,11 @@ static bool derived_make_room(World *to, const World *from) {
 static void state_copy_buffer(Buffer *to, const Buffer *from) {
     if (from->size > 0) memcpy(to->data, from->data, from->size);
     to->size = from->size;
+}
+
+static void state_copy_contacts(Contacts *to, const Contacts *from) {
+    state_copy_buffer(&to->items, &from->items);
+    state_copy_buffer(&to->parts, &from->parts);
 }
 
 static void state_copy_rows(Rows *to, const Rows *from) {
@@ -132,6 +140,7 @@ static void state_copy(World *to, const World *from) {
     to->rooms_are_stale = from->rooms_are_stale;
     to->least_radius = from->least_radius;
     to->greatest_radius = from->greatest_radius;
+    to->edits = from->edits;
     state_copy_pool(&to->bodies, &from->bodies);
     state_copy_pool(&to->rests, &from->rests);
     state_copy_pool(&to->extras, &from->extras);
@@ -141,8 +150,8 @@ static void state_copy(World *to, const World *from) {
     state_copy_rows(&to->dynamic, &from->dynamic);
     state_copy_rows(&to->driven, &from->driven);
     state_copy_buffer(&to->footings, &from->footings);
-    state_copy_buffer(&to->body_contacts.items, &from->body_contacts.items);
-    state_copy_buffer(&to->shape_contacts.items, &from->shape_contacts.items);
+    state_copy_contacts(&to->body_contacts, &from->body_contacts);
+    state_copy_contacts(&to->shape_contacts, &from->shape_contacts);
     store_copy(&to->groups, &from->groups);
     store_copy(&to->markers, &from->markers);
 }

@@ -61,6 +61,7 @@ shove_status shove_world_step(shove_world *world) {
     world->stats = (shove_stats){0};
     double before = world->timer ? world->timer(world->timer_context) : 0;
     index_tidy(&world->statics);
+    contacts_review(world);
     for (uint32_t phase = 0; phase < SHOVE_PHASE_COUNT; phase++) {
         phases[phase](world);
         const double after = world->timer ? world->timer(world->timer_context) : 0;

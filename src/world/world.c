@@ -162,7 +162,7 @@ shove_status shove_world_stats(const shove_world *world, shove_stats *stats) {
     stats->steps = world->step_count;
     stats->bodies = (int32_t)world->bodies.used_count;
     stats->shapes = (int32_t)world->shapes.used_count;
-    stats->contacts = (int32_t)BUFFER_COUNT(&world->body_contacts.items, Contact);
+    stats->contacts = (int32_t)contacts_count(&world->body_contacts);
     stats->bytes = world->memory.bytes;
     return SHOVE_OK;
 }

@@ -78,19 +78,32 @@ typedef struct Shape {
     } own;
 } Shape;
 
-/* A pair of bodies, or of shapes, in contact. */
-typedef struct Contact {
-    shove_contact last;
-    bool begun;   /* its begin has been reported */
-    bool touched; /* since the last step's events */
-} Contact;
-
+/* Pairs of bodies, or of shapes, in contact: see contact_list.h. */
 typedef struct Contacts {
-    Buffer items;  /* Contact */
-    Buffer table;  /* an open hash of indices into `items`; can be rebuilt from them */
-    Buffer events; /* shove_event, of the last step */
+    Buffer items, parts; /* a Contact and its Parts for each */
+    Buffer table;        /* the first item of each chain; can be rebuilt from them */
+    Buffer events;       /* shove_event, of the last step */
+    uint32_t room;       /* how many pairs the first three surely hold */
     bool by_shape;
 } Contacts;
+
+/* At least the bodies whose own or shapes' records were written since the last step began. Slots
+ * share bits, so that it needs no memory. */
+enum { EDIT_WORDS = 128 };
+
+typedef struct Edits {
+    uint64_t bits[EDIT_WORDS];
+    bool any;
+} Edits;
+
+ALWAYS_INLINE void edits_add(Edits *edits, uint32_t body) {
+    edits->bits[body / 64 % EDIT_WORDS] |= (uint64_t)1 << body % 64;
+    edits->any = true;
+}
+
+ALWAYS_INLINE uint32_t edits_have(const Edits *edits, uint32_t body) {
+    return (uint32_t)(edits->bits[body / 64 % EDIT_WORDS] >> body % 64) & 1;
+}
 
 typedef struct Group {
     char name[SHOVE_MAX_GROUP_NAME + 1];
@@ -142,6 +155,7 @@ struct shove_world {
     float greatest_radius;   /* and no less */
     bool rooms_are_stale;    /* they have changed since the rows' rooms were measured */
     Buffer listed_markers;
+    Edits edits;
 
     /* The world's own, which no restore or load changes. */
     Memory memory;

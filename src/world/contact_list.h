@@ -1,0 +1,172 @@
+/* The pairs that are in contact, and the events that they make.
+ *
+ * A pair has two records. Its Parts say who touched, and seldom change. Its Contact is the little
+ * that each step writes anew, and is found by a key through a table of chains. While a contact is
+ * CONTACT_CURRENT, a touch between the same two bodies of one piece each is sure to have the same
+ * Parts, so it looks up neither them nor the bodies.
+ *
+ * Events come in the order of the list, which is state. The table and CONTACT_CURRENT are not. */
+#ifndef SHOVE_CONTACT_LIST_H
+#define SHOVE_CONTACT_LIST_H
+
+#include "world/world.h"
+
+/* As in shove_contact. */
+typedef struct Measure {
+    Vec3 normal, point;
+    float depth, speed;
+} Measure;
+
+typedef enum ContactMark {
+    CONTACT_BEGUN = 1 << 0,   /* its begin has been reported */
+    CONTACT_TOUCHED = 1 << 1, /* since the last step's events */
+    CONTACT_SENSOR = 1 << 2,
+    CONTACT_CURRENT = 1 << 3,    /* neither body was edited since, or wants shape events */
+    CONTACT_HIGH_FIRST = 1 << 4, /* the first of its Parts has the key's higher name */
+    CONTACT_HIGH_MOVES = 1 << 5, /* the normal is the way that the one with that name must move */
+    CONTACT_OF_TOUCH = CONTACT_TOUCHED | CONTACT_SENSOR | CONTACT_HIGH_MOVES
+} ContactMark;
+
+/* A pair in the list, or a touch that is on its way there. */
+typedef struct Contact {
+    uint64_t key;  /* the names of the two, the lower one in the low half; a body's is its slot */
+    uint32_t next; /* in its chain, or NONE */
+    uint32_t marks;
+    Measure measure;
+} Contact;
+
+/* In the order that the pair began with. */
+typedef struct Parts {
+    shove_part of[2];
+} Parts;
+
+/* All that is state of a pair. */
+typedef struct SavedContact {
+    shove_contact last;
+    bool begun, touched;
+} SavedContact;
+
+ALWAYS_INLINE uint32_t contacts_count(const Contacts *contacts) {
+    return BUFFER_COUNT(&contacts->items, Contact);
+}
+
+ALWAYS_INLINE Contact *contact_at(const Contacts *contacts, uint32_t index) {
+    return (Contact *)contacts->items.data + index;
+}
+
+ALWAYS_INLINE Parts *contact_parts(const Contacts *contacts, uint32_t index) {
+    return (Parts *)contacts->parts.data + index;
+}
+
+/* ---- Touches ---- */
+
+/* Fills in all but the measure, for a touch whose normal is the way that `a` must move. */
+ALWAYS_INLINE void touch_name(Contact *touch, uint32_t a, uint32_t b, bool sensor) {
+    const uint32_t low = a < b ? a : b;
+    touch->key = (uint64_t)(a ^ b ^ low) << 32 | low;
+    touch->marks = CONTACT_TOUCHED | (uint32_t)sensor * CONTACT_SENSOR |
+                   (uint32_t)(a > b) * CONTACT_HIGH_MOVES;
+}
+
+/* The name of its `a`, with side 0, or of its `b`. */
+ALWAYS_INLINE uint32_t touch_side(const Contact *touch, uint32_t side) {
+    const uint32_t high = side ^ ((touch->marks & CONTACT_HIGH_MOVES) != 0);
+    return (uint32_t)(touch->key >> 32 * high);
+}
+
+/* A step's first touch describes the pair, unless a solid one follows a sensor's. */
+ALWAYS_INLINE bool contact_wants(const Contact *contact, const Contact *touch) {
+    return !(contact->marks & CONTACT_TOUCHED) || (contact->marks & ~touch->marks & CONTACT_SENSOR);
+}
+
+ALWAYS_INLINE void contact_mark(Contact *contact, const Contact *touch) {
+    contact->marks = (contact->marks & ~(uint32_t)CONTACT_OF_TOUCH) | touch->marks;
+}
+
+/* Which of its Parts was the last touch's `a`. */
+ALWAYS_INLINE uint32_t contact_mover(const Contact *contact) {
+    return !(contact->marks & CONTACT_HIGH_FIRST) != !(contact->marks & CONTACT_HIGH_MOVES);
+}
+
+/* ---- Finding ---- */
+
+/* The list must have some room. The higher name is not mixed, so that bodies which were made one
+ * after another, and stand on one level, have their chains side by side. */
+ALWAYS_INLINE uint32_t *contacts_chain(const Contacts *contacts, uint64_t key) {
+    const uint64_t mixed = (uint32_t)key * UINT64_C(0x9E3779B97F4A7C15);
+    const size_t mask = contacts->table.size / sizeof(uint32_t) - 1;
+    return (uint32_t *)contacts->table.data + ((size_t)((mixed >> 32) + (key >> 32)) & mask);
+}
+
+/* The CONTACT_CURRENT pair with this key, from `at` on in its chain; or NONE. */
+ALWAYS_INLINE uint32_t contacts_find_current(const Contacts *contacts, uint32_t at, uint64_t key) {
+    while (at != NONE && contact_at(contacts, at)->key != key) at = contact_at(contacts, at)->next;
+    return at != NONE && (contact_at(contacts, at)->marks & CONTACT_CURRENT) ? at : NONE;
+}
+
+ALWAYS_INLINE uint32_t part_name(const shove_part *part, bool by_shape) {
+    if (!by_shape) return id_slot(part->body.bits);
+    return id_slot(part->shape.bits) + (uint32_t)part->column * 0x9E3779B9u +
+           (uint32_t)part->row * 0x85EBCA6Bu;
+}
+
+ALWAYS_INLINE bool parts_equal(const shove_part *a, const shove_part *b, bool by_shape) {
+    if (!by_shape) return a->body.bits == b->body.bits;
+    return a->shape.bits == b->shape.bits && a->column == b->column && a->row == b->row;
+}
+
+/* The pair with this key and these parts, or NONE. `*side` gets which of its Parts is `a`. */
+ALWAYS_INLINE uint32_t contacts_find(const Contacts *contacts, uint64_t key, const shove_part *a,
+                                     const shove_part *b, bool by_shape, uint32_t *side) {
+    uint32_t at = contacts->room > 0 ? *contacts_chain(contacts, key) : NONE;
+    for (; at != NONE; at = contact_at(contacts, at)->next) {
+        if (contact_at(contacts, at)->key != key) continue;
+        const shove_part *known = contact_parts(contacts, at)->of;
+        *side = !parts_equal(&known[0], a, by_shape);
+        if (parts_equal(&known[*side], a, by_shape) && parts_equal(&known[1 - *side], b, by_shape))
+            break;
+    }
+    return at;
+}
+
+/* ---- Changing ---- */
+
+/* Makes room for this many contacts. Leaves the events alone: the game may be reading them. */
+INTERNAL bool contacts_make_room(Contacts *contacts, Memory *memory, uint32_t count);
+
+/* Adds a pair with no marks, measure or parts, and returns it; or NONE if memory is refused. */
+ALWAYS_INLINE uint32_t contacts_add(Contacts *contacts, Memory *memory, uint64_t key) {
+    const uint32_t at = contacts_count(contacts);
+    if (at == contacts->room && !contacts_make_room(contacts, memory, at + 1)) return NONE;
+    uint32_t *chain = contacts_chain(contacts, key);
+    Contact *contact = contact_at(contacts, at);
+    contact->key = key;
+    contact->next = *chain;
+    contact->marks = 0;
+    *chain = at;
+    contacts->items.size += sizeof(Contact);
+    contacts->parts.size += sizeof(Parts);
+    return at;
+}
+
+/* Begins a step: the contacts of bodies that were edited stop being CONTACT_CURRENT. Until then
+ * that mark cannot be trusted. */
+INTERNAL void contacts_review(World *world);
+
+/* Ends a step: turns what was noted since the last one into events. */
+INTERNAL void contacts_publish(World *world, Contacts *contacts);
+
+/* Makes room for this many contacts and their events. */
+INTERNAL bool contacts_reserve(Contacts *contacts, Memory *memory, uint32_t count);
+
+/* Rebuilds the table from the items, for which there must be room. */
+INTERNAL void contacts_rehash(Contacts *contacts);
+INTERNAL void contacts_free(Contacts *contacts, Memory *memory);
+
+INTERNAL SavedContact contact_to_save(const Contacts *contacts, uint32_t index);
+
+/* Gives SHOVE_ERROR_FORMAT if the pair is there already, or SHOVE_ERROR_MEMORY. */
+INTERNAL shove_status contacts_add_saved(Contacts *contacts, Memory *memory,
+                                         const SavedContact *saved);
+
+#endif

@@ -60,10 +60,22 @@ LANES_INLINE void LANES_NAME(apply_scattered)(const Operands *in, Results *out, 
     lanes_add_to_triples(to, quad);
 }
 
+LANES_INLINE void LANES_NAME(apply_to_bits)(const Operands *in, Results *out, size_t i) {
+    const uint32_t *from[LANE_COUNT];
+    for (size_t lane = 0; lane < LANE_COUNT; lane++)
+        from[lane] = in->pairs + (i + lane) * 7 % COUNT;
+    Words quad[4];
+    words_gather_quads(from, quad);
+    words_store(out->words[DIFFERENCE] + i, words_sub(quad[0], quad[1]));
+    words_store(out->words[CLEARED] + i, words_and_not(quad[2], words_bit(quad[3])));
+    words_store(out->words[WIDENED] + i, words_load_bytes((const uint8_t *)in->pairs + i));
+}
+
 LANES_FUNCTION void LANES_NAME(apply_all)(const Operands *in, Results *out) {
     for (size_t i = 0; i < COUNT; i += LANE_COUNT) {
         LANES_NAME(apply_to_floats)(in, out, i);
         LANES_NAME(apply_to_words)(in, out, i);
+        LANES_NAME(apply_to_bits)(in, out, i);
         LANES_NAME(apply_scattered)(in, out, i);
     }
 }

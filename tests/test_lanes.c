@@ -28,7 +28,17 @@ enum {
     PLACE = GATHERED + 4,
     FLOAT_RESULTS
 };
-enum { PACKED_PLACES, TRUNCATED, PRODUCT_PLUS, SHIFTED, CHOSEN, WORD_RESULTS };
+enum {
+    PACKED_PLACES,
+    TRUNCATED,
+    PRODUCT_PLUS,
+    SHIFTED,
+    CHOSEN,
+    DIFFERENCE,
+    CLEARED,
+    WIDENED,
+    WORD_RESULTS
+};
 
 typedef struct Operands {
     float a[COUNT], b[COUNT], triples[3 * COUNT + 1];
@@ -91,6 +101,10 @@ static void check_words(const Operands *in, const Results *out) {
         const uint32_t a = in->pairs[2 * i], b = in->pairs[2 * i + 1];
         assert_int_equal(out->words[PRODUCT_PLUS][i], a * b + a);
         assert_int_equal(out->words[SHIFTED][i], a << 7 | b >> 25);
+        const uint32_t *quad = in->pairs + i * 7 % COUNT;
+        assert_int_equal(out->words[DIFFERENCE][i], quad[0] - quad[1]);
+        assert_int_equal(out->words[CLEARED][i], quad[2] & ~(1u << quad[3] % 32));
+        assert_int_equal(out->words[WIDENED][i], ((const uint8_t *)in->pairs)[i]);
         assert_int_equal(out->words[CHOSEN][i], a % 4 == b % 4 && i < COUNT - 3 ? a : in->pairs[i]);
     }
 }

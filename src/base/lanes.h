@@ -139,6 +139,11 @@ INTERNAL shove_simd simd_resolve(shove_simd path);
 #define words_shift_right(...) LANES_NAME(words_shift_right)(__VA_ARGS__)
 #define words_equal(...) LANES_NAME(words_equal)(__VA_ARGS__)
 #define words_select(...) LANES_NAME(words_select)(__VA_ARGS__)
+#define words_sub(...) LANES_NAME(words_sub)(__VA_ARGS__)
+#define words_and_not(...) LANES_NAME(words_and_not)(__VA_ARGS__)
+#define words_bit(...) LANES_NAME(words_bit)(__VA_ARGS__)
+#define words_load_bytes(...) LANES_NAME(words_load_bytes)(__VA_ARGS__)
+#define words_gather_quads(...) LANES_NAME(words_gather_quads)(__VA_ARGS__)
 
 #define lanes_greater(a, b) lanes_less(b, a)
 #define lanes_at_least(a, b) lanes_at_most(b, a)

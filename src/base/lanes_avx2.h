@@ -180,4 +180,27 @@ AVX2_INLINE void lanes_pack_avx2(float *to, __m256 a, uint32_t bits) {
     lanes_store_avx2(to, _mm256_permutevar8x32_ps(a, _mm256_cvtepu8_epi32(order)));
 }
 
+AVX2_INLINE __m256i words_sub_avx2(__m256i a, __m256i b) { return _mm256_sub_epi32(a, b); }
+AVX2_INLINE __m256i words_and_not_avx2(__m256i a, __m256i b) { return _mm256_andnot_si256(b, a); }
+
+AVX2_INLINE __m256i words_bit_avx2(__m256i place) {
+    return _mm256_sllv_epi32(words_splat_avx2(1), words_and_avx2(place, words_splat_avx2(31)));
+}
+
+AVX2_INLINE __m256i words_load_bytes_avx2(const uint8_t *from) {
+    return _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)from));
+}
+
+AVX2_INLINE void words_gather_quads_avx2(const uint32_t *const from[8], __m256i out[4]) {
+    __m256 quads[4];
+    avx2_transpose(avx2_load_halves((const float *)from[0], (const float *)from[4]),
+                   avx2_load_halves((const float *)from[1], (const float *)from[5]),
+                   avx2_load_halves((const float *)from[2], (const float *)from[6]),
+                   avx2_load_halves((const float *)from[3], (const float *)from[7]), quads);
+    out[0] = _mm256_castps_si256(quads[0]);
+    out[1] = _mm256_castps_si256(quads[1]);
+    out[2] = _mm256_castps_si256(quads[2]);
+    out[3] = _mm256_castps_si256(quads[3]);
+}
+
 #endif

@@ -165,4 +165,29 @@ ALWAYS_INLINE void lanes_pack_neon(float *to, float32x4_t a, uint32_t bits) {
     lanes_pack_four(to, values, bits);
 }
 
+ALWAYS_INLINE uint32x4_t words_sub_neon(uint32x4_t a, uint32x4_t b) { return vsubq_u32(a, b); }
+ALWAYS_INLINE uint32x4_t words_and_not_neon(uint32x4_t a, uint32x4_t b) { return vbicq_u32(a, b); }
+
+ALWAYS_INLINE uint32x4_t words_bit_neon(uint32x4_t place) {
+    return vshlq_u32(vdupq_n_u32(1), vreinterpretq_s32_u32(vandq_u32(place, vdupq_n_u32(31))));
+}
+
+ALWAYS_INLINE uint32x4_t words_load_bytes_neon(const uint8_t *from) {
+    uint32_t four;
+    memcpy(&four, from, sizeof four);
+    return vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(four))));
+}
+
+ALWAYS_INLINE void words_gather_quads_neon(const uint32_t *const from[4], uint32x4_t out[4]) {
+    float32x4_t quads[4];
+    neon_transpose(vreinterpretq_f32_u32(vld1q_u32(from[0])),
+                   vreinterpretq_f32_u32(vld1q_u32(from[1])),
+                   vreinterpretq_f32_u32(vld1q_u32(from[2])),
+                   vreinterpretq_f32_u32(vld1q_u32(from[3])), quads);
+    out[0] = vreinterpretq_u32_f32(quads[0]);
+    out[1] = vreinterpretq_u32_f32(quads[1]);
+    out[2] = vreinterpretq_u32_f32(quads[2]);
+    out[3] = vreinterpretq_u32_f32(quads[3]);
+}
+
 #endif

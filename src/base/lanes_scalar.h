@@ -128,4 +128,20 @@ ALWAYS_INLINE void lanes_pack_scalar(float *to, float a, uint32_t bits) {
     *to = a;
 }
 
+ALWAYS_INLINE uint32_t words_sub_scalar(uint32_t a, uint32_t b) { return a - b; }
+
+/* The bits of `a` that `b` lacks. */
+ALWAYS_INLINE uint32_t words_and_not_scalar(uint32_t a, uint32_t b) { return a & ~b; }
+
+/* The one bit at `place`, modulo 32. */
+ALWAYS_INLINE uint32_t words_bit_scalar(uint32_t place) { return 1u << (place & 31); }
+
+/* Widens a byte for each lane. */
+ALWAYS_INLINE uint32_t words_load_bytes_scalar(const uint8_t *from) { return *from; }
+
+/* As lanes_gather_quads(). */
+ALWAYS_INLINE void words_gather_quads_scalar(const uint32_t *const from[1], uint32_t out[4]) {
+    memcpy(out, from[0], 4 * sizeof *out);
+}
+
 #endif

@@ -168,4 +168,33 @@ ALWAYS_INLINE void lanes_pack_sse2(float *to, __m128 a, uint32_t bits) {
     lanes_pack_four(to, values, bits);
 }
 
+ALWAYS_INLINE __m128i words_sub_sse2(__m128i a, __m128i b) { return _mm_sub_epi32(a, b); }
+ALWAYS_INLINE __m128i words_and_not_sse2(__m128i a, __m128i b) { return _mm_andnot_si128(b, a); }
+
+/* SSE2 cannot shift each lane by its own count, so this makes the power of two as a float. A
+ * negative one fits an int32_t even at 2^31. */
+ALWAYS_INLINE __m128i words_bit_sse2(__m128i place) {
+    const __m128i exponent = _mm_slli_epi32(words_and_sse2(place, words_splat_sse2(31)), 23);
+    const __m128i power = words_add_sse2(exponent, _mm_castps_si128(_mm_set1_ps(-1)));
+    return words_sub_sse2(_mm_setzero_si128(), words_truncate_sse2(_mm_castsi128_ps(power)));
+}
+
+ALWAYS_INLINE __m128i words_load_bytes_sse2(const uint8_t *from) {
+    const __m128i zero = _mm_setzero_si128();
+    int32_t four;
+    memcpy(&four, from, sizeof four);
+    return _mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_cvtsi32_si128(four), zero), zero);
+}
+
+ALWAYS_INLINE void words_gather_quads_sse2(const uint32_t *const from[4], __m128i out[4]) {
+    __m128 quads[4];
+    sse2_transpose(_mm_loadu_ps((const float *)from[0]), _mm_loadu_ps((const float *)from[1]),
+                   _mm_loadu_ps((const float *)from[2]), _mm_loadu_ps((const float *)from[3]),
+                   quads);
+    out[0] = _mm_castps_si128(quads[0]);
+    out[1] = _mm_castps_si128(quads[1]);
+    out[2] = _mm_castps_si128(quads[2]);
+    out[3] = _mm_castps_si128(quads[3]);
+}
+
 #endif

@@ -3,7 +3,7 @@
 #include "support/check.h"
 #include "support/specimen.h"
 
-#include "geometry/build.h"
+#include "geometry/ray.h"
 
 #define TOLERANCE 0.0005f
 #define UP shove_xyz(0, 0, 1)
@@ -261,6 +261,44 @@ static void a_flat_ray_meets_the_footprint(void **state) {
     }
 }
 
+/* Whole numbers, half of the time, make many rays run through corners and along faces. */
+static Vec3 ray_end(Rng *rng, bool whole, float reach) {
+    const float x = rng_float(rng, -reach, reach), y = rng_float(rng, -reach, reach);
+    return whole ? shove_xy(4 * floorf(x / 4), 4 * floorf(y / 4)) : shove_xy(x, y);
+}
+
+static void the_quick_ray_agrees_with_the_general_one(void **state) {
+    (void)state;
+    enum { TRIALS = 60000 };
+    const shove_shape shapes[] = {shove_rect(-8, -4, 16, 12),
+                                  shove_circle(4, 0, 8),
+                                  shove_slope(-8, -8, 16, 16, 4, 16),
+                                  shove_line(-8, -4, 8, 4),
+                                  shove_line(4, -8, 4, 8),
+                                  shove_ellipse(0, 0, 12, 6),
+                                  shove_sphere(shove_xyz(0, 4, 50), 8)};
+    Rng rng = {11};
+    int32_t answers[3] = {0};
+    for (size_t i = 0; i < TRIALS; i++) {
+        const ConvexStorage piece = piece_of(shapes[i % COUNT_OF(shapes)]);
+        const bool whole = rng_one_in(&rng, 2);
+        const Vec3 from = ray_end(&rng, whole, rng_one_in(&rng, 8) ? 3000 : 24);
+        const Vec3 move = vec3_sub(ray_end(&rng, whole, 16), from);
+        Impact quick, general;
+        const Crossing crossing =
+            ray_cross(&piece.head, (Wide2){from.x, from.y}, (Wide2){move.x, move.y}, &quick);
+        answers[crossing]++;
+        if (crossing == CROSSING_UNCLEAR) continue;
+        assert_int_equal(crossing == CROSSING_HIT,
+                         sweep_ray(&piece.head, from, move, true, &general));
+        if (crossing == CROSSING_MISS) continue;
+        assert_int_equal(quick.feature, general.feature);
+        assert_near(quick.fraction, general.fraction, 1e-6);
+        assert_vec3_near(quick.normal, general.normal, 1e-6);
+    }
+    assert_true(answers[CROSSING_HIT] > TRIALS / 4 && answers[CROSSING_MISS] > TRIALS / 4);
+}
+
 static void a_contact_point_is_in_the_middle_of_the_touch(void **state) {
     (void)state;
     const ConvexStorage box = piece_of(shove_rect(0, 0, 16, 16));
@@ -299,6 +337,7 @@ int main(void) {
         cmocka_unit_test(terrain_has_no_seams_to_slide_into),
         cmocka_unit_test(no_ray_slips_through_a_seam),
         cmocka_unit_test(a_flat_ray_meets_the_footprint),
+        cmocka_unit_test(the_quick_ray_agrees_with_the_general_one),
         cmocka_unit_test(a_contact_point_is_in_the_middle_of_the_touch),
         cmocka_unit_test(a_rim_touches_a_slanted_capsule_under_the_rim),
     };

@@ -1,4 +1,5 @@
 /* Chains, grids and heightmaps: their pieces, finding them, refusing bad ones, and saving them. */
+#include "geometry/ray.h"
 #include "support/built.h"
 #include "support/random_shapes.h"
 

@@ -1,5 +1,6 @@
 /* Every query against brute force, in worlds that keep changing. The model keeps its own pieces and
  * tries them all, with no index, tree or cell walk. */
+#include "geometry/ray.h"
 #include "support/built.h"
 #include "support/random_shapes.h"
 

@@ -18,7 +18,11 @@ static void probe(const SceneVec *p) {
     bench.hits += must(shove_query_aabb(game.world, bounds, NULL, found, CAPACITY));
 }
 
-static void run_queries(void) { bench_queries(ray, probe); }
+/* As in a game, the world has been stepped since its level was made. */
+static void run_queries(void) {
+    must(shove_world_step(game.world));
+    bench_queries(ray, probe);
+}
 static void run_bullets(void) { bench_steps(game_step, NULL, NULL); }
 
 static void remark_on_steps(void) {

@@ -40,6 +40,17 @@
 #define PRINTF_LIKE(text, first)
 #endif
 
+/* The place of the lowest bit that is set. There must be one. */
+ALWAYS_INLINE uint32_t bits_lowest_of_64(uint64_t bits) {
+#if defined(__GNUC__) && !defined(__TINYC__)
+    return (uint32_t)__builtin_ctzll(bits);
+#else
+    uint32_t lowest = 0;
+    while (!(bits >> lowest & 1)) lowest++;
+    return lowest;
+#endif
+}
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* No index, slot or row. */

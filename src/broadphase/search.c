@@ -7,52 +7,31 @@
 
 enum {
     SEARCH_HITS = 64,       /* collected before the visitor is called */
-    TRACE_MAX_ORDERED = 12, /* more hits than this in a leg are not put in order */
+    TRACE_MAX_ORDERED = 16, /* more hits than this in a leg are not put in order */
     TRACE_ROWS_PER_LEG = 32 /* a leg takes about as long as scanning this many rows */
 };
 
 typedef struct IndexTrace {
     const IndexQuery *query;
-    Region start; /* the query's region, widened by `slack` against rounding */
+    Region start, wide; /* the query's region, widened against rounding, and twice as much */
     const float *limit;
-    float move[3], inverse[3], slack[3];
-    uint32_t hit_count;
+    float move[3], inverse[3];
+    uint32_t axes; /* 2 if the region fills z, which then sets nothing apart */
     uint32_t ids[SEARCH_HITS + MAX_LANES];
     float times[SEARCH_HITS + MAX_LANES];
 } IndexTrace;
 
-/* Part of a move: from a fraction of it, up to but not including another. */
+/* Part of a move: past one fraction of it, up to and including another. */
 typedef struct TraceLeg {
     float from, to;
 } TraceLeg;
-
-/* Hands over the hits, nearest first, and drops those that a nearer one has put out of reach. */
-static bool trace_flush(IndexTrace *trace) {
-    uint32_t count = trace->hit_count;
-    trace->hit_count = 0;
-    if (count > TRACE_MAX_ORDERED)
-        return trace->query->visit(trace->query->context, trace->ids, count);
-    while (count > 0) {
-        uint32_t nearest = 0;
-        float time = trace->times[0];
-        for (uint32_t i = 1; i < count; i++) {
-            nearest = trace->times[i] < time ? i : nearest;
-            time = minf(trace->times[i], time);
-        }
-        if (time > *trace->limit) break;
-        if (!trace->query->visit(trace->query->context, &trace->ids[nearest], 1)) return false;
-        count--;
-        trace->ids[nearest] = trace->ids[count];
-        trace->times[nearest] = trace->times[count];
-    }
-    return true;
-}
 
 /* When the move enters and leaves the layer's bounds. No entry is entered before that. */
 ALWAYS_INLINE TraceLeg trace_clip(const IndexTrace *trace, const Layer *layer) {
     TraceLeg inside = {0, *trace->limit};
     LANES_UNROLL
     for (uint32_t axis = 0; axis < 3; axis++) {
+        if (axis == trace->axes) break;
         const float at_min =
             (layer->bounds.min[axis] - trace->start.max[axis]) * trace->inverse[axis];
         const float at_max =
@@ -65,11 +44,13 @@ ALWAYS_INLINE TraceLeg trace_clip(const IndexTrace *trace, const Layer *layer) {
 
 /* The fraction of the move that takes it across a few cells, or its own size if that is more. */
 ALWAYS_INLINE float trace_stride(const IndexTrace *trace, const Layer *layer) {
-    static const float cells[3] = {4, 1.5f, 1.5f};
+    static const float cells[3] = {5, 2.5f, 1.5f};
     const Lattice *lattice = &layer->lattice;
     float stride = FLT_MAX;
-    for (uint32_t part = 0; part < lattice_parts(lattice); part++) {
+    LANES_UNROLL
+    for (uint32_t part = 0; part < 3; part++) {
         const uint32_t axis = lattice->axis[part];
+        if (part == lattice_parts(lattice) || axis == trace->axes) continue;
         const float size = trace->start.max[axis] - trace->start.min[axis];
         stride =
             minf(stride, (cells[part] * lattice->cell[part] + size) * fabsf(trace->inverse[axis]));
@@ -77,18 +58,27 @@ ALWAYS_INLINE float trace_stride(const IndexTrace *trace, const Layer *layer) {
     return stride;
 }
 
-/* What the leg covers, cut to the layer's bounds. */
-ALWAYS_INLINE Region trace_cover(const IndexTrace *trace, const Layer *layer, TraceLeg leg) {
-    Region cover;
-    LANES_UNROLL
-    for (uint32_t axis = 0; axis < 3; axis++) {
+/* The cells in which an entry that is met during the leg can be sorted. */
+ALWAYS_INLINE CellRange trace_cells(const IndexTrace *trace, const Layer *layer, uint32_t part,
+                                    TraceLeg leg) {
+    const uint32_t axis = layer->lattice.axis[part];
+    const float least = layer->bounds.min[axis], most = layer->bounds.max[axis];
+    float low = least, high = most;
+    if (axis < trace->axes) {
         const float from = trace->move[axis] * leg.from, to = trace->move[axis] * leg.to;
-        const float min = trace->start.min[axis] + (minf(from, to) - trace->slack[axis]);
-        const float max = trace->start.max[axis] + (maxf(from, to) + trace->slack[axis]);
-        cover.min[axis] = minf(min, layer->bounds.max[axis]);
-        cover.max[axis] = maxf(max, layer->bounds.min[axis]);
+        low = clampf((minf(from, to) + trace->wide.min[axis]) - layer->size[axis], least, most);
+        high = clampf(maxf(from, to) + trace->wide.max[axis], least, most);
     }
-    return cover;
+    return lattice_cells(&layer->lattice, part, low - layer->drift[part],
+                         high + layer->drift[part]);
+}
+
+ALWAYS_INLINE SpanWalk trace_walk(const Index *index, const IndexTrace *trace, const Layer *layer,
+                                  TraceLeg leg) {
+    const CellRange slabs =
+        layer->lattice.slabs > 1 ? trace_cells(trace, layer, LATTICE_SLAB, leg) : (CellRange){0, 1};
+    return span_walk_cells(index, layer, trace_cells(trace, layer, LATTICE_ALONG, leg),
+                           trace_cells(trace, layer, LATTICE_LINE, leg), slabs);
 }
 
 #define LANES_TEMPLATE "broadphase/search_kernel.h"
@@ -104,7 +94,8 @@ ALWAYS_INLINE void trace_aim(IndexTrace *trace, uint32_t axis, float move) {
     const float slack = farthest * (4 * FLT_EPSILON) + 1e-9f;
     trace->start.min[axis] = min - slack;
     trace->start.max[axis] = max + slack;
-    trace->slack[axis] = slack;
+    trace->wide.min[axis] = min - 2 * slack;
+    trace->wide.max[axis] = max + 2 * slack;
     trace->move[axis] = move;
     /* A still axis creeps, too slowly to cross its slack, so that every time is a number. */
     trace->inverse[axis] = 1 / copysignf(maxf(fabsf(move), 1e-20f), move);
@@ -114,9 +105,10 @@ bool index_run_trace(const Index *index, const IndexQuery *query, Vec3 move, con
     IndexTrace trace; /* its arrays are left as they are */
     trace.query = query;
     trace.limit = limit;
-    trace.hit_count = 0;
+    trace.axes =
+        query->region.min[2] <= -ENDLESS && query->region.max[2] >= ENDLESS && move.z == 0 ? 2 : 3;
     trace_aim(&trace, 0, move.x);
     trace_aim(&trace, 1, move.y);
-    trace_aim(&trace, 2, move.z);
+    if (trace.axes == 3) trace_aim(&trace, 2, move.z);
     return LANES_PICK(index->path, trace_layers)(index, &trace);
 }

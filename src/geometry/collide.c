@@ -3,18 +3,6 @@
 
 #include "geometry/collide_names.h"
 
-#if defined(__GNUC__) && !defined(__TINYC__)
-#define COLLIDE_UNROLLED _Pragma("GCC unroll 8")
-ALWAYS_INLINE uint32_t collide_lowest_bit(uint32_t bits) { return (uint32_t)__builtin_ctz(bits); }
-#else
-#define COLLIDE_UNROLLED
-ALWAYS_INLINE uint32_t collide_lowest_bit(uint32_t bits) {
-    uint32_t lowest = 0;
-    while (!(bits >> lowest & 1)) lowest++;
-    return lowest;
-}
-#endif
-
 #define LANES_TEMPLATE "geometry/collide_kernel.h"
 #include "base/lanes_each.h"
 

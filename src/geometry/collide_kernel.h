@@ -218,7 +218,7 @@ LANES_INLINE Lanes face_depth_of(Face face, Side other, Duo position, Duo turn) 
     const Duo way = duo_turn_back(face.normal, turn);
     Lanes even = duo_dot(way, side_face(other, 0).start);
     Lanes odd = duo_dot(way, side_face(other, 1).start);
-    COLLIDE_UNROLLED
+    LANES_UNROLL
     for (uint32_t i = 2; i < FIGURE_CORNERS; i += 2) {
         even = lanes_min(even, duo_dot(way, side_face(other, i).start));
         odd = lanes_min(odd, duo_dot(way, side_face(other, i + 1).start));
@@ -245,7 +245,7 @@ LANES_INLINE uint32_t faces_find(const Lanes *depths, Lanes depth) {
     uint32_t bits = 1u << (FIGURE_CORNERS - 1);
     for (uint32_t i = 0; i < FIGURE_CORNERS / LANE_COUNT; i++)
         bits |= mask_bits(lanes_equal(depths[i], depth)) << i * LANE_COUNT;
-    return collide_lowest_bit(bits);
+    return bits_lowest_of_64(bits);
 }
 
 /* A single pair fills the lanes with its faces, and a pack takes its faces in turn. */
@@ -255,7 +255,7 @@ LANES_INLINE Push collide_disc_polygon(Side a, Side b, bool off_center) {
     Lanes least = lanes_splat(0);
     if (b.single) {
         Lanes depths[FIGURE_CORNERS / LANE_COUNT];
-        COLLIDE_UNROLLED
+        LANES_UNROLL
         for (uint32_t i = 0; i < COUNT_OF(depths); i++)
             depths[i] = face_depth(side_faces_from(b, i * LANE_COUNT), center);
         const Lanes folded = faces_fold(depths);
@@ -286,7 +286,7 @@ LANES_INLINE Push collide_polygon_faces(Side own, Side other) {
     Push push = {lanes_splat(FLT_MAX), duo_of(0, 0)};
     if (own.single) {
         Lanes depths[FIGURE_CORNERS / LANE_COUNT];
-        COLLIDE_UNROLLED
+        LANES_UNROLL
         for (uint32_t i = 0; i < COUNT_OF(depths); i++)
             depths[i] = face_depth_of(side_faces_from(own, i * LANE_COUNT), other, position, turn);
         const Lanes folded = faces_fold(depths);

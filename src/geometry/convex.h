@@ -112,9 +112,4 @@ typedef struct Impact {
 INTERNAL bool convex_sweep(const Convex *a, const Convex *b, Vec3 offset, Vec3 move,
                            float tolerance, Impact *impact);
 
-/* A ray from `from`, relative to the piece. One that starts strictly inside hits with
- * FEATURE_INSIDE. A `flat` ray has no z and meets the piece's footprint. One that
- * runs down the seam between two pieces hits at least one of them. */
-INTERNAL bool convex_ray(const Convex *convex, Vec3 from, Vec3 move, bool flat, Impact *impact);
-
 #endif

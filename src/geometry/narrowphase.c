@@ -1,6 +1,8 @@
 /* The calls of the public narrowphase that are answered by the convex pieces. */
 #include "geometry/narrowphase.h"
 
+#include "geometry/ray.h"
+
 shove_pose shove_pose_at(shove_vec3 position, float angle) {
     const Turn turn = turn_by(angle, false);
     return (shove_pose){position, turn.cos, turn.sin};

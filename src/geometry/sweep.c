@@ -4,6 +4,7 @@
  * there are, Newton's method takes over. The signed distance to a convex body is a convex function
  * along a line, so each step lands short of the surface and never past it. */
 #include "geometry/obstacle.h"
+#include "geometry/ray.h"
 
 enum { SWEEP_MAX_STEPS = 64 }; /* a graze halves its distance at each step; a hit needs a few */
 
@@ -230,7 +231,7 @@ bool convex_sweep(const Convex *a, const Convex *b, Vec3 offset, Vec3 move, floa
     return sweep_pieces(a, b, &sweep, impact);
 }
 
-bool convex_ray(const Convex *convex, Vec3 from, Vec3 move, bool flat, Impact *impact) {
+bool sweep_ray(const Convex *convex, Vec3 from, Vec3 move, bool flat, Impact *impact) {
     const float reach = flat ? ENDLESS : 0;
     const Convex point = {.kind = FORM_BOX, .core = {{0, 0, -reach}, {0, 0, reach}}};
     Sweep sweep = {wide3_from(from), wide3_from(move), 0, 0, true};

@@ -1,4 +1,5 @@
 /* What is derived from a body's records: its row's summary, and its entries in the indexes. */
+#include "geometry/build.h"
 #include "world/body.h"
 
 static bool body_is_fixture(const Body *body) {
@@ -109,6 +110,11 @@ static void row_refresh(World *world, uint32_t body) {
     index_put(&rows->index, row, row_bounds(world, rows, row), rows->filter[row]);
 }
 
+bool statics_reserve(World *world, uint32_t slot_count) {
+    return buffer_reserve_items(&world->fixtures, &world->memory, slot_count, sizeof(Fixture)) &&
+           index_reserve(&world->statics, &world->memory, slot_count);
+}
+
 static void statics_changed(World *world) {
     world->statics_stamp = STAMP_WRITTEN;
     world->rooms_are_stale = true;
@@ -129,10 +135,19 @@ void shape_index(World *world, uint32_t shape) {
     const shove_surface *surface = shape_surface(world, record);
     if (!is_at_rest(body->flags)) row_refresh(world, record->slot.link);
     if (!body_is_fixture(body) || !surface->active) return;
-    const Aabb bounds = form_bounds(shape_form(world, record));
-    index_put(&world->statics, shape, aabb_shift(bounds, body_position(world, body)),
+    const Form *form = shape_form(world, record);
+    const Vec3 position = body_position(world, body);
+    index_put(&world->statics, shape, aabb_shift(form_bounds(form), position),
               filter_narrowed(tuning_at(world, body->tuning)->filter, surface));
-    if (shape_roles(world, body, record) & TRAIT_REPORTS) world->static_sensors++;
+    const bool reports = shape_roles(world, body, record) & TRAIT_REPORTS;
+    ((Fixture *)world->fixtures.data)[shape] =
+        (Fixture){position,
+                  shape_block(world, record),
+                  body->slot.generation,
+                  record->slot.link & 0xFFFFFF,
+                  form_is_convex(form) && convex_is_endless(form),
+                  reports};
+    world->static_sensors += reports;
     statics_changed(world);
 }
 

@@ -1,4 +1,5 @@
 /* A character at an edge: stepping up, standing on a lip, and slipping past a corner. */
+#include "geometry/ray.h"
 #include "world/aligned.h"
 #include "world/footing.h"
 #include "world/walk.h"

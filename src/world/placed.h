@@ -53,16 +53,21 @@ ALWAYS_INLINE uint32_t placed_tag(const Placed *placed) {
     return tile && tile->tag != 0 ? tile->tag : placed->surface->tag;
 }
 
+/* Field by field: gcc would build a whole struct on the stack, and stall on copying it. */
+ALWAYS_INLINE void placed_describe(const World *world, const Placed *placed, shove_part *part) {
+    part->body = body_id(world, placed->body);
+    part->shape = placed->shape == NONE ? (shove_shape_id){0} : shape_id(world, placed->shape);
+    part->user = body_at(world, placed->body)->user;
+    part->tag = placed_tag(placed);
+    part->column = placed->piece.column;
+    part->row = placed->piece.row;
+    part->tile = placed->piece.tile;
+}
+
 ALWAYS_INLINE shove_part placed_part(const World *world, const Placed *placed) {
-    return (shove_part){
-        .body = body_id(world, placed->body),
-        .shape = placed->shape == NONE ? (shove_shape_id){0} : shape_id(world, placed->shape),
-        .user = body_at(world, placed->body)->user,
-        .tag = placed_tag(placed),
-        .column = placed->piece.column,
-        .row = placed->piece.row,
-        .tile = placed->piece.tile,
-    };
+    shove_part part = {0};
+    placed_describe(world, placed, &part);
+    return part;
 }
 
 /* A shape of a body, with no cell. */

@@ -18,14 +18,48 @@ typedef struct Query {
     uint32_t asker; /* a body that is left out, or NONE */
 } Query;
 
-/* Checks the world and the filter, which may be null. */
-INTERNAL shove_status query_begin(Query *query, const World *world, const shove_filter *filter);
-
 /* Checks a buffer for a list. */
-INTERNAL shove_status query_check_list(const void *items, int32_t capacity);
+ALWAYS_INLINE shove_status query_check_list(const void *items, int32_t capacity) {
+    if (capacity < 0) return SHOVE_ERROR_RANGE;
+    return items || capacity == 0 ? SHOVE_OK : SHOVE_ERROR_NULL;
+}
+
+/* Checks the world and the filter, which may be null. */
+ALWAYS_INLINE shove_status query_begin(Query *query, const World *world,
+                                       const shove_filter *filter) {
+    if (!world) return SHOVE_ERROR_NULL;
+    *query = (Query){.world = world, .mask = SHOVE_CATEGORY_ALL, .asker = NONE};
+    if (!filter) return SHOVE_OK;
+    if (filter->struct_size != sizeof *filter) return SHOVE_ERROR_NO_DEFAULTS;
+    query->mask = filter->mask;
+    query->skip_sensors = filter->skip_sensors;
+    query->ignore = filter->ignore;
+    query->ignore_count = filter->ignore_count;
+    return query_check_list(filter->ignore, filter->ignore_count);
+}
+
+/* A stale id ignores nothing, so a bullet may outlive the shooter that it ignores. */
+ALWAYS_INLINE bool query_ignores(const Query *query, uint32_t body) {
+    for (int32_t i = 0; i < query->ignore_count; i++)
+        if (id_slot(query->ignore[i].bits) == body &&
+            query->ignore[i].bits == body_id(query->world, body).bits)
+            return true;
+    return body == query->asker;
+}
 
 /* Checks the caller's bounds, which may be as large as floats go, and brings them within reach. */
-INTERNAL shove_status query_clamp_bounds(Aabb *bounds);
+ALWAYS_INLINE shove_status query_clamp_bounds(Aabb *bounds) {
+    const Vec3 low = bounds->min, high = bounds->max;
+    const Aabb all = EVERYWHERE;
+    const bool ordered = low.x <= high.x && low.y <= high.y && low.z <= high.z;
+    if (ordered && vec3_least(low) >= all.min.x && vec3_largest(high) <= all.max.x) return SHOVE_OK;
+    /* Zero times NaN or infinity is NaN. */
+    if (vec3_dot(vec3_scale(low, 0), high) != 0) return SHOVE_ERROR_NOT_FINITE;
+    if (!ordered) return SHOVE_ERROR_RANGE;
+    *bounds = (Aabb){vec3_min(vec3_max(low, all.min), all.max),
+                     vec3_min(vec3_max(high, all.min), all.max)};
+    return SHOVE_OK;
+}
 
 ALWAYS_INLINE shove_status query_check_point(Vec3 point) {
     return vector_is_valid(point) ? SHOVE_OK : check_vector(NULL, "", point);
@@ -41,9 +75,6 @@ typedef struct Scan {
     const float *limit; /* the share of the move to cover, which the visitor may lower; or null */
     PlacedVisitor *visit;
     void *context;
-    /* If not null, the visitor is known to stop at any endless piece whose bounds meet these, and
-     * at no piece whose bounds do not. The static index can then answer without it. */
-    const Aabb *decisive;
 } Scan;
 
 /* Bounds grown by more than the rounding between the world's frame and a body's. */
@@ -56,8 +87,38 @@ ALWAYS_INLINE Aabb scan_margin(const World *world, Aabb bounds) {
 /* The visitor never stops this one. */
 INTERNAL void scan_world(const Scan *scan);
 
-/* False if the visitor stopped. */
+/* These are false if the visitor stopped. A static shape or a row is one that its index has
+ * offered. */
 INTERNAL bool scan_body(const Scan *scan, uint32_t body);
+INTERNAL bool scan_static(const Scan *scan, uint32_t shape);
+INTERNAL bool scan_row(const Scan *scan, const Rows *rows, uint32_t row);
+
+/* Searches an index for the scan's bounds, grown by `slack`. */
+ALWAYS_INLINE bool scan_index(const Scan *scan, const Index *index, float slack,
+                              IndexVisitor *visit, void *context) {
+    const uint32_t mask = scan->query->mask;
+    if (index->count == 0) return true;
+    const Aabb bounds = slack > 0 ? aabb_grow(scan->bounds, slack) : scan->bounds;
+    if (!scan->limit) return index_query(index, bounds, mask, visit, context);
+    return index_trace(index, bounds, scan->move, scan->limit, mask, visit, context);
+}
+
+ALWAYS_INLINE const Fixture *fixture_at(const World *world, uint32_t shape) {
+    return (const Fixture *)world->fixtures.data + shape;
+}
+
+/* A static shape's records are far apart in memory. Asking for all of them overlaps the waits. */
+ALWAYS_INLINE void scan_fetch(const World *world, uint32_t shape) {
+    const Fixture *fixture = fixture_at(world, shape);
+    const char *form = heap_at(&world->heap, fixture->form);
+    PREFETCH(shape_at(world, shape));
+    PREFETCH(body_at(world, fixture->body));
+    PREFETCH(form);
+    PREFETCH((const void *)((uintptr_t)form + 64));
+    PREFETCH((const void *)((uintptr_t)form + 128));
+}
+
+/* ---- Lists of bodies ---- */
 
 typedef void BodyVisitor(void *context, uint32_t body);
 
@@ -69,7 +130,11 @@ INTERNAL void scan_each_body(const Scan *scan, BodyVisitor *visit, void *context
 INTERNAL int32_t scan_list(const Scan *scan, shove_body_id *bodies, int32_t capacity);
 
 /* Whether it is one convex piece, and so has no seams and nothing else to be inside. */
-INTERNAL bool body_is_one_piece(const World *world, uint32_t body);
+ALWAYS_INLINE bool body_is_one_piece(const World *world, uint32_t body) {
+    const uint32_t first = body_at(world, body)->first_shape;
+    const Shape *shape = shape_at(world, first);
+    return shape->next == first && form_is_convex(heap_at(&world->heap, shape->form));
+}
 
 /* ---- Points ---- */
 

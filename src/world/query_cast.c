@@ -9,7 +9,8 @@ static int32_t strike_report(const Strike *strike, shove_hit *hit) {
 
 /* ---- Rays ---- */
 
-static shove_status ray_begin(Flight *ray, const Query *query, Vec3 from, Vec3 to, bool flat) {
+ALWAYS_INLINE shove_status ray_begin(Flight *ray, const Query *query, Vec3 from, Vec3 to,
+                                     bool flat) {
     TRY(query_check_point(from));
     TRY(query_check_point(to));
     if (flat) from.z = to.z = 0;
@@ -18,16 +19,14 @@ static shove_status ray_begin(Flight *ray, const Query *query, Vec3 from, Vec3 t
     return SHOVE_OK;
 }
 
-static int32_t ray_first(const World *world, Vec3 from, Vec3 to, bool flat,
-                         const shove_filter *filter, shove_hit *hit) {
+ALWAYS_INLINE int32_t ray_first(const World *world, Vec3 from, Vec3 to, bool flat,
+                                const shove_filter *filter, shove_hit *hit) {
     Query query;
     Flight ray;
     TRY(query_begin(&query, world, filter));
     TRY(ray_begin(&ray, &query, from, to, flat));
     TRY(query_check_list(hit, 1));
-    Strike first = NO_STRIKE;
-    flight_strike(&ray, &first);
-    return strike_report(&first, hit);
+    return flight_hit(&ray, hit);
 }
 
 int32_t shove_query_ray(const shove_world *world, shove_vec3 from, shove_vec3 to,
@@ -53,10 +52,9 @@ static bool ray_hit_precedes(const void *first, const void *second) {
 
 static void ray_list_body(void *context, uint32_t body) {
     RayListing *listing = context;
-    Strike first = NO_STRIKE;
+    shove_hit hit;
     listing->ray.body = body;
-    flight_strike(&listing->ray, &first);
-    if (strike_is_real(&first)) shortlist_offer(&listing->list, &first.hit);
+    if (flight_hit(&listing->ray, &hit)) shortlist_offer(&listing->list, &hit);
 }
 
 static int32_t ray_all(const World *world, Vec3 from, Vec3 to, bool flat,

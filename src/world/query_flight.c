@@ -6,12 +6,12 @@
 #include "world/query_flight.h"
 
 #include "geometry/path.h"
+#include "geometry/ray.h"
 
 enum { FLIGHT_SIDESTEP = 8 }; /* in tolerances */
 
 typedef struct Flying {
     const Flight *flight;
-    Aabb bounds;
     float limit;
     Strike first;
     bool at_edge;     /* of the piece that it hit first */
@@ -24,16 +24,19 @@ ALWAYS_INLINE float flight_tolerance(const Flight *flight, Vec3 place) {
     return tolerance_at(flight->query->world, vec3_max(vec3_abs(flight->from), vec3_abs(place)));
 }
 
-Aabb flight_bounds(const Flight *flight) {
+ALWAYS_INLINE Aabb flight_cover(const Flight *flight) {
     const Aabb own =
         flight->convex ? form_bounds(flight->convex) : query_point_piece(flight->flat).core;
     return aabb_grow(aabb_shift(own, flight->from),
                      2 * flight_tolerance(flight, vec3_add(flight->from, flight->move)));
 }
 
+Aabb flight_bounds(const Flight *flight) { return flight_cover(flight); }
+
 static bool strike_precedes(const Strike *a, const Strike *b) {
     const shove_part *p = &a->hit.part, *q = &b->hit.part;
-    if (a->hit.fraction != b->hit.fraction) return a->hit.fraction < b->hit.fraction;
+    if (a->hit.fraction != b->hit.fraction || !strike_is_real(a))
+        return a->hit.fraction < b->hit.fraction;
     if (a->feature != b->feature) return a->feature < b->feature;
     if (p->body.bits != q->body.bits) return id_slot(p->body.bits) < id_slot(q->body.bits);
     if (p->shape.bits != q->shape.bits) return id_slot(p->shape.bits) < id_slot(q->shape.bits);
@@ -41,12 +44,12 @@ static bool strike_precedes(const Strike *a, const Strike *b) {
     return p->column != q->column ? p->column < q->column : a->ordinal < b->ordinal;
 }
 
-static Aabb flight_piece_bounds(const Placed *placed) {
+ALWAYS_INLINE Aabb flight_piece_bounds(const Placed *placed) {
     return aabb_shift(form_bounds(placed->piece.convex), placed->origin);
 }
 
 /* False if the hit comes too late, or on a side that is not solid. */
-static bool flight_heeds(const Flying *flying, const Placed *placed, const Impact *impact) {
+ALWAYS_INLINE bool flight_heeds(const Flying *flying, const Placed *placed, const Impact *impact) {
     return impact->fraction <= flying->limit &&
            (!placed_is_one_way(placed) ||
             placed_is_solid_towards(flying->flight->query->world, placed, impact->normal));
@@ -54,25 +57,34 @@ static bool flight_heeds(const Flying *flying, const Placed *placed, const Impac
 
 ALWAYS_INLINE void flight_offer(Flying *flying, const Placed *placed, const Impact *impact,
                                 Vec3 point, bool skims) {
-    const Strike strike = {{placed_part(flying->flight->query->world, placed), impact->fraction,
-                            point, impact->normal},
-                           impact->feature,
-                           placed->piece.ordinal};
-    flying->runner_up = minf(flying->runner_up, maxf(impact->fraction, flying->first.hit.fraction));
-    if (!strike_precedes(&strike, &flying->first)) return;
-    flying->first = strike;
-    flying->limit = minf(flying->limit, impact->fraction + maxf(flying->tie, 0));
+    const float fraction = impact->fraction, best = flying->first.hit.fraction;
+    flying->runner_up = minf(flying->runner_up, maxf(fraction, best));
+    if (fraction > best) return;
+    /* Only a tie needs the strike described before it is known to win. */
+    Strike tied, *strike = fraction < best ? &flying->first : &tied;
+    placed_describe(flying->flight->query->world, placed, &strike->hit.part);
+    strike->hit.fraction = fraction;
+    strike->hit.point = point;
+    strike->hit.normal = impact->normal;
+    strike->feature = impact->feature;
+    strike->ordinal = placed->piece.ordinal;
+    if (strike == &tied) {
+        if (!strike_precedes(&tied, &flying->first)) return;
+        flying->first = tied;
+    }
+    flying->limit = minf(flying->limit, fraction + maxf(flying->tie, 0));
     flying->at_edge = skims || impact->feature == FEATURE_CORNER;
 }
 
 /* ---- Rays ---- */
 
 /* On a face along an axis, the point is exactly on it. */
-static float ray_coordinate(float along_ray, float normal, float low, float high) {
-    return normal == 1 ? high : normal == -1 ? low : along_ray;
+ALWAYS_INLINE float ray_coordinate(float along_ray, float normal, float low, float high) {
+    const float places[3] = {low, along_ray, high};
+    return places[1 + (int32_t)normal];
 }
 
-static bool ray_skims(float from, float move, float low, float high) {
+ALWAYS_INLINE bool ray_skims(float from, float move, float low, float high) {
     return move == 0 && (from == low || from == high);
 }
 
@@ -125,7 +137,7 @@ static bool flight_meet_cast(void *context, const Placed *placed) {
 
     /* Thin shapes stop short of each other. A hit before the bounds meet would be found or not by
      * the order of the scan. */
-    const Path path = path_make(flying->bounds, flight->move);
+    const Path path = path_make(flight_bounds(flight), flight->move);
     impact.fraction =
         maxf(impact.fraction, path_within(&path, flight_piece_bounds(placed), 1).enter);
     if (!flight_heeds(flying, placed, &impact)) return true;
@@ -142,13 +154,19 @@ static bool flight_meet_cast(void *context, const Placed *placed) {
 /* ---- Flying, and flying again ---- */
 
 static void flight_run(const Flight *flight, float limit, Flying *flying) {
-    *flying = (Flying){flight, flight_bounds(flight), limit, NO_STRIKE, false, FLT_MAX, -1, 0};
+    flying->flight = flight;
+    flying->limit = limit;
+    flying->first.hit.fraction = NO_STRIKE.hit.fraction;
+    flying->at_edge = false;
+    flying->runner_up = FLT_MAX;
+    flying->tie = -1;
+    flying->insides = 0;
     /* A ray that only nicks a corner hits a face of it, and the tie is all that shows. */
     if (!flight->convex)
         flying->tie = flight_tolerance(flight, flight->from) /
                       maxf(vec3_largest(vec3_abs(flight->move)), 1e-20f);
     const Scan scan = {.query = flight->query,
-                       .bounds = flying->bounds,
+                       .bounds = flight_cover(flight),
                        .move = flight->move,
                        .limit = &flying->limit,
                        .visit = flight->convex ? flight_meet_cast : flight_meet_ray,
@@ -253,12 +271,23 @@ static Strike cast_close_seam(const Flying *flown) {
     return stopped ? *later : flown->first;
 }
 
+ALWAYS_INLINE void flight_fly(const Flight *flight, float limit, Flying *flying) {
+    flight_run(flight, limit, flying);
+    if (flying->at_edge || (strike_is_real(&flying->first) &&
+                            flying->runner_up <= flying->first.hit.fraction + flying->tie))
+        flying->first = flight_settle(flying);
+    if (flight->convex && cast_is_thin(flight->convex)) flying->first = cast_close_seam(flying);
+}
+
 void flight_strike(const Flight *flight, Strike *first) {
     Flying flying;
-    flight_run(flight, minf(first->hit.fraction, 1), &flying);
-    if (flying.at_edge || (strike_is_real(&flying.first) &&
-                           flying.runner_up <= flying.first.hit.fraction + flying.tie))
-        flying.first = flight_settle(&flying);
-    if (flight->convex && cast_is_thin(flight->convex)) flying.first = cast_close_seam(&flying);
+    flight_fly(flight, minf(first->hit.fraction, 1), &flying);
     if (strike_precedes(&flying.first, first)) *first = flying.first;
+}
+
+bool flight_hit(const Flight *flight, shove_hit *hit) {
+    Flying flying;
+    flight_fly(flight, 1, &flying);
+    if (strike_is_real(&flying.first)) *hit = flying.first.hit;
+    return strike_is_real(&flying.first);
 }

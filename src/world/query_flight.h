@@ -27,6 +27,9 @@ ALWAYS_INLINE bool strike_is_real(const Strike *strike) { return strike->hit.fra
 /* Replaces `first` with the flight's first hit, if that comes before it. */
 INTERNAL void flight_strike(const Flight *flight, Strike *first);
 
+/* For a flight that stands alone. False if it hits nothing. */
+INTERNAL bool flight_hit(const Flight *flight, shove_hit *hit);
+
 /* What the flight covers at its start. */
 INTERNAL Aabb flight_bounds(const Flight *flight);
 

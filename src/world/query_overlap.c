@@ -1,4 +1,4 @@
-/* The queries that ask what is at a place: bounds, points, spheres, shapes and pairs of bodies. */
+/* The queries that ask what is at a place: points, spheres, shapes and pairs of bodies. */
 #include "world/query.h"
 
 static float overlap_gap(const Convex *convex, Vec3 position, const Placed *placed) {
@@ -7,42 +7,6 @@ static float overlap_gap(const Convex *convex, Vec3 position, const Placed *plac
 
 static Aabb overlap_region(const World *world, const Convex *convex, Vec3 position) {
     return scan_margin(world, aabb_shift(form_bounds(convex), position));
-}
-
-/* ---- Bounds ---- */
-
-static bool overlap_bounds_miss(void *context, const Placed *placed) {
-    const Aabb a = *(const Aabb *)context;
-    const Aabb b = aabb_shift(form_bounds(placed->piece.convex), placed->origin);
-    return vec3_largest(vec3_max(vec3_sub(a.min, b.max), vec3_sub(b.min, a.max))) >= 0;
-}
-
-/* The next float up from a finite one. */
-static float overlap_just_above(float value) {
-    uint32_t bits;
-    value += 0.0f; /* leaves no negative zero */
-    memcpy(&bits, &value, sizeof bits);
-    bits += value < 0 ? UINT32_MAX : 1;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-int32_t shove_query_aabb(const shove_world *world, shove_aabb bounds, const shove_filter *filter,
-                         shove_body_id *bodies, int32_t capacity) {
-    Query query;
-    TRY(query_begin(&query, world, filter));
-    TRY(query_clamp_bounds(&bounds));
-    /* To meet these is to overlap the bounds in x and y, and not just touch them. */
-    const Aabb inner = {
-        {overlap_just_above(bounds.min.x), overlap_just_above(bounds.min.y), bounds.min.z},
-        {-overlap_just_above(-bounds.max.x), -overlap_just_above(-bounds.max.y), bounds.max.z}};
-    const Scan scan = {.query = &query,
-                       .bounds = scan_margin(world, bounds),
-                       .visit = overlap_bounds_miss,
-                       .context = &bounds,
-                       .decisive = inner.min.x <= inner.max.x && inner.min.y <= inner.max.y ? &inner
-                                                                                            : NULL};
-    return scan_list(&scan, bodies, capacity);
 }
 
 /* ---- A point on a seam ----

@@ -29,9 +29,8 @@ static bool reserve_records(World *world, uint32_t bodies, uint32_t shapes) {
            pool_reserve_total(&world->extras, memory, bodies) &&
            pool_reserve_total(&world->shapes, memory, shapes) &&
            rows_reserve(&world->dynamic, memory, bodies) &&
-           rows_reserve(&world->driven, memory, bodies) &&
-           index_reserve(&world->statics, memory, shapes) && heap <= SIZE_MAX / 2 &&
-           store_reserve(&world->heap.blocks, memory, (size_t)heap) &&
+           rows_reserve(&world->driven, memory, bodies) && statics_reserve(world, shapes) &&
+           heap <= SIZE_MAX / 2 && store_reserve(&world->heap.blocks, memory, (size_t)heap) &&
            store_reserve(&world->heap.buckets, memory,
                          ((size_t)bodies + shapes + 8) * 4 * sizeof(Block));
 }

@@ -144,7 +144,7 @@ shove_status shapes_make_room(World *world, uint32_t count, bool indexed) {
     const uint32_t needed = shapes->used_count + count;
     const uint32_t slots = needed > shapes->slot_count ? needed : shapes->slot_count;
     const bool made = pool_make_room(shapes, &world->memory, count) && frame_make_room(world) &&
-                      (!indexed || index_reserve(&world->statics, &world->memory, slots));
+                      (!indexed || statics_reserve(world, slots));
     return made ? SHOVE_OK : world_out_of_memory(world);
 }
 

@@ -80,7 +80,7 @@ static uint32_t static_slots_needed(const World *world) {
 static bool derived_make_room(World *to, const World *from) {
     Memory *memory = &to->memory;
     return (stamps_match(to->statics_stamp, from->statics_stamp) ||
-            index_reserve(&to->statics, memory, static_slots_needed(from))) &&
+            statics_reserve(to, static_slots_needed(from))) &&
            rows_reserve(&to->dynamic, memory, from->dynamic.count) &&
            rows_reserve(&to->driven, memory, from->driven.count) &&
            contacts_make_room(&to->body_contacts, memory, contacts_count(&from->body_contacts)) &&

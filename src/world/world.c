@@ -75,6 +75,7 @@ void world_free(World *world) {
     for (size_t i = 0; i < SCRATCH_COUNT; i++) buffer_free(&world->scratch[i], memory);
     buffer_free(&world->tilemaps, memory);
     buffer_free(&world->footings, memory);
+    buffer_free(&world->fixtures, memory);
     buffer_free(&world->listed_markers, memory);
     heap_free(&world->heap, memory);
     rows_free(&world->dynamic, memory);

@@ -78,6 +78,16 @@ typedef struct Shape {
     } own;
 } Shape;
 
+/* What a query first asks about a static shape, copied from records that are far apart. */
+typedef struct Fixture {
+    Vec3 position;
+    Block form;          /* as shape_block() gives it */
+    uint32_t generation; /* of its body */
+    unsigned body : 24;
+    unsigned fills_z : 1; /* the shape is one piece, endless in z */
+    unsigned reports : 1;
+} Fixture;
+
 /* Pairs of bodies, or of shapes, in contact: see contact_list.h. */
 typedef struct Contacts {
     Buffer items, parts; /* a Contact and its Parts for each */
@@ -149,6 +159,7 @@ struct shove_world {
     /* Derived from the state. None of it may change a result. */
     Vec3 up;                 /* a unit vector, or zero */
     Index statics;           /* the active shapes of enabled static bodies, by slot */
+    Buffer fixtures;         /* a Fixture for each of those, by slot */
     uint32_t static_sensors; /* how many of those can report overlaps */
     Stamp statics_stamp;     /* of those shapes and their places, as for a Store */
     float least_radius;      /* no more than that of any TRAIT_ROUND row */
@@ -337,6 +348,9 @@ ALWAYS_INLINE Vec3 vec3_within_limit(Vec3 v) {
 /* Makes an empty world from a valid definition. It allocates nothing. */
 INTERNAL void world_init(World *world, const shove_world_def *def, Memory memory);
 INTERNAL void world_free(World *world);
+
+/* Makes room to index static shapes in the slots below `slot_count`. */
+INTERNAL bool statics_reserve(World *world, uint32_t slot_count);
 
 /* ---- Checks ---- */
 

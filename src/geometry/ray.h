@@ -1,0 +1,27 @@
+/* A ray against one convex piece. */
+#ifndef SHOVE_RAY_H
+#define SHOVE_RAY_H
+
+#include "geometry/build.h"
+#include "geometry/wide.h"
+
+typedef enum Crossing { CROSSING_MISS, CROSSING_HIT, CROSSING_UNCLEAR } Crossing;
+
+/* The two ways to answer convex_ray(): quickly and in the plane, or for any ray and any piece. */
+INTERNAL Crossing ray_cross(const Convex *piece, Wide2 from, Wide2 move, Impact *impact);
+INTERNAL bool sweep_ray(const Convex *convex, Vec3 from, Vec3 move, bool flat, Impact *impact);
+
+/* A ray from `from`, relative to the piece. One that starts strictly inside hits with
+ * FEATURE_INSIDE. A `flat` ray has no z and meets the piece's footprint. One that runs down the
+ * seam between two pieces hits at least one of them. */
+ALWAYS_INLINE bool convex_ray(const Convex *convex, Vec3 from, Vec3 move, bool flat,
+                              Impact *impact) {
+    if (flat || convex_is_endless(convex)) {
+        const Crossing crossing =
+            ray_cross(convex, (Wide2){from.x, from.y}, (Wide2){move.x, move.y}, impact);
+        if (crossing != CROSSING_UNCLEAR) return crossing == CROSSING_HIT;
+    }
+    return sweep_ray(convex, from, move, flat, impact);
+}
+
+#endif

@@ -39,7 +39,8 @@ int32_t shove_character_move(shove_world *world, shove_body_id body, shove_vec3 
     Rows *rows = &world->driven;
     const uint32_t row = record->slot.link;
     HitLog log = {hits, 0, capacity, .from = rows->position[row], .move = move};
-    world_begin_moving(world);
+    Notes notes;
+    world_begin_moving(world, &notes);
     if (record->extras != NONE) drop_update(world, rows, row, move);
     rows->state[row] = state_renewed(rows->state[row]);
     character_go(world, row, move, &log);

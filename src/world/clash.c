@@ -25,11 +25,18 @@ ALWAYS_INLINE Vec3 clash_normal(const Clash *clash, uint32_t side) {
     return side == 0 ? clash->normal : vec3_negate(clash->normal);
 }
 
+ALWAYS_INLINE float clash_speed(const World *world, const Clash *clash) {
+    return positive_part(vec3_dot(clash_relative(&world->dynamic, clash, 1), clash->normal));
+}
+
 ALWAYS_INLINE Touch clash_touch(const World *world, const Clash *clash, Placed placed[2]) {
-    const float closing = vec3_dot(clash_relative(&world->dynamic, clash, 1), clash->normal);
     clash_place(world, clash, placed);
-    return (Touch){&placed[0],       &placed[1], clash->normal, maxf(clash->depth, 0),
-                   maxf(closing, 0), false};
+    return (Touch){&placed[0],
+                   &placed[1],
+                   clash->normal,
+                   positive_part(clash->depth),
+                   clash_speed(world, clash),
+                   false};
 }
 
 bool clash_is_allowed(World *world, const Clash *clash) {
@@ -40,6 +47,11 @@ bool clash_is_allowed(World *world, const Clash *clash) {
 }
 
 void clash_note(World *world, const Clash *clash) {
+    if (!clash->pieces) {
+        contacts_note_row_pair(world, clash->row[0], clash->row[1], &clash->normal,
+                               positive_part(clash->depth), clash_speed(world, clash));
+        return;
+    }
     Placed placed[2];
     const Touch touch = clash_touch(world, clash, placed);
     contacts_note(world, &touch);

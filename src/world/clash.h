@@ -13,7 +13,7 @@ typedef struct BodyPiece {
 
 typedef struct Clash {
     uint32_t row[2];
-    const BodyPiece *pieces; /* of each row; null if each has just the one */
+    const BodyPiece *pieces; /* of each row; null if both are TRAIT_SIMPLE */
     Vec3 normal;             /* the way that row[0] must move */
     float depth;
     float share;  /* row[0]'s part of the correction, from 0 to 1 */
@@ -61,7 +61,7 @@ INTERNAL void clash_place(const World *world, const Clash *clash, Placed placed[
 INTERNAL bool clash_is_allowed(World *world, const Clash *clash);
 
 ALWAYS_INLINE bool clash_is_reported(const World *world, const Clash *clash) {
-    return rows_report(world, clash->row[0], clash->row[1]);
+    return rows_report(world, &world->dynamic, clash->row[0], &world->dynamic, clash->row[1]);
 }
 
 INTERNAL void clash_note(World *world, const Clash *clash);

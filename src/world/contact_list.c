@@ -95,20 +95,17 @@ SavedContact contact_to_save(const Contacts *contacts, uint32_t index) {
 shove_status contacts_add_saved(Contacts *contacts, Memory *memory, const SavedContact *saved) {
     const shove_contact *last = &saved->last;
     const bool by_shape = contacts->by_shape;
-    Contact touch;
+    const Parts parts = {{last->a, last->b}};
+    Contact touch = {.measure = {last->normal, last->point, last->depth, last->speed}};
+    touch_name(&touch, part_name(&last->a, by_shape), part_name(&last->b, by_shape),
+               last->sensor ? CONTACT_SENSOR : 0u);
+    if (!saved->touched) touch.marks &= ~(uint32_t)CONTACT_TOUCHED;
     uint32_t side;
-    touch_name(&touch, part_name(&last->a, by_shape), part_name(&last->b, by_shape), last->sensor);
-    if (contacts_find(contacts, touch.key, &last->a, &last->b, by_shape, &side) != NONE)
+    if (contacts_find(contacts, touch.key, &parts, by_shape, &side) != NONE)
         return SHOVE_ERROR_FORMAT;
-    const uint32_t at = contacts_add(contacts, memory, touch.key);
-    if (at == NONE) return SHOVE_ERROR_MEMORY;
-    Contact *contact = contact_at(contacts, at);
-    contact->marks = touch.marks | (saved->begun ? CONTACT_BEGUN : 0u) |
-                     ((touch.marks & CONTACT_HIGH_MOVES) ? CONTACT_HIGH_FIRST : 0u);
-    if (!saved->touched) contact->marks &= ~(uint32_t)CONTACT_TOUCHED;
-    contact->measure = (Measure){last->normal, last->point, last->depth, last->speed};
-    *contact_parts(contacts, at) = (Parts){{last->a, last->b}};
-    return SHOVE_OK;
+    const bool added =
+        contacts_add(contacts, memory, &touch, &parts, saved->begun ? CONTACT_BEGUN : 0u);
+    return added ? SHOVE_OK : SHOVE_ERROR_MEMORY;
 }
 
 /* ---- Publishing ---- */

@@ -61,11 +61,10 @@ ALWAYS_INLINE Parts *contact_parts(const Contacts *contacts, uint32_t index) {
 /* ---- Touches ---- */
 
 /* Fills in all but the measure, for a touch whose normal is the way that `a` must move. */
-ALWAYS_INLINE void touch_name(Contact *touch, uint32_t a, uint32_t b, bool sensor) {
+ALWAYS_INLINE void touch_name(Contact *touch, uint32_t a, uint32_t b, uint32_t marks) {
     const uint32_t low = a < b ? a : b;
     touch->key = (uint64_t)(a ^ b ^ low) << 32 | low;
-    touch->marks = CONTACT_TOUCHED | (uint32_t)sensor * CONTACT_SENSOR |
-                   (uint32_t)(a > b) * CONTACT_HIGH_MOVES;
+    touch->marks = marks | CONTACT_TOUCHED | (uint32_t)(a > b) * CONTACT_HIGH_MOVES;
 }
 
 /* The name of its `a`, with side 0, or of its `b`. */
@@ -79,8 +78,10 @@ ALWAYS_INLINE bool contact_wants(const Contact *contact, const Contact *touch) {
     return !(contact->marks & CONTACT_TOUCHED) || (contact->marks & ~touch->marks & CONTACT_SENSOR);
 }
 
-ALWAYS_INLINE void contact_mark(Contact *contact, const Contact *touch) {
-    contact->marks = (contact->marks & ~(uint32_t)CONTACT_OF_TOUCH) | touch->marks;
+ALWAYS_INLINE void contact_take(Contact *contact, const Contact *touch) {
+    contact->marks =
+        (contact->marks & ~(uint32_t)CONTACT_OF_TOUCH) | (touch->marks & CONTACT_OF_TOUCH);
+    contact->measure = touch->measure;
 }
 
 /* Which of its Parts was the last touch's `a`. */
@@ -115,9 +116,10 @@ ALWAYS_INLINE bool parts_equal(const shove_part *a, const shove_part *b, bool by
     return a->shape.bits == b->shape.bits && a->column == b->column && a->row == b->row;
 }
 
-/* The pair with this key and these parts, or NONE. `*side` gets which of its Parts is `a`. */
-ALWAYS_INLINE uint32_t contacts_find(const Contacts *contacts, uint64_t key, const shove_part *a,
-                                     const shove_part *b, bool by_shape, uint32_t *side) {
+/* The pair with this key and these parts, or NONE. `*side` gets where it keeps the first. */
+ALWAYS_INLINE uint32_t contacts_find(const Contacts *contacts, uint64_t key, const Parts *parts,
+                                     bool by_shape, uint32_t *side) {
+    const shove_part *a = &parts->of[0], *b = &parts->of[1];
     uint32_t at = contacts->room > 0 ? *contacts_chain(contacts, key) : NONE;
     for (; at != NONE; at = contact_at(contacts, at)->next) {
         if (contact_at(contacts, at)->key != key) continue;
@@ -134,19 +136,20 @@ ALWAYS_INLINE uint32_t contacts_find(const Contacts *contacts, uint64_t key, con
 /* Makes room for this many contacts. Leaves the events alone: the game may be reading them. */
 INTERNAL bool contacts_make_room(Contacts *contacts, Memory *memory, uint32_t count);
 
-/* Adds a pair with no marks, measure or parts, and returns it; or NONE if memory is refused. */
-ALWAYS_INLINE uint32_t contacts_add(Contacts *contacts, Memory *memory, uint64_t key) {
+/* Adds the pair of a touch, with further marks. False if memory is refused. */
+ALWAYS_INLINE bool contacts_add(Contacts *contacts, Memory *memory, const Contact *touch,
+                                const Parts *parts, uint32_t marks) {
     const uint32_t at = contacts_count(contacts);
-    if (at == contacts->room && !contacts_make_room(contacts, memory, at + 1)) return NONE;
-    uint32_t *chain = contacts_chain(contacts, key);
-    Contact *contact = contact_at(contacts, at);
-    contact->key = key;
-    contact->next = *chain;
-    contact->marks = 0;
+    if (at == contacts->room && !contacts_make_room(contacts, memory, at + 1)) return false;
+    uint32_t *chain = contacts_chain(contacts, touch->key);
+    if (touch->marks & CONTACT_HIGH_MOVES) marks |= CONTACT_HIGH_FIRST;
+    *contact_at(contacts, at) =
+        (Contact){touch->key, *chain, marks | (touch->marks & CONTACT_OF_TOUCH), touch->measure};
+    *contact_parts(contacts, at) = *parts;
     *chain = at;
     contacts->items.size += sizeof(Contact);
     contacts->parts.size += sizeof(Parts);
-    return at;
+    return true;
 }
 
 /* Begins a step: the contacts of bodies that were edited stop being CONTACT_CURRENT. Until then

@@ -3,7 +3,7 @@
 #ifndef SHOVE_CONTACTS_H
 #define SHOVE_CONTACTS_H
 
-#include "world/contact_list.h"
+#include "world/notes.h"
 #include "world/placed.h"
 
 /* As shove_contact. The pieces are placed where they met. */
@@ -20,21 +20,14 @@ INTERNAL shove_response contacts_ask(const World *world, const Touch *touch);
 /* Records the touch if both bodies want events. */
 INTERNAL void contacts_note(World *world, const Touch *touch);
 
-/* The same for a solid touch whose `a` is a body of one piece. */
-INTERNAL void contacts_note_against(World *world, uint32_t body, const shove_part *other,
-                                    const Measure *measure);
+/* Whether two rows both want to hear of their contact. */
+ALWAYS_INLINE bool rows_report(const World *world, const Rows *rows_a, uint32_t a,
+                               const Rows *rows_b, uint32_t b) {
+    return (rows_a->traits[a] & rows_b->traits[b] & BODY_EVENTS) &&
+           tunings_report(world, rows_a->tuning[a], rows_b->tuning[b]);
+}
 
 enum { ROW_TOUCHES = 256 };
-
-/* During a step: the same for up to ROW_TOUCHES touches between bodies of one piece each. */
-INTERNAL void contacts_note_singles(World *world, Contact *touches, uint32_t count);
-
-/* Whether two dynamic rows both want to hear of their contact. */
-ALWAYS_INLINE bool rows_report(const World *world, uint32_t a, uint32_t b) {
-    const Rows *rows = &world->dynamic;
-    return (rows->traits[a] & rows->traits[b] & BODY_EVENTS) &&
-           tunings_report(world, rows->tuning[a], rows->tuning[b]);
-}
 
 /* Solid touches between dynamic rows that are TRAIT_SIMPLE, and still lie where they met. */
 typedef struct RowTouches {
@@ -45,6 +38,10 @@ typedef struct RowTouches {
 
 /* As contacts_note() for each, and then empties the list. */
 INTERNAL void contacts_note_rows(World *world, RowTouches *touches);
+
+/* The same for one such touch, of rows that both want to hear of it. */
+INTERNAL void contacts_note_row_pair(World *world, uint32_t a, uint32_t b, const Vec3 *normal,
+                                     float depth, float speed);
 
 /* Asks the callback, and records a touch that it makes report-only. True if it should push. */
 INTERNAL bool contacts_allow(World *world, const Touch *touch);

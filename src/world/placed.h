@@ -71,15 +71,13 @@ ALWAYS_INLINE shove_part placed_part(const World *world, const Placed *placed) {
 }
 
 /* A shape of a body, with no cell. */
-ALWAYS_INLINE shove_part shape_part(const World *world, uint32_t body, uint32_t shape) {
-    return (shove_part){
-        .body = body_id(world, body),
-        .shape = shape_id(world, shape),
-        .user = body_at(world, body)->user,
-        .tag = shape_surface(world, shape_at(world, shape))->tag,
-        .column = -1,
-        .row = -1,
-    };
+ALWAYS_INLINE void shape_part(const World *world, uint32_t body, uint32_t shape, shove_part *part) {
+    part->body = body_id(world, body);
+    part->shape = shape_id(world, shape);
+    part->user = body_at(world, body)->user;
+    part->tag = shape_surface(world, shape_at(world, shape))->tag;
+    part->column = part->row = -1;
+    part->tile = 0;
 }
 
 /* Whether it is solid from some sides only. */

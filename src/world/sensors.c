@@ -1,5 +1,6 @@
 /* Overlaps that are reported and not pushed: those of sensors and triggers where the step left
  * them, and what bullets crossed on the way. */
+#include "geometry/disc.h"
 #include "world/body.h"
 #include "world/candidates.h"
 #include "world/contacts.h"
@@ -87,22 +88,73 @@ static void passages_meet(World *world, const Passage *a, const Passage *b, uint
     body_visit(world, a->body, a->to, region, meet_piece, &meeting);
 }
 
-static void rows_meet(World *world, const Rows *rows_a, uint32_t a, const Rows *rows_b,
-                      uint32_t b) {
-    if (!traits_may_report(rows_a->traits[a], rows_b->traits[b])) return;
-    const Passage first = passage_of(world, rows_a, a), second = passage_of(world, rows_b, b);
-    if (!(first.traits & second.traits & TRAIT_SINGLE) ||
-        ((first.traits | second.traits) & (BODY_BULLET | TRAIT_PICKY))) {
-        passages_meet(world, &first, &second, NONE);
+/* ---- Two rows ---- */
+
+ALWAYS_INLINE Vec3 row_move(const Rows *rows, uint32_t row) {
+    return vec3_sub(rows->position[row], rows->start[row]);
+}
+
+/* As passages_meet(), for rows of one piece each where nothing is swept, ignored or asked about. */
+ALWAYS_INLINE void singles_meet(World *world, const Rows *rows_a, uint32_t a, const Rows *rows_b,
+                                uint32_t b) {
+    const Convex *first = row_convex(world, rows_a, a), *second = row_convex(world, rows_b, b);
+    const Vec3 offset = vec3_sub(rows_a->position[a], rows_b->position[b]);
+    Gap gap;
+    const bool disc = disc_faces_polygon(first, second) && disc_gap(first, second, offset, &gap);
+    if (!disc) gap = convex_gap(first, second, offset);
+    if (gap.distance >= -tolerance_at(world, rows_a->position[a]) ||
+        !tunings_report(world, rows_a->tuning[a], rows_b->tuning[b]))
         return;
-    }
-    Placed pieces[2];
-    row_place(world, rows_a, a, NONE, &pieces[0]);
-    row_place(world, rows_b, b, NONE, &pieces[1]);
+    const Vec3 point = disc ? disc_contact_point(first, offset, &gap)
+                            : convex_contact_point(first, second, offset, gap.normal);
+    const Vec3 closing = vec3_sub(row_move(rows_b, b), row_move(rows_a, a));
+    notes_add(world, rows_a->body[a], rows_b->body[b], CONTACT_SENSOR)->measure =
+        (Measure){gap.normal, vec3_add(rows_b->position[b], point), -gap.distance,
+                  positive_part(vec3_dot(closing, gap.normal))};
+}
+
+static void rows_meet_fully(World *world, const Rows *rows_a, uint32_t a, const Rows *rows_b,
+                            uint32_t b) {
+    const Passage first = passage_of(world, rows_a, a), second = passage_of(world, rows_b, b);
+    passages_meet(world, &first, &second, NONE);
+}
+
+/* Their filters match. */
+ALWAYS_INLINE void rows_meet(World *world, const Rows *rows_a, uint32_t a, const Rows *rows_b,
+                             uint32_t b) {
+    const uint32_t first = rows_a->traits[a], second = rows_b->traits[b];
+    if (!traits_may_report(first, second)) return;
     /* A round piece is the quicker one to put first. */
-    if (second.traits & TRAIT_ROUND)
-        meet_pieces(&(Meeting){world, &second, &first, .piece = &pieces[1]}, &pieces[0]);
-    else meet_pieces(&(Meeting){world, &first, &second, .piece = &pieces[0]}, &pieces[1]);
+    const bool swap = second & TRAIT_ROUND;
+    const Rows *rows[2] = {swap ? rows_b : rows_a, swap ? rows_a : rows_b};
+    const uint32_t row[2] = {swap ? b : a, swap ? a : b};
+    if (!(first & second & TRAIT_SINGLE) || ((first | second) & (BODY_BULLET | TRAIT_PICKY)) ||
+        world->callback)
+        rows_meet_fully(world, rows[0], row[0], rows[1], row[1]);
+    else singles_meet(world, rows[0], row[0], rows[1], row[1]);
+}
+
+ALWAYS_INLINE void row_fetch(const Rows *rows, uint32_t row) {
+    PREFETCH(&rows->traits[row]);
+    PREFETCH(&rows->frame[row]);
+    PREFETCH(&rows->position[row]);
+    PREFETCH(&rows->start[row]);
+    PREFETCH(&rows->tuning[row]);
+    PREFETCH(&rows->body[row]);
+}
+
+static void sense_pairs(World *world) {
+    enum { AHEAD = 4 };
+    const Rows *rows = &world->dynamic;
+    const Pair *pairs = world->scratch[SCRATCH_PAIRS].data;
+    const uint32_t count = BUFFER_COUNT(&world->scratch[SCRATCH_PAIRS], Pair);
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + AHEAD < count) {
+            row_fetch(rows, pairs[i + AHEAD].a);
+            row_fetch(rows, pairs[i + AHEAD].b);
+        }
+        rows_meet(world, rows, pairs[i].a, rows, pairs[i].b);
+    }
 }
 
 static Aabb row_sensed_bounds(const World *world, const Rows *rows, uint32_t row) {
@@ -147,19 +199,15 @@ static void sense_from_driven(World *world, const Rows *others) {
         const Candidates found = candidates_find(
             world, &others->index, aabb_grow(path, others->slack), driven->filter[row]);
         for (uint32_t i = 0; i < found.count; i++)
-            if (others != driven || found.ids[i] > row)
+            if ((others != driven || found.ids[i] > row) &&
+                filters_match(driven->filter[row], others->filter[found.ids[i]]))
                 rows_meet(world, driven, row, others, found.ids[i]);
     }
 }
 
 void step_sensors(World *world) {
     const Rows *dynamic = &world->dynamic, *driven = &world->driven;
-    const Buffer *pairs = &world->scratch[SCRATCH_PAIRS];
-    if (traits_may_report(dynamic->any_traits, dynamic->any_traits))
-        for (uint32_t i = 0; i < BUFFER_COUNT(pairs, Pair); i++) {
-            const Pair pair = ((const Pair *)pairs->data)[i];
-            rows_meet(world, dynamic, pair.a, dynamic, pair.b);
-        }
+    if (traits_may_report(dynamic->any_traits, dynamic->any_traits)) sense_pairs(world);
     if (traits_may_report(driven->any_traits, dynamic->any_traits))
         sense_from_driven(world, dynamic);
     if (traits_may_report(driven->any_traits, driven->any_traits)) sense_from_driven(world, driven);

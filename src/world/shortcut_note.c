@@ -3,53 +3,47 @@
 #include "world/contacts.h"
 #include "world/shortcuts.h"
 
-/* The box of a host that a row met: all of it, or one cell. */
-typedef struct HostBox {
-    Convex box;
-    Vec3 origin;
-} HostBox;
-
-/* Gives `part` the cell, if there is one. */
-ALWAYS_INLINE bool host_find_box(const Shortcuts *shortcuts, const Rows *rows, uint32_t row,
-                                 uint32_t vote, const Vec3 *place, HostBox *met, shove_part *part) {
-    const World *world = shortcuts->world;
-    const Shape *host = shape_at(world, rows->host[row]);
-    met->origin = body_rest(world, body_at(world, host->slot.link))->position;
-    if (rows->walls[row] != ROOM_HOSTED) {
-        met->box = *shape_form(world, host);
-        return vote == rows->walls[row] || vote == shortcuts->floor;
-    }
-    const Tiles *tiles = &shortcuts->tiles;
-    Piece cell;
-    if (!tiles_find_cell(tiles, place, vote, &cell)) return false;
-    met->box =
-        (Convex){FORM_BOX, .core = {{0, 0, -ENDLESS}, {tiles->x.size, tiles->y.size, ENDLESS}}};
-    met->origin.x = cell_edge(tiles->x.origin, tiles->x.size, cell.column);
-    met->origin.y = cell_edge(tiles->y.origin, tiles->y.size, cell.row);
-    part->column = cell.column;
-    part->row = cell.row;
-    part->tile = cell.tile;
-    return true;
+/* Where a row at `place` touches a box. */
+ALWAYS_INLINE Vec3 row_meets_box(const World *world, const Rows *rows, uint32_t row, Vec3 place,
+                                 const Convex *box, Vec3 origin, Vec3 normal) {
+    return vec3_add(origin, contact_of_boxes(row_frame(world, rows, row), box,
+                                             vec3_sub(place, origin), normal));
 }
 
 bool shortcut_note(const Shortcuts *shortcuts, const Rows *rows, uint32_t row, uint32_t vote,
                    const Vec3 *place, const Vec3 *target) {
     World *world = shortcuts->world;
-    const uint32_t host = shape_at(world, rows->host[row])->slot.link;
-    const uint32_t flags = body_at(world, host)->flags;
-    shove_part part = shape_part(world, host, rows->host[row]);
-    HostBox met;
-    if ((vote & (vote - 1)) || ((flags | rows->traits[row]) & BODY_SHAPE_EVENTS) ||
-        !host_find_box(shortcuts, rows, row, vote, place, &met, &part))
+    const Tiles *tiles = &shortcuts->tiles;
+    const Shape *shape = shape_at(world, rows->host[row]);
+    const Body *host = body_at(world, shape->slot.link);
+    const bool tiled = rows->walls[row] == ROOM_HOSTED;
+    Piece cell = {.column = -1, .row = -1};
+    if ((vote & (vote - 1)) || ((host->flags | rows->traits[row]) & BODY_SHAPE_EVENTS) ||
+        !(tiled ? tiles_find_cell(tiles, place, vote, &cell)
+                : vote == rows->walls[row] || vote == shortcuts->floor))
         return false;
-    const Vec3 normal = vote_normal(vote), offset = vec3_sub(*place, met.origin);
-    const Measure measure = {
-        normal,
-        vec3_add(met.origin,
-                 contact_of_boxes(row_frame(world, rows, row), &met.box, offset, normal)),
-        maxf(vec3_dot(normal, vec3_sub(*place, *target)), 0),
-        maxf(vec3_dot(vec3_negate(rows->velocity[row]), normal), 0),
-    };
-    contacts_note_against(world, rows->body[row], &part, &measure);
+    if (!(host->flags & BODY_EVENTS) || !tunings_report(world, rows->tuning[row], host->tuning))
+        return true;
+
+    Measure *measure = &notes_add(world, rows->body[row], shape->slot.link, NOTE_HAS_B)->measure;
+    shove_part *part = &notes_last_parts(world)[1];
+    shape_part(world, shape->slot.link, rows->host[row], part);
+    const Vec3 normal = vote_normal(vote), position = body_rest(world, host)->position;
+    if (tiled) {
+        const Convex box = {FORM_BOX,
+                            .core = {{0, 0, -ENDLESS}, {tiles->x.size, tiles->y.size, ENDLESS}}};
+        const Vec3 origin = {cell_edge(tiles->x.origin, tiles->x.size, cell.column),
+                             cell_edge(tiles->y.origin, tiles->y.size, cell.row), position.z};
+        measure->point = row_meets_box(world, rows, row, *place, &box, origin, normal);
+        part->column = cell.column;
+        part->row = cell.row;
+        part->tile = cell.tile;
+    } else {
+        measure->point =
+            row_meets_box(world, rows, row, *place, shape_form(world, shape), position, normal);
+    }
+    measure->normal = normal;
+    measure->depth = maxf(vec3_dot(normal, vec3_sub(*place, *target)), 0);
+    measure->speed = maxf(vec3_dot(vec3_negate(rows->velocity[row]), normal), 0);
     return true;
 }

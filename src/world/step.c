@@ -7,17 +7,21 @@ static void rooms_forget(Rows *rows) {
     for (uint32_t row = 0; row < rows->count; row++) row_forget_room(rows, row);
 }
 
-void world_begin_moving(World *world) {
+void world_begin_moving(World *world, Notes *notes) {
     if (world->rooms_are_stale) {
         rooms_forget(&world->dynamic);
         rooms_forget(&world->driven);
         world->rooms_are_stale = false;
     }
+    notes->count = 0;
+    world->notes = notes;
     world->locked = true;
     world->starved = false;
 }
 
 shove_status world_end_moving(World *world, const char *call) {
+    notes_flush(world);
+    world->notes = NULL;
     world->locked = false;
     world->fault.call = call;
     return world->starved ? world_out_of_memory(world) : SHOVE_OK;
@@ -44,6 +48,7 @@ static void step_events(World *world) {
     conveyors_jam(world, &world->dynamic);
     conveyors_jam(world, &world->driven);
     step_sensors(world);
+    notes_flush(world);
     contacts_publish(world, &world->body_contacts);
     contacts_publish(world, &world->shape_contacts);
     if (!world->reached_limit) return;
@@ -57,7 +62,8 @@ shove_status shove_world_step(shove_world *world) {
         step_push,      step_characters, step_events,
     };
     TRY(world_enter(world, __func__));
-    world_begin_moving(world);
+    Notes notes;
+    world_begin_moving(world, &notes);
     world->stats = (shove_stats){0};
     double before = world->timer ? world->timer(world->timer_context) : 0;
     index_tidy(&world->statics);

@@ -2,11 +2,11 @@
 #ifndef SHOVE_STEP_H
 #define SHOVE_STEP_H
 
-#include "world/world.h"
+#include "world/notes.h"
 
 /* A step or a character's move goes between these two, which lock the world against its callback.
- */
-INTERNAL void world_begin_moving(World *world);
+ * `notes` is memory for them to use. */
+INTERNAL void world_begin_moving(World *world, Notes *notes);
 INTERNAL shove_status world_end_moving(World *world, const char *call);
 
 /* Before a row with extras moves: ends its drop if it has landed, or is on its way up. */

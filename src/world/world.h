@@ -12,6 +12,7 @@
 #include "world/rows.h"
 
 typedef shove_world World;
+typedef struct Notes Notes;
 
 /* A body's switches. They are also the low bits of its row's traits. */
 typedef enum BodyFlag {
@@ -177,6 +178,7 @@ struct shove_world {
     void *timer_context;
     Stamp last_stamp;
     shove_snapshot *snapshots; /* a list of those that serve it */
+    Notes *notes;              /* while it is locked by a step or a move */
     bool locked;               /* a step or a move is running */
     bool starved;              /* it was refused memory */
     bool reached_limit;        /* it stopped some body at the coordinate limit */
@@ -263,6 +265,12 @@ ALWAYS_INLINE const shove_tile *shape_cells(const World *world, const Shape *sha
  * of their one shape, which they share. */
 ALWAYS_INLINE const Form *row_frame(const World *world, const Rows *rows, uint32_t row) {
     return heap_at(&world->heap, rows->frame[row]);
+}
+
+/* Of a TRAIT_SINGLE row. */
+ALWAYS_INLINE const Convex *row_convex(const World *world, const Rows *rows, uint32_t row) {
+    if (!(rows->traits[row] & TRAIT_OWN_FRAME)) return row_frame(world, rows, row);
+    return shape_form(world, shape_at(world, body_at(world, rows->body[row])->first_shape));
 }
 
 ALWAYS_INLINE Aabb row_extent(const World *world, const Rows *rows, uint32_t row) {

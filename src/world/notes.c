@@ -1,0 +1,125 @@
+#include "world/notes.h"
+
+#include "world/placed.h"
+
+/* The notes that have no current contact. Most of them begin one. */
+typedef struct Strangers {
+    uint32_t count;
+    struct {
+        uint32_t note, body[2];
+    } of[MOST_NOTES];
+} Strangers;
+
+/* ---- Touches that stay ---- */
+
+/* Leaves the start of each touch's chain in its `next`, and asks for that contact. */
+static void notes_find_chains(const Contacts *contacts, Notes *notes) {
+    const Contacts known = *contacts; /* a copy, which no store can alias */
+    for (Contact *touch = notes->touches, *end = touch + notes->count; touch < end; touch++) {
+        touch->next = *contacts_chain(&known, touch->key);
+        const Contact *first = contact_at(&known, touch->next == NONE ? 0 : touch->next);
+        PREFETCH(first);
+        PREFETCH(&first->measure.speed);
+    }
+}
+
+ALWAYS_INLINE void strangers_add(const World *world, Strangers *strangers, const Notes *notes,
+                                 const Contact *touch) {
+    const uint32_t at = strangers->count++;
+    strangers->of[at].note = (uint32_t)(touch - notes->touches);
+    for (uint32_t side = 0; side < 2; side++) {
+        strangers->of[at].body[side] = touch_side(touch, side);
+        PREFETCH(body_at(world, strangers->of[at].body[side]));
+    }
+}
+
+static void notes_update_current(const World *world, const Notes *notes, Strangers *strangers) {
+    const Contacts known = world->body_contacts;
+    for (const Contact *touch = notes->touches, *end = touch + notes->count; touch < end; touch++) {
+        const uint32_t at = contacts_find_current(&known, touch->next, touch->key);
+        if (at == NONE) {
+            strangers_add(world, strangers, notes, touch);
+            continue;
+        }
+        Contact *contact = contact_at(&known, at);
+        if (!contact_wants(contact, touch)) continue;
+        contact_take(contact, touch);
+        if (!(touch->marks & NOTE_HAS_PARTS)) continue;
+        const shove_part *given = notes->parts[touch - notes->touches].of;
+        shove_part *parts = contact_parts(&known, at)->of;
+        if (touch->marks & NOTE_HAS_A) parts[contact_mover(contact)] = given[0];
+        if (touch->marks & NOTE_HAS_B) parts[1 - contact_mover(contact)] = given[1];
+    }
+}
+
+/* ---- Strangers ---- */
+
+static void strangers_look_up(const World *world, const Strangers *strangers, Notes *notes) {
+    for (uint32_t i = 0; i < strangers->count; i++) {
+        PREFETCH(shape_at(world, body_at(world, strangers->of[i].body[0])->first_shape));
+        PREFETCH(shape_at(world, body_at(world, strangers->of[i].body[1])->first_shape));
+    }
+    for (uint32_t i = 0; i < strangers->count; i++) {
+        const uint32_t a = strangers->of[i].body[0], b = strangers->of[i].body[1];
+        const uint32_t marks = notes->touches[strangers->of[i].note].marks;
+        shove_part *parts = notes->parts[strangers->of[i].note].of;
+        if (!(marks & NOTE_HAS_A)) shape_part(world, a, body_at(world, a)->first_shape, &parts[0]);
+        if (!(marks & NOTE_HAS_B)) shape_part(world, b, body_at(world, b)->first_shape, &parts[1]);
+    }
+}
+
+/* Finds or adds the pair of two parts. `current` is CONTACT_CURRENT or 0. */
+ALWAYS_INLINE void stranger_enter(World *world, bool by_shape, const Contact *touch,
+                                  const Parts *parts, uint32_t current) {
+    Contacts *contacts = by_shape ? &world->shape_contacts : &world->body_contacts;
+    uint32_t side;
+    const uint32_t at = contacts_find(contacts, touch->key, parts, by_shape, &side);
+    if (at == NONE) {
+        if (!contacts_add(contacts, &world->memory, touch, parts, current)) world->starved = true;
+        return;
+    }
+    Contact *contact = contact_at(contacts, at);
+    if (!contact_wants(contact, touch)) return;
+    contact->marks = (contact->marks & (CONTACT_BEGUN | CONTACT_HIGH_FIRST)) | current;
+    contact_take(contact, touch);
+    /* Two cells can have one name, which then does not tell the sides apart. */
+    if (contact_mover(contact) != side) contact->marks ^= CONTACT_HIGH_MOVES;
+    contact_parts(contacts, at)->of[side] = parts->of[0];
+    contact_parts(contacts, at)->of[1 - side] = parts->of[1];
+}
+
+static void stranger_enter_by_shape(World *world, const Contact *touch, const Parts *parts) {
+    Contact renamed = *touch;
+    touch_name(&renamed, part_name(&parts->of[0], true), part_name(&parts->of[1], true),
+               touch->marks & CONTACT_SENSOR);
+    stranger_enter(world, true, &renamed, parts, 0);
+}
+
+static void strangers_enter(World *world, const Strangers *strangers, const Notes *notes) {
+    for (uint32_t i = 0; i < strangers->count; i++) {
+        const Contact *touch = &notes->touches[strangers->of[i].note];
+        const Parts *parts = &notes->parts[strangers->of[i].note];
+        const bool by_shape = (body_at(world, strangers->of[i].body[0])->flags |
+                               body_at(world, strangers->of[i].body[1])->flags) &
+                              BODY_SHAPE_EVENTS;
+        stranger_enter(world, false, touch, parts, by_shape ? 0u : CONTACT_CURRENT);
+        if (by_shape) stranger_enter_by_shape(world, touch, parts);
+    }
+}
+
+/* Each pass asks for the memory that the next one needs. */
+void notes_flush(World *world) {
+    Notes *notes = world->notes;
+    Strangers strangers;
+    strangers.count = 0;
+    if (world->body_contacts.room > 0 && !world->edits.any) {
+        notes_find_chains(&world->body_contacts, notes);
+        notes_update_current(world, notes, &strangers);
+    } else {
+        for (uint32_t i = 0; i < notes->count; i++)
+            strangers_add(world, &strangers, notes, &notes->touches[i]);
+    }
+    strangers_look_up(world, &strangers, notes);
+    strangers_enter(world, &strangers, notes);
+    notes->count = 0;
+}

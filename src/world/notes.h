@@ -1,0 +1,40 @@
+/* Touches on their way into the lists of contacts.
+ *
+ * Entering one touch waits for memory several times over, so they are gathered and entered
+ * together. The outcome is that of entering them one by one. */
+#ifndef SHOVE_NOTES_H
+#define SHOVE_NOTES_H
+
+#include "world/contact_list.h"
+
+enum { MOST_NOTES = 128 };
+
+/* Beside a touch's marks: that side's part is in the notes. Without it, the body is of one piece,
+ * and its part is looked up only if it is needed. */
+enum { NOTE_HAS_A = 1 << 8, NOTE_HAS_B = 1 << 9, NOTE_HAS_PARTS = NOTE_HAS_A | NOTE_HAS_B };
+
+struct Notes {
+    uint32_t count;
+    Contact touches[MOST_NOTES];
+    Parts parts[MOST_NOTES];
+};
+
+/* Enters the world's notes, and empties them. */
+INTERNAL void notes_flush(World *world);
+
+/* Starts the note of a touch between two bodies that both want to hear of it. The caller gives it
+ * its measure. `marks` may have CONTACT_SENSOR and NOTE_HAS_PARTS. */
+ALWAYS_INLINE Contact *notes_add(World *world, uint32_t a, uint32_t b, uint32_t marks) {
+    Notes *notes = world->notes;
+    if (notes->count == MOST_NOTES) notes_flush(world);
+    Contact *touch = &notes->touches[notes->count++];
+    touch_name(touch, a, b, marks);
+    return touch;
+}
+
+/* For the parts of the last note: a, then b. */
+ALWAYS_INLINE shove_part *notes_last_parts(World *world) {
+    return world->notes->parts[world->notes->count - 1].of;
+}
+
+#endif

@@ -56,7 +56,7 @@ LANES_INLINE void LANES_NAME(apply_scattered)(const Operands *in, Results *out, 
     lanes_gather_quads(from, quad);
     for (size_t k = 0; k < 4; k++) lanes_store(out->floats[GATHERED + k] + i, quad[k]);
     lanes_store(out->floats[PLACE] + i, lanes_from_words(words_gather(places)));
-    lanes_load_triples(in->triples + 3 * i, 3, quad);
+    lanes_load_vectors(in->triples + 3 * i, quad);
     lanes_add_to_triples(to, quad);
 }
 

@@ -94,6 +94,7 @@ INTERNAL shove_simd simd_resolve(shove_simd path);
 #define lanes_gather_quads(...) LANES_NAME(lanes_gather_quads)(__VA_ARGS__)
 #define lanes_add_to_triples(...) LANES_NAME(lanes_add_to_triples)(__VA_ARGS__)
 #define lanes_from_words(...) LANES_NAME(lanes_from_words)(__VA_ARGS__)
+#define lanes_load_vectors(...) LANES_NAME(lanes_load_vectors)(__VA_ARGS__)
 #define lanes_store(...) LANES_NAME(lanes_store)(__VA_ARGS__)
 #define lanes_pack(...) LANES_NAME(lanes_pack)(__VA_ARGS__)
 #define lanes_splat(...) LANES_NAME(lanes_splat)(__VA_ARGS__)
@@ -148,5 +149,10 @@ INTERNAL shove_simd simd_resolve(shove_simd path);
 #define lanes_greater(a, b) lanes_less(b, a)
 #define lanes_at_least(a, b) lanes_at_most(b, a)
 #define lanes_clamp(a, low, high) lanes_min(lanes_max(a, low), high)
+#define mask_not(a) mask_and_not(mask_first(LANE_COUNT), a)
+#define words_are(a, value) words_equal(a, words_splat(value))
+#define words_miss(a, b) words_are(words_and(a, b), 0) /* they have no bit in common */
+#define words_meet(a, b) mask_not(words_miss(a, b))
+#define words_if(mask, value) words_select(mask, words_splat(value), words_splat(0))
 
 #endif

@@ -203,4 +203,14 @@ AVX2_INLINE void words_gather_quads_avx2(const uint32_t *const from[8], __m256i 
     out[3] = _mm256_castps_si256(quads[3]);
 }
 
+AVX2_INLINE void lanes_load_vectors_avx2(const float *from, __m256 out[3]) {
+    const __m256 a = avx2_load_halves(from, from + 12), b = avx2_load_halves(from + 4, from + 16);
+    const __m256 c = avx2_load_halves(from + 8, from + 20);
+    const __m256 xy = _mm256_shuffle_ps(b, c, _MM_SHUFFLE(2, 1, 3, 2)),
+                 yz = _mm256_shuffle_ps(a, b, _MM_SHUFFLE(1, 0, 2, 1));
+    out[0] = _mm256_shuffle_ps(a, xy, _MM_SHUFFLE(2, 0, 3, 0));
+    out[1] = _mm256_shuffle_ps(yz, xy, _MM_SHUFFLE(3, 1, 2, 0));
+    out[2] = _mm256_shuffle_ps(yz, c, _MM_SHUFFLE(3, 0, 3, 1));
+}
+
 #endif

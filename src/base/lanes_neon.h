@@ -190,4 +190,11 @@ ALWAYS_INLINE void words_gather_quads_neon(const uint32_t *const from[4], uint32
     out[3] = vreinterpretq_u32_f32(quads[3]);
 }
 
+ALWAYS_INLINE void lanes_load_vectors_neon(const float *from, float32x4_t out[3]) {
+    const float32x4x3_t vectors = vld3q_f32(from);
+    out[0] = vectors.val[0];
+    out[1] = vectors.val[1];
+    out[2] = vectors.val[2];
+}
+
 #endif

@@ -144,4 +144,9 @@ ALWAYS_INLINE void words_gather_quads_scalar(const uint32_t *const from[1], uint
     memcpy(out, from[0], 4 * sizeof *out);
 }
 
+/* As lanes_load_triples() with a stride of 3, but it reads nothing past them. */
+ALWAYS_INLINE void lanes_load_vectors_scalar(const float *from, float out[3]) {
+    lanes_load_triples_scalar(from, 3, out);
+}
+
 #endif

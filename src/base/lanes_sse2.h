@@ -197,4 +197,13 @@ ALWAYS_INLINE void words_gather_quads_sse2(const uint32_t *const from[4], __m128
     out[3] = _mm_castps_si128(quads[3]);
 }
 
+ALWAYS_INLINE void lanes_load_vectors_sse2(const float *from, __m128 out[3]) {
+    const __m128 a = _mm_loadu_ps(from), b = _mm_loadu_ps(from + 4), c = _mm_loadu_ps(from + 8);
+    const __m128 xy = _mm_shuffle_ps(b, c, _MM_SHUFFLE(2, 1, 3, 2)),
+                 yz = _mm_shuffle_ps(a, b, _MM_SHUFFLE(1, 0, 2, 1));
+    out[0] = _mm_shuffle_ps(a, xy, _MM_SHUFFLE(2, 0, 3, 0));
+    out[1] = _mm_shuffle_ps(yz, xy, _MM_SHUFFLE(3, 1, 2, 0));
+    out[2] = _mm_shuffle_ps(yz, c, _MM_SHUFFLE(3, 0, 3, 1));
+}
+
 #endif

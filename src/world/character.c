@@ -19,9 +19,14 @@ static Vec3 character_go(World *world, uint32_t row, Vec3 move, HitLog *log) {
 void step_characters(World *world) {
     Rows *rows = &world->driven;
     Shortcuts shortcuts = shortcuts_of(world);
-    for (uint32_t row = 0; row < rows->count; row++)
-        if (type_of(rows->traits[row]) == SHOVE_CHARACTER && !shortcut_walk(&shortcuts, row))
+    Moves moves;
+    for (uint32_t row = 0; row < rows->count; row++) {
+        if (row % MOVE_BATCH == 0)
+            shortcut_walks(&shortcuts, &moves, row, batch_size(row, rows->count));
+        if (type_of(rows->traits[row]) == SHOVE_CHARACTER &&
+            !shortcut_walk(&shortcuts, &moves, row % MOVE_BATCH))
             rows->velocity[row] = character_go(world, row, rows->velocity[row], NULL);
+    }
 }
 
 int32_t shove_character_move(shove_world *world, shove_body_id body, shove_vec3 move,

@@ -50,10 +50,17 @@ static void footing_stand(World *world, Rows *rows, uint32_t row, const Bearing 
                                  (carried ? STATE_CARRIED : 0));
 }
 
+/* Of several walls, the first that faces straight along x counts, or failing that along y. In a
+ * square corner it is then no matter which was met first. */
+ALWAYS_INLINE uint32_t wall_rank(Vec3 normal) {
+    return (fabsf(normal.x) == 1 ? 2u : 0u) + (fabsf(normal.y) == 1 ? 1u : 0u);
+}
+
 static void footing_lean(World *world, Rows *rows, uint32_t row, Vec3 normal) {
     Footing *footing = footing_edit(world, rows, row);
     if (!footing) return;
-    if (!(rows->state[row] & STATE_WALL)) footing->wall_normal = normal;
+    if (!(rows->state[row] & STATE_WALL) || wall_rank(normal) > wall_rank(footing->wall_normal))
+        footing->wall_normal = normal;
     rows->state[row] |= STATE_WALL;
     if (vec3_dot(normal, world->up) < UPRIGHT_SIN || (rows->state[row] & STATE_GROUNDED) ||
         (rows->traits[row] & BODY_FLOATING))

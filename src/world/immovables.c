@@ -25,50 +25,61 @@ static void dynamic_move(World *world, uint32_t row, Vec3 carry) {
     if (slide.count > 0) rows->velocity[row] = slide_velocity(&mover, &slide);
 }
 
-void step_immovables(World *world) {
-    Rows *rows = &world->dynamic;
-    Shortcuts shortcuts = shortcuts_of(world);
-    const Carry *carry = world->scratch[SCRATCH_CARRY].data;
-    uint32_t carries_left = BUFFER_COUNT(&world->scratch[SCRATCH_CARRY], Carry);
-    if (world->statics.count == 0 && world->driven.count == 0 && carries_left == 0) return;
-    for (uint32_t first = 0; first < rows->count; first += ROOM_BLOCK) {
-        uint32_t doubts =
-            rooms_in_doubt(world, rows->start, first, ROOM_HOSTED | VOTES_ALL, ENDLESS);
-        for (; carries_left > 0 && carry->row < first + ROOM_BLOCK; carry++, carries_left--) {
-            const uint32_t row = carry->row;
-            rows->position[row] = vec3_within_limit(vec3_add(rows->position[row], carry->by));
-            if (rows->traits[row] & TRAIT_SOLID) dynamic_move(world, row, carry->by);
-            doubts &= ~(1u << (row - first));
-        }
-        while (doubts) {
-            const uint32_t row = shortcut_moves(&shortcuts, first, doubts);
-            if (row == NONE) break;
-            dynamic_move(world, row, VEC3_ZERO);
-            doubts &= UINT32_MAX << (row - first + 1);
-        }
+static void dynamic_move_rows(Shortcuts *shortcuts, uint32_t first, uint32_t end) {
+    Moves moves;
+    MoveLists lists;
+    for (; first < end; first += MOVE_BATCH) {
+        shortcut_moves(shortcuts, &moves, first, batch_size(first, end), &lists);
+        for (const uint32_t *i = lists.others; i < lists.others + lists.other_count; i++)
+            if (!shortcut_move(shortcuts, &moves, *i))
+                dynamic_move(shortcuts->world, first + *i, VEC3_ZERO);
     }
 }
 
-void dynamic_slide(Shortcuts *shortcuts, uint32_t row, const Vec3 *to) {
-    World *world = shortcuts->world;
+void step_immovables(World *world) {
     Rows *rows = &world->dynamic;
-    if (shortcut_push(shortcuts, row, to)) return;
+    const Carry *carries = world->scratch[SCRATCH_CARRY].data;
+    const uint32_t carry_count = BUFFER_COUNT(&world->scratch[SCRATCH_CARRY], Carry);
+    if (world->statics.count == 0 && world->driven.count == 0 && carry_count == 0) return;
+    Shortcuts shortcuts = shortcuts_of(world);
+    uint32_t first = 0;
+    for (uint32_t i = 0; i < carry_count; i++) {
+        const uint32_t row = carries[i].row;
+        dynamic_move_rows(&shortcuts, first, row);
+        rows->position[row] = vec3_within_limit(vec3_add(rows->position[row], carries[i].by));
+        if (rows->traits[row] & TRAIT_SOLID) dynamic_move(world, row, carries[i].by);
+        first = row + 1;
+    }
+    dynamic_move_rows(&shortcuts, first, rows->count);
+}
+
+static void dynamic_finish_push(Shortcuts *shortcuts, Moves *moves, uint32_t i) {
+    if (shortcut_push(shortcuts, moves, i)) return;
+    Rows *rows = &shortcuts->world->dynamic;
+    const uint32_t row = moves->first + i;
+    const Vec3 from = moves->starts[i], to = moves->targets[i];
     Mover mover;
     Slide slide;
-    mover_open(&mover, world, rows, row, MEETS_CHARACTERS);
-    mover_slide(&mover, rows->position[row], *to, &slide);
+    rows->position[row] = from;
+    mover_open(&mover, shortcuts->world, rows, row, MEETS_CHARACTERS);
+    mover_slide(&mover, from, to, &slide);
     rows->position[row] = slide.end;
 }
 
+void dynamic_slide(Shortcuts *shortcuts, uint32_t row, const Vec3 *to) {
+    Moves moves;
+    shortcut_one_push(shortcuts, &moves, row, to);
+    dynamic_finish_push(shortcuts, &moves, 0);
+}
+
 void dynamic_slide_all(Shortcuts *shortcuts, const Vec3 *from) {
-    Rows *rows = &shortcuts->world->dynamic;
-    for (uint32_t first = 0; first < rows->count; first += ROOM_BLOCK) {
-        uint32_t doubts = rooms_in_doubt(shortcuts->world, from, first, ROOM_HOSTED, ENDLESS);
-        for (uint32_t row = first; doubts; row++, doubts >>= 1) {
-            if (!(doubts & 1)) continue;
-            const Vec3 to = rows->position[row];
-            rows->position[row] = from[row];
-            dynamic_push(shortcuts, row, to);
-        }
+    const uint32_t count = shortcuts->world->dynamic.count;
+    Moves moves;
+    MoveLists lists;
+    for (uint32_t first = 0; first < count; first += MOVE_BATCH) {
+        shortcut_pushes(shortcuts, &moves, first, batch_size(first, count), from, &lists);
+        for (const uint32_t *i = lists.others; i < lists.others + lists.other_count; i++)
+            if (!vec3_equal(moves.starts[*i], moves.targets[*i]))
+                dynamic_finish_push(shortcuts, &moves, *i);
     }
 }

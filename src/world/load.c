@@ -7,6 +7,7 @@
 #include "world/hash.h"
 #include "world/markers.h"
 #include "world/save_codec.h"
+#include "world/tilemap.h"
 #include "world/snapshot.h"
 
 typedef struct Loading {
@@ -122,10 +123,11 @@ static shove_status load_cells(Loading *loading, const Grid *grid, uint32_t *til
     TRY(load_require(loading, bytes));
     *tilemap = BUFFER_COUNT(&world->tilemaps, Store);
     TRY(load_append(loading, &world->tilemaps, &(Store){0}, sizeof(Store)));
-    shove_tile *cells = store_push((Store *)world->tilemaps.data + *tilemap, &world->memory,
-                                   count > 0 ? count * sizeof *cells : 1);
+    shove_tile *cells =
+        store_push((Store *)world->tilemaps.data + *tilemap, &world->memory, tilemap_size(grid));
     TRY(load_allocated(cells));
     for (size_t i = 0; i < count; i++) cells[i] = (shove_tile)little_endian(bytes + 2 * i, 2);
+    tilemap_derive(grid, cells);
     return grid_check_cells(grid, cells, NULL);
 }
 

@@ -163,29 +163,6 @@ void room_measure(World *world, Rows *rows, uint32_t row, const Vec3 *from, cons
 
 /* ---- Asking ---- */
 
-uint32_t rooms_in_doubt(const World *world, const Vec3 *from, uint32_t first, uint32_t walls,
-                        float reach) {
-    const Rows *rows = &world->dynamic;
-    const uint32_t left = rows->count - first;
-    if (left < ROOM_BLOCK) return (1u << left) - 1;
-    if (driven_may_meet(world, rows->index.any)) return (1u << ROOM_BLOCK) - 1;
-    uint64_t walled;
-    memcpy(&walled, rows->walls + first, sizeof walled);
-    /* Where every row has one of the walls, as on a map of tiles, there is nothing more to learn.
-     */
-    walled &= walls * EACH_BYTE;
-    if (((walled + 0x7F * EACH_BYTE) & 0x80 * EACH_BYTE) == 0x80 * EACH_BYTE)
-        return (1u << ROOM_BLOCK) - 1;
-    const uint32_t astray = LANES_PICK(world->simd, moves_astray)(
-        (const float *)(from + first), (const float *)(rows->position + first),
-        (const float *)(rows->room_min + first), (const float *)(rows->room_max + first), reach);
-    if (!astray && !walled) return 0;
-    uint32_t doubts = 0;
-    for (uint32_t i = 0; i < ROOM_BLOCK; i++)
-        doubts |= (uint32_t)(((astray >> 3 * i & 7) | (rows->walls[first + i] & walls)) != 0) << i;
-    return doubts;
-}
-
 float rows_largest_move(const World *world, const Vec3 *from) {
     return LANES_PICK(world->simd, largest_difference)(
         (const float *)from, (const float *)world->dynamic.position, 3 * world->dynamic.count);

@@ -11,7 +11,7 @@
 
 #include "world/footing.h"
 
-enum { ROOM_HOSTED = 0x40, ROOM_BLOCK = 8 };
+enum { ROOM_HOSTED = 0x40 };
 
 /* Measures the row's room anew, about this move. It may come out empty. */
 INTERNAL void room_measure(World *world, Rows *rows, uint32_t row, const Vec3 *from,
@@ -39,12 +39,6 @@ ALWAYS_INLINE bool room_is_clear(const World *world, const Rows *rows, uint32_t 
     return rows->walls[row] != ROOM_HOSTED && room_has(rows, row, from) &&
            room_has(rows, row, to) && !driven_may_meet(world, rows->filter[row]);
 }
-
-/* The same for ROOM_BLOCK dynamic rows from `first`, on their way from `from` to their positions.
- * Returns a bit for each row that may leave its room, has any of `walls`, or moves further than
- * `reach` on some axis. */
-INTERNAL uint32_t rooms_in_doubt(const World *world, const Vec3 *from, uint32_t first,
-                                 uint32_t walls, float reach);
 
 /* The furthest that any dynamic row is from `from`, on one axis. */
 INTERNAL float rows_largest_move(const World *world, const Vec3 *from);

@@ -1,5 +1,6 @@
 /* A body's shapes, and a grid's cells. */
 #include "world/body.h"
+#include "world/tilemap.h"
 
 /* A destroyed grid keeps memory up to this size for the next, so streamed chunks do not allocate.
  */
@@ -11,7 +12,7 @@ static Store *tilemap_at(World *world, uint32_t tilemap) {
     return (Store *)world->tilemaps.data + tilemap;
 }
 
-static uint32_t tilemap_take(World *world, const shove_shape *grid) {
+static uint32_t tilemap_take(World *world, const Grid *grid, const shove_tile *source) {
     const uint32_t count = BUFFER_COUNT(&world->tilemaps, Store);
     uint32_t tilemap = 0;
     while (tilemap < count && tilemap_at(world, tilemap)->bytes.size > 0) tilemap++;
@@ -20,10 +21,11 @@ static uint32_t tilemap_take(World *world, const shove_shape *grid) {
         if (!added) return NONE;
         *added = (Store){0};
     }
-    const size_t size =
-        (size_t)grid->as.grid.columns * (size_t)grid->as.grid.rows * sizeof(shove_tile);
-    void *cells = store_push(tilemap_at(world, tilemap), &world->memory, size > 0 ? size : 1);
-    if (cells && grid->as.grid.cells) memcpy(cells, grid->as.grid.cells, size);
+    shove_tile *cells = store_push(tilemap_at(world, tilemap), &world->memory, tilemap_size(grid));
+    if (cells && source) {
+        memcpy(cells, source, (size_t)grid->columns * (size_t)grid->rows * sizeof *cells);
+        tilemap_derive(grid, cells);
+    }
     return cells ? tilemap : NONE;
 }
 
@@ -83,7 +85,7 @@ static bool take_blocks(World *world, const shove_shape *def, const Turn *turn, 
     out->form = heap_share(&world->heap, &world->memory, form, form_size(form));
     if (!out->surface || !out->form) return false;
     if (form->kind == FORM_GRID) {
-        out->tilemap = tilemap_take(world, def);
+        out->tilemap = tilemap_take(world, (const Grid *)form, def->as.grid.cells);
         return out->tilemap != NONE;
     }
     if (!turn || !form_can_turn(form)) return true;
@@ -318,7 +320,6 @@ shove_status shove_grid_set_tile(shove_world *world, shove_shape_id grid, int32_
     if (!grid_has_tile(form, tile))
         return REFUSE(&world->fault, SHOVE_ERROR_RANGE, "tile is of kind %d; the palette has %d",
                       tile & SHOVE_TILE_KIND, (int)form->kind_count);
-    Store *cells = tilemap_at(world, shape->own.tilemap);
-    *(shove_tile *)store_edit(cells, cell * sizeof tile, sizeof tile) = tile;
+    tilemap_set(tilemap_at(world, shape->own.tilemap), form, (uint32_t)column, (uint32_t)row, tile);
     return SHOVE_OK;
 }

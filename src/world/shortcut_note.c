@@ -19,7 +19,7 @@ bool shortcut_note(const Shortcuts *shortcuts, const Rows *rows, uint32_t row, u
     const bool tiled = rows->walls[row] == ROOM_HOSTED;
     Piece cell = {.column = -1, .row = -1};
     if ((vote & (vote - 1)) || ((host->flags | rows->traits[row]) & BODY_SHAPE_EVENTS) ||
-        !(tiled ? tiles_find_cell(tiles, place, vote, &cell)
+        !(tiled ? tiles_find_cell(tiles, row_frame(world, rows, row), place, vote, &cell)
                 : vote == rows->walls[row] || vote == shortcuts->floor))
         return false;
     if (!(host->flags & BODY_EVENTS) || !tunings_report(world, rows->tuning[row], host->tuning))

@@ -3,232 +3,267 @@
 #include "world/aligned.h"
 #include "world/walk.h"
 
-enum { VOTE_CEILING = 4, VOTE_FLOOR = 8 }; /* with y down */
+#define LANES_TEMPLATE "world/shortcuts_kernel.h"
+#include "base/lanes_each.h"
 
-typedef enum Outcome { MOVE_DONE, MOVE_DECLINED, MOVE_LEFT_ROOM } Outcome;
-
-static void host_bear(World *world, Rows *rows, uint32_t row, uint32_t vote, bool may_be_ground) {
-    const Shape *host = shape_at(world, rows->host[row]);
-    const Bearing bearing = {vote_normal(vote), host->slot.link, shape_surface(world, host)->tag,
-                             VEC3_ZERO, may_be_ground};
-    footing_bear(world, rows, row, &bearing);
-}
-
-/* Bodies that merely stand on one host share one footing. */
-ALWAYS_INLINE void host_stand(Shortcuts *shortcuts, Rows *rows, uint32_t row) {
-    const bool bare = rows->footing[row] == NONE;
-    if (bare && rows->host[row] == shortcuts->floor_host) {
-        rows->footing[row] = shortcuts->floor_footing;
-        rows->state[row] |= STATE_GROUNDED;
-        return;
-    }
-    host_bear(shortcuts->world, rows, row, shortcuts->floor, true);
-    if (!bare || !(rows->state[row] & STATE_GROUNDED)) return;
-    shortcuts->floor_host = rows->host[row];
-    shortcuts->floor_footing = rows->footing[row] |= FOOTING_SHARED;
-}
-
-ALWAYS_INLINE void velocity_stop(Vec3 *velocity, uint32_t votes) {
-    if (votes & VOTES_X) velocity->x = 0;
-    if (votes & VOTES_Y) velocity->y = 0;
-    if (votes & VOTES_Z) velocity->z = 0;
-}
+/* ---- Pressing on faces ---- */
 
 ALWAYS_INLINE bool press_is_plain(const World *world, uint32_t traits) {
     return (traits & (BODY_FLOATING | TRAIT_PLAIN)) == TRAIT_PLAIN && !world->callback;
 }
 
-/* As shortcut_note(), for a straight move that the face stopped at `end`. */
-static bool move_note(const Shortcuts *shortcuts, uint32_t row, uint32_t vote, const Vec3 *from,
-                      const Vec3 *to, const Vec3 *end) {
-    const Plane face = {vote_normal(vote), *end};
+static void host_bear(World *world, Rows *rows, uint32_t row, uint32_t shape, uint32_t votes,
+                      bool may_be_ground) {
+    const Shape *host = shape_at(world, shape);
+    Bearing bearing = {VEC3_ZERO, host->slot.link, shape_surface(world, host)->tag, VEC3_ZERO,
+                       may_be_ground};
+    for (; votes; votes &= votes - 1) {
+        bearing.normal = vote_normal(votes & (0 - votes));
+        footing_bear(world, rows, row, &bearing);
+    }
+}
+
+/* Null unless it is known. */
+ALWAYS_INLINE const Stance *stance_of(const Shortcuts *shortcuts, uint32_t votes) {
+    return shortcuts->stances[votes].known ? &shortcuts->stances[votes] : NULL;
+}
+
+static void stance_learn(Shortcuts *shortcuts, Rows *rows, uint32_t row, uint32_t host,
+                         uint32_t votes) {
+    const uint8_t before = rows->state[row];
+    rows->state[row] = 0;
+    host_bear(shortcuts->world, rows, row, host, votes, true);
+    rows->footing[row] |= FOOTING_SHARED;
+    shortcuts->stances[votes] = (Stance){host, rows->footing[row], rows->state[row], true};
+    rows->state[row] |= before;
+}
+
+/* As footing_bear() for each of the faces with these votes. Any floor is the shape `host`. */
+ALWAYS_INLINE void faces_bear(Shortcuts *shortcuts, Rows *rows, uint32_t row, uint32_t host,
+                              uint32_t votes, bool may_be_ground) {
+    const Stance *stance = stance_of(shortcuts, votes);
+    if (rows->footing[row] != NONE || !may_be_ground || !shortcuts->square) {
+        host_bear(shortcuts->world, rows, row, host, votes, may_be_ground);
+    } else if (!stance || ((votes & shortcuts->floor) && stance->host != host)) {
+        stance_learn(shortcuts, rows, row, host, votes);
+    } else {
+        rows->footing[row] = stance->footing;
+        rows->state[row] |= stance->state;
+    }
+}
+
+/* The rows of one batch may be on several grids. */
+ALWAYS_INLINE bool host_note(Shortcuts *shortcuts, const Rows *rows, uint32_t row, uint32_t vote,
+                             const Vec3 *place, const Vec3 *target) {
+    if (rows->walls[row] == ROOM_HOSTED && rows->host[row] != shortcuts->tiles.shape)
+        tiles_open(&shortcuts->tiles, shortcuts->world, rows->host[row]);
+    return shortcut_note(shortcuts, rows, row, vote, place, target);
+}
+
+/* With no branch to mispredict. Adding zero turns a negative zero into a plain one. */
+ALWAYS_INLINE void velocity_stop(Vec3 *velocity, uint32_t votes) {
+    static const float kept[] = {1, 0, 0, 0};
+    velocity->x = velocity->x * kept[votes & 3] + 0.0f;
+    velocity->y = velocity->y * kept[votes >> 2 & 3] + 0.0f;
+    velocity->z = velocity->z * kept[votes >> 4 & 3] + 0.0f;
+}
+
+/* ---- Dynamic rows ---- */
+
+static void moves_judge(Shortcuts *shortcuts, Moves *moves, uint32_t at, uint32_t end) {
+    const World *world = shortcuts->world;
+    bool hosted = false;
+    MOVES_RUN(world, moves_clamp, at, end, world, moves, &hosted);
+    if (hosted) tiles_slide(&shortcuts->tiles, world, moves, at, end);
+}
+
+ALWAYS_INLINE void moves_open(Moves *moves, uint32_t first, const Vec3 *starts, const Vec3 *targets,
+                              bool feels) {
+    moves->first = first;
+    moves->starts = starts;
+    moves->targets = targets;
+    moves->feels = feels;
+}
+
+static void moves_list(Shortcuts *shortcuts, Moves *moves, uint32_t count, const Stance *floor,
+                       MoveLists *lists) {
+    moves_judge(shortcuts, moves, 0, count);
+    lists->standing_count = lists->other_count = 0;
+    MOVES_RUN(shortcuts->world, moves_sort, 0, count, shortcuts, moves, floor ? floor->host : NONE,
+              lists);
+}
+
+/* What shortcut_move() would do with each, were it called. */
+static void moves_stand(Rows *rows, const Moves *moves, const MoveLists *lists, uint32_t vote,
+                        Stance stance) {
+    const uint32_t first = moves->first, axis = vote_index(vote) / 2, count = lists->standing_count;
+    float *const heights = (float *)(rows->position + first) + axis;
+    float *const falls = (float *)(rows->velocity + first) + axis;
+    const float *const ends = moves->end[axis];
+    uint32_t *const footings = rows->footing + first;
+    uint8_t *const states = rows->state + first, *const votes = rows->votes + first;
+    for (uint32_t entry = 0; entry < count; entry++) {
+        const size_t i = lists->standing[entry];
+        heights[3 * i] = ends[i];
+        falls[3 * i] = 0;
+        footings[i] = stance.footing;
+        states[i] |= stance.state;
+        votes[i] = (uint8_t)vote;
+    }
+}
+
+void shortcut_moves(Shortcuts *shortcuts, Moves *moves, uint32_t first, uint32_t count,
+                    MoveLists *lists) {
+    World *world = shortcuts->world;
+    Rows *rows = &world->dynamic;
+    const Stance *floor = shortcuts->floor ? stance_of(shortcuts, shortcuts->floor) : NULL;
+    /* Votes matter only to bodies that may push each other. */
+    moves_open(moves, first, rows->start + first, rows->position + first,
+               world->callback || filters_match(rows->index.any, rows->index.any));
+    moves_list(shortcuts, moves, count, floor, lists);
+    if (floor) moves_stand(rows, moves, lists, shortcuts->floor, *floor);
+}
+
+void shortcut_pushes(Shortcuts *shortcuts, Moves *moves, uint32_t first, uint32_t count,
+                     const Vec3 *from, MoveLists *lists) {
+    moves_open(moves, first, from + first, shortcuts->world->dynamic.position + first, false);
+    moves_list(shortcuts, moves, count, NULL, lists);
+}
+
+void shortcut_one_push(Shortcuts *shortcuts, Moves *moves, uint32_t row, const Vec3 *to) {
+    moves_open(moves, row, &shortcuts->world->dynamic.position[row], to, false);
+    moves_judge(shortcuts, moves, 0, 1);
+}
+
+/* Judges a move again if its batch could not, and returns whether it is now settled. */
+static bool move_look_again(Shortcuts *shortcuts, Moves *moves, uint32_t i) {
+    World *world = shortcuts->world;
+    const uint32_t row = moves->first + i;
+    if (moves->met[i] == MET_LEFT_ROOM) {
+        room_measure(world, &world->dynamic, row, &moves->starts[i], &moves->targets[i]);
+        moves_judge(shortcuts, moves, i, i + 1);
+    } else if (moves->met[i] == ROOM_HOSTED) {
+        tiles_slide(&shortcuts->tiles, world, moves, i, i + 1);
+    }
+    return !(moves->met[i] & MET_OPEN);
+}
+
+/* As shortcut_note(), for a straight move that one face stopped. */
+static bool move_note(Shortcuts *shortcuts, Moves *moves, uint32_t i, uint32_t vote) {
+    const Rows *rows = &shortcuts->world->dynamic;
+    const Vec3 *from = &moves->starts[i], *to = &moves->targets[i];
+    if (vote & (vote - 1)) return false;
+    const Plane face = {vote_normal(vote), move_end(moves, i)};
     const Vec3 move = vec3_sub(*to, *from);
     const float fraction = maxf(-plane_depth(face, *from), 0) / fabsf(vec3_dot(move, face.normal));
     const Vec3 place = plane_snap(face, vec3_along(*from, move, fraction));
-    return shortcut_note(shortcuts, &shortcuts->world->dynamic, row, vote, &place, to);
+    return host_note(shortcuts, rows, moves->first + i, vote, &place, to);
 }
 
-/* Ends a dynamic row's move against faces with these votes. It declines two walls at once, since it
- * would matter which came first. */
-ALWAYS_INLINE Outcome move_press(Shortcuts *shortcuts, Rows *rows, uint32_t row, uint32_t pressed,
-                                 Vec3 end) {
-    World *world = shortcuts->world;
-    const uint32_t other = pressed & ~shortcuts->floor;
-    if (!press_is_plain(world, rows->traits[row]) || (other & (other - 1))) return MOVE_DECLINED;
-    if ((rows->traits[row] & BODY_EVENTS) &&
-        ((other && pressed != other) ||
-         !move_note(shortcuts, row, pressed, &rows->start[row], &rows->position[row],
-                    &(Vec3){end.x, end.y, end.z})))
-        return MOVE_DECLINED;
-    if (pressed != other) host_stand(shortcuts, rows, row);
-    if (other) host_bear(world, rows, row, other, vec3_dot(rows->velocity[row], world->up) <= 0);
-    rows->position[row] = end;
-    velocity_stop(&rows->velocity[row], pressed);
-    rows->votes[row] |= (uint8_t)pressed;
-    return MOVE_DONE;
-}
-
-/* One axis of a move among walls. Adds to `near` the vote of a side that it comes near or passes,
- * and to `deep` that of a side that it surely passes. */
-ALWAYS_INLINE float walls_clamp(float to, float min, float max, float doubt, uint32_t low_vote,
-                                uint32_t *near, uint32_t *deep) {
-    if (to > max - doubt) {
-        *near |= low_vote << 1 | (to < min + doubt ? low_vote : 0);
-        *deep |= to > max + doubt ? low_vote << 1 : 0;
-        return max;
-    }
-    if (to >= min + doubt) return to;
-    *near |= low_vote;
-    *deep |= to < min - doubt ? low_vote : 0;
-    return min;
-}
-
-ALWAYS_INLINE Outcome move_by_walls(Shortcuts *shortcuts, Rows *rows, uint32_t row) {
-    const Vec3 *to = &rows->position[row], *min = &rows->room_min[row], *max = &rows->room_max[row];
-    const float doubt = 2 * tolerance_at(shortcuts->world, rows->start[row]);
-    uint32_t near = 0, deep = 0;
-    const float x = walls_clamp(to->x, min->x, max->x, doubt, 1, &near, &deep);
-    const float y = walls_clamp(to->y, min->y, max->y, doubt, 4, &near, &deep);
-    const float z = walls_clamp(to->z, min->z, max->z, doubt, 16, &near, &deep);
-    if (near & ~(uint32_t)rows->walls[row]) return MOVE_LEFT_ROOM;
-    if (near != deep) return MOVE_DECLINED;
-    return deep ? move_press(shortcuts, rows, row, deep, (Vec3){x, y, z}) : MOVE_DONE;
-}
-
-ALWAYS_INLINE bool tiles_suit(Shortcuts *shortcuts, const Rows *rows, uint32_t row) {
-    Tiles *tiles = &shortcuts->tiles;
-    if (tiles->shape != rows->host[row]) tiles_open(tiles, shortcuts->world, rows->host[row]);
-    return tiles->usable && (rows->traits[row] & (TRAIT_BOX | TRAIT_PICKY)) == TRAIT_BOX &&
-           filters_match(tiles->filter, rows->filter[row]);
-}
-
-ALWAYS_INLINE Outcome move_by_host(Shortcuts *shortcuts, Rows *rows, uint32_t row) {
-    if (!room_has(rows, row, rows->position[row])) return MOVE_LEFT_ROOM;
-    const bool needs_votes = filters_match(rows->filter[row], rows->index.any);
-    TileMove move = {rows->position[row].x, rows->position[row].y, 0, 0};
-    if (!tiles_suit(shortcuts, rows, row) ||
-        !tiles_slide(&shortcuts->tiles, row_frame(shortcuts->world, rows, row), &rows->start[row],
-                     needs_votes, &move) ||
-        (move.pressed && move_press(shortcuts, rows, row, move.pressed,
-                                    (Vec3){move.x, move.y, rows->position[row].z}) != MOVE_DONE))
-        return MOVE_DECLINED;
-    rows->votes[row] |= (uint8_t)move.touched;
-    return MOVE_DONE;
-}
-
-ALWAYS_INLINE bool shortcut_move(Shortcuts *shortcuts, Rows *rows, uint32_t row) {
-    World *world = shortcuts->world;
-    const Vec3 *from = &rows->start[row], *to = &rows->position[row];
-    if (!(rows->traits[row] & TRAIT_SOLID)) return true;
-    const bool visited =
-        driven_may_meet(world, rows->filter[row]) && room_has_visitors(world, rows, row, from, to);
-    for (bool measured = false;; measured = true) {
-        Outcome outcome = MOVE_LEFT_ROOM;
-        if (room_has(rows, row, *from)) {
-            if (visited) return false;
-            outcome = rows->walls[row] == ROOM_HOSTED ? move_by_host(shortcuts, rows, row)
-                                                      : move_by_walls(shortcuts, rows, row);
-        }
-        if (outcome != MOVE_LEFT_ROOM || measured) return outcome == MOVE_DONE;
-        room_measure(world, rows, row, from, to);
-    }
-}
-
-uint32_t shortcut_moves(Shortcuts *shortcuts, uint32_t first, uint32_t chosen) {
-    Rows *rows = &shortcuts->world->dynamic;
-    uint32_t i = 0;
-    while (chosen >> i && (!(chosen >> i & 1) || shortcut_move(shortcuts, rows, first + i))) i++;
-    return chosen >> i ? first + i : NONE;
-}
-
-/* A push that leaves the room through one of its walls. */
-static bool push_at_wall(Shortcuts *shortcuts, uint32_t row, const Vec3 *to, uint32_t wall,
-                         const Vec3 *end) {
+/* Does all but stop the row's velocity. With an up that leans, it declines two faces at once, since
+ * it would matter which came first. */
+ALWAYS_INLINE bool move_finish(Shortcuts *shortcuts, Moves *moves, uint32_t i, bool own) {
     World *world = shortcuts->world;
     Rows *rows = &world->dynamic;
-    const Vec3 *from = &rows->position[row], beyond = vec3_abs(vec3_sub(*end, *to));
-    if (!is_one_axis(axes_above(beyond, 0)) ||
-        vec3_largest(beyond) <= 2 * tolerance_at(world, *from) || wall == shortcuts->floor ||
-        shortcuts->floor != votes_of(world->up) || !press_is_plain(world, rows->traits[row]) ||
-        ((rows->traits[row] & BODY_EVENTS) && !move_note(shortcuts, row, wall, from, to, end)))
+    const uint32_t row = moves->first + i;
+    if (((moves->met[i] & MET_OPEN) && !move_look_again(shortcuts, moves, i)) ||
+        (driven_may_meet(world, rows->filter[row]) &&
+         room_has_visitors(world, rows, row, &moves->starts[i], &moves->targets[i])))
         return false;
-    host_bear(world, rows, row, wall, false);
-    rows->votes[row] |= (uint8_t)wall;
-    rows->position[row] = *end;
+    const uint32_t met = moves->met[i], pressed = met & VOTES_ALL, traits = rows->traits[row];
+    if (pressed) {
+        if (!press_is_plain(world, traits) || (!shortcuts->square && (pressed & (pressed - 1))) ||
+            ((traits & BODY_EVENTS) && !move_note(shortcuts, moves, i, pressed)))
+            return false;
+        const bool moot = shortcuts->square && (own || !(pressed & shortcuts->floor));
+        faces_bear(shortcuts, rows, row, rows->host[row], pressed,
+                   moot || vec3_dot(rows->velocity[row], world->up) <= 0);
+    }
+    rows->position[row] = move_end(moves, i);
+    rows->votes[row] |= (uint8_t)(pressed | met >> MET_TOUCHED_SHIFT);
     return true;
 }
 
-bool shortcut_push(Shortcuts *shortcuts, uint32_t row, const Vec3 *to) {
-    World *world = shortcuts->world;
-    Rows *rows = &world->dynamic;
-    const Vec3 *from = &rows->position[row];
-    if (!room_has(rows, row, *from) || (driven_may_meet(world, rows->filter[row]) &&
-                                        room_has_visitors(world, rows, row, from, to)))
-        return false;
-    if (!room_has(rows, row, *to)) {
-        const Vec3 end = vec3_min(vec3_max(*to, rows->room_min[row]), rows->room_max[row]);
-        const uint32_t wall = votes_of(vec3_sub(end, *to)) & rows->walls[row];
-        if (wall) return push_at_wall(shortcuts, row, to, wall, &end);
-        room_measure(world, rows, row, from, to);
-        if (!room_has(rows, row, *from) || !room_has(rows, row, *to)) return false;
-    }
-    TileMove move = {to->x, to->y, 0, 0};
-    const bool clear = rows->walls[row] != ROOM_HOSTED ||
-                       (tiles_suit(shortcuts, rows, row) &&
-                        tiles_slide(&shortcuts->tiles, row_frame(shortcuts->world, rows, row), from,
-                                    false, &move) &&
-                        !move.pressed);
-    if (clear) rows->position[row] = *to;
-    return clear;
+bool shortcut_move(Shortcuts *shortcuts, Moves *moves, uint32_t i) {
+    if (!move_finish(shortcuts, moves, i, true)) return false;
+    velocity_stop(&shortcuts->world->dynamic.velocity[moves->first + i], moves->met[i]);
+    return true;
+}
+
+bool shortcut_push(Shortcuts *shortcuts, Moves *moves, uint32_t i) {
+    return move_finish(shortcuts, moves, i, false);
+}
+
+/* ---- Characters ---- */
+
+enum { VOTE_CEILING = 4, VOTE_FLOOR = 8 }; /* with y down */
+
+ALWAYS_INLINE void walk_aim(const World *world, Moves *moves, uint32_t i) {
+    const Rows *rows = &world->driven;
+    const uint32_t row = moves->first + i, traits = rows->traits[row];
+    const Vec3 from = rows->position[row], velocity = rows->velocity[row];
+    const Vec3 to = vec3_add(from, velocity);
+    const float snap =
+        walk_snap(tuning_at(world, rows->tuning[row]), tolerance_at(world, from),
+                  rows->state[row] & STATE_WAS_GROUNDED, vec3_with(velocity, 1, 0), 0, velocity.y);
+    const Vec3 lowest = {to.x, velocity.y < 0 ? to.y : to.y + snap, to.z};
+    moves->from[0][i] = from.x, moves->from[1][i] = from.y, moves->from[2][i] = from.z;
+    moves->end[0][i] = to.x, moves->end[1][i] = to.y, moves->end[2][i] = to.z;
+    moves->lowest[i] = lowest.y;
+    const bool suits = type_of(traits) == SHOVE_CHARACTER && rows->walls[row] == ROOM_HOSTED &&
+                       press_is_plain(world, traits) && room_has(rows, row, from) &&
+                       room_has(rows, row, lowest) &&
+                       !filters_match(rows->filter[row], world->dynamic.index.any);
+    moves->met[i] = suits ? ROOM_HOSTED : MET_DOUBT;
+}
+
+void shortcut_walks(Shortcuts *shortcuts, Moves *moves, uint32_t first, uint32_t count) {
+    moves->first = first;
+    if (shortcuts->floor != VOTE_FLOOR) return;
+    for (uint32_t i = 0; i < count; i++) walk_aim(shortcuts->world, moves, i);
+    tiles_walk(&shortcuts->tiles, shortcuts->world, moves, 0, count);
 }
 
 /* Steps and corners are the general walk's, and so is the choice between two walls. */
-ALWAYS_INLINE bool walk_is_plain(const Tuning *tuning, const TileMove *move) {
-    return !((move->pressed & VOTES_X) && tuning->step_height > 0) &&
-           !((move->pressed & VOTE_CEILING) && tuning->corner_correction > 0) &&
-           ((move->pressed | move->touched) & VOTES_X) != VOTES_X;
+ALWAYS_INLINE bool walk_is_plain(const Tuning *tuning, uint32_t pressed, uint32_t met) {
+    return !(tuning->step_height > 0 && (pressed & VOTES_X)) &&
+           !(tuning->corner_correction > 0 && (pressed & VOTE_CEILING)) &&
+           (met & VOTES_X) != VOTES_X;
 }
 
-bool shortcut_walk(Shortcuts *shortcuts, uint32_t row) {
+/* A wall comes first. */
+static bool walk_note(Shortcuts *shortcuts, const Moves *moves, uint32_t i, const Vec3 *to) {
+    const Rows *rows = &shortcuts->world->driven;
+    const uint32_t row = moves->first + i, wall = moves->met[i] & VOTES_X;
+    const Vec3 place = {moves->end[0][i], wall ? moves->from[1][i] : moves->end[1][i],
+                        moves->from[2][i]};
+    return rows->velocity[row].z == 0 &&
+           host_note(shortcuts, rows, row, wall ? wall : moves->met[i] & VOTES_Y, &place, to);
+}
+
+bool shortcut_walk(Shortcuts *shortcuts, Moves *moves, uint32_t i) {
     World *world = shortcuts->world;
     Rows *rows = &world->driven;
-    const Filter filter = rows->filter[row];
-    if (shortcuts->floor != VOTE_FLOOR || rows->walls[row] != ROOM_HOSTED ||
-        !press_is_plain(world, rows->traits[row]) ||
-        filters_match(filter, world->dynamic.index.any))
+    const uint32_t row = moves->first + i;
+    if (shortcuts->floor != VOTE_FLOOR) return false;
+    if (moves->met[i] == ROOM_HOSTED) tiles_walk(&shortcuts->tiles, world, moves, i, i + 1);
+    const uint32_t pressed = moves->met[i] & VOTES_ALL;
+    const uint32_t met = pressed | moves->met[i] >> MET_TOUCHED_SHIFT;
+    const Vec3 from = rows->position[row], to = vec3_add(from, rows->velocity[row]),
+               end = move_end(moves, i);
+    if ((moves->met[i] & MET_OPEN) ||
+        !walk_is_plain(tuning_at(world, rows->tuning[row]), pressed, met) ||
+        (driven_may_meet(world, rows->filter[row]) &&
+         room_has_visitors(world, rows, row, &rows->position[row],
+                           &(Vec3){to.x, moves->lowest[i], to.z})) ||
+        ((rows->traits[row] & BODY_EVENTS) && pressed &&
+         !walk_note(shortcuts, moves, i, &(Vec3){to.x, to.y, to.z})))
         return false;
-    const Tuning *tuning = tuning_at(world, rows->tuning[row]);
-    const Vec3 from = rows->position[row], velocity = rows->velocity[row];
-    const bool keeps_down = rows->state[row] & STATE_WAS_GROUNDED;
-    const Vec3 to = vec3_add(from, velocity);
-    const float snap = walk_snap(tuning, tolerance_at(world, from), keeps_down,
-                                 vec3_with(velocity, 1, 0), 0, velocity.y);
-    const Vec3 lowest = {to.x, velocity.y < 0 ? to.y : to.y + snap, to.z};
-    TileMove move = {to.x, to.y, 0, 0};
-    if (!room_has(rows, row, from) || !room_has(rows, row, lowest) ||
-        (driven_may_meet(world, filter) &&
-         room_has_visitors(world, rows, row, &rows->position[row], &lowest)) ||
-        !tiles_suit(shortcuts, rows, row) ||
-        !tiles_walk(&shortcuts->tiles, row_frame(shortcuts->world, rows, row), &rows->position[row],
-                    lowest.y, &move) ||
-        !walk_is_plain(tuning, &move))
-        return false;
-    if (move.pressed && (rows->traits[row] & BODY_EVENTS)) {
-        const bool wall = move.pressed & VOTES_X; /* it comes first */
-        const Vec3 place = {move.x, wall ? from.y : move.y, from.z};
-        if (velocity.z != 0 ||
-            !shortcut_note(shortcuts, rows, row, move.pressed & (wall ? VOTES_X : VOTES_Y), &place,
-                           &to))
-            return false;
-    }
-    const uint32_t met = move.pressed | move.touched;
-    if (move.pressed & VOTE_FLOOR) host_stand(shortcuts, rows, row);
-    if (met & VOTES_X) host_bear(world, rows, row, met & VOTES_X, false);
-    if (met & VOTE_CEILING) rows->state[row] |= STATE_CEILING;
-    rows->position[row] = (Vec3){move.x, move.y, to.z};
-    velocity_stop(&rows->velocity[row], move.pressed);
+    faces_bear(shortcuts, rows, row, rows->host[row], met, true);
+    rows->position[row] = end;
+    velocity_stop(&rows->velocity[row], pressed);
     /* It is indexed by the move that it meant to make. */
-    if (move.y > maxf(from.y, to.y) || !vec3_equal(from, rows->start[row]))
+    if (end.y > maxf(from.y, to.y) || !vec3_equal(from, rows->start[row]))
         rows_note_move(world, rows, row);
     return true;
 }

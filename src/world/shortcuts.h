@@ -1,36 +1,68 @@
-/* Moves whose outcome is plain from a body's room: nothing is near, or flat faces, or full tiles.
- * Each gives the very bits that the general slide would, or declines; a test holds them to that. */
+/* Shortcuts past the general mover, for the moves that most bodies make in most steps. Each gives
+ * the very bits that the general way would, or declines.
+ *
+ * A batch of moves is first judged on the lanes, which changes no row. Most then need nothing more,
+ * and the rest are finished one by one, in the order of their rows. */
 #ifndef SHOVE_SHORTCUTS_H
 #define SHOVE_SHORTCUTS_H
 
-#include "world/room.h"
 #include "world/tiles.h"
+
+/* What pressing on some faces leaves a row with, if it had no footing. All such rows share it. */
+typedef struct Stance {
+    uint32_t host; /* if one of the faces is a floor */
+    uint32_t footing;
+    uint8_t state;
+    bool known;
+} Stance;
 
 /* What one phase keeps from body to body. */
 typedef struct Shortcuts {
     World *world;
     Tiles tiles;
-    uint32_t floor;                     /* the vote of level ground, or 0 if up is not on an axis */
-    uint32_t floor_host, floor_footing; /* the last host stood on, and the footing of all on it */
+    bool square;    /* up is along an axis, or there is none */
+    uint32_t floor; /* then, the vote of level ground or 0 */
+
+    Stance stances[VOTES_ALL + 1]; /* by the votes of the faces */
 } Shortcuts;
 
 ALWAYS_INLINE Shortcuts shortcuts_of(World *world) {
-    const bool level = vec3_largest(vec3_abs(world->up)) == 1;
-    return (Shortcuts){world, {.shape = NONE}, level ? votes_of(world->up) : 0, NONE, NONE};
+    const float lean = vec3_largest(vec3_abs(world->up));
+    const bool square = lean == 1 || lean == 0;
+    return (Shortcuts){world, {.shape = NONE}, square, .floor = square ? votes_of(world->up) : 0};
 }
 
-/* A dynamic row's own move, from its start to its position, for each row of a block that has a bit
- * in `chosen`. Stops at the first that needs the general way, and returns it, or NONE. */
-INTERNAL uint32_t shortcut_moves(Shortcuts *shortcuts, uint32_t first, uint32_t chosen);
+/* The entries of a batch that are not yet done, in rising order. */
+typedef struct MoveLists {
+    uint32_t standing_count, other_count;
+    uint32_t standing[MOVE_BATCH + MAX_LANES]; /* on the last floor, and nothing more */
+    uint32_t others[MOVE_BATCH + MAX_LANES];
+} MoveLists;
+
+/* Takes the own moves of up to MOVE_BATCH dynamic rows, from their starts to their positions. Each
+ * of the `others` that it lists must then go to shortcut_move(). */
+INTERNAL void shortcut_moves(Shortcuts *shortcuts, Moves *moves, uint32_t first, uint32_t count,
+                             MoveLists *lists);
+
+/* The same for pushes from `from`, which is by row, and shortcut_push(). */
+INTERNAL void shortcut_pushes(Shortcuts *shortcuts, Moves *moves, uint32_t first, uint32_t count,
+                              const Vec3 *from, MoveLists *lists);
+
+/* A batch of one push, from a row's position. */
+INTERNAL void shortcut_one_push(Shortcuts *shortcuts, Moves *moves, uint32_t row, const Vec3 *to);
+
+/* These finish entry i. False if the general way is needed; then nothing has changed but its room.
+ */
+INTERNAL bool shortcut_move(Shortcuts *shortcuts, Moves *moves, uint32_t i);
+INTERNAL bool shortcut_push(Shortcuts *shortcuts, Moves *moves, uint32_t i);
+
+/* The same for characters' walks by their velocities, among some driven rows. None is done yet. */
+INTERNAL void shortcut_walks(Shortcuts *shortcuts, Moves *moves, uint32_t first, uint32_t count);
+INTERNAL bool shortcut_walk(Shortcuts *shortcuts, Moves *moves, uint32_t i);
 
 /* For a row that wants events: notes that, on its way to `target`, it met the face of its host with
  * this vote at `place`. False if only the general way can tell what it met. */
 INTERNAL bool shortcut_note(const Shortcuts *shortcuts, const Rows *rows, uint32_t row,
                             uint32_t vote, const Vec3 *place, const Vec3 *target);
-
-/* A push by another body, and a character's walk by its velocity. False if the general way is
- * needed; then nothing has changed but the row's room. */
-INTERNAL bool shortcut_push(Shortcuts *shortcuts, uint32_t row, const Vec3 *to);
-INTERNAL bool shortcut_walk(Shortcuts *shortcuts, uint32_t row);
 
 #endif

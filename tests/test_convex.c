@@ -9,7 +9,7 @@
 #define UP shove_xyz(0, 0, 1)
 
 static ConvexStorage piece_of(shove_shape shape) {
-    ConvexStorage piece = {.bytes.opaque.words = {0}};
+    ConvexStorage piece = {.floats = {0}};
     assert_ok(convex_from_shape(&shape, &piece, NULL));
     assert_true(convex_is_valid(&piece.head, convex_size(&piece.head)));
     return piece;

@@ -335,8 +335,8 @@ SHOVE_API shove_status shove_shape_check(const shove_shape *shape, char *message
 /* One convex shape, checked and ready to test. A plain value that points to nothing. */
 typedef struct shove_convex {
     union {
-        uint32_t words[12 + 4 * (SHOVE_MAX_CONVEX_POINTS + 8)];
-        float floats[12 + 4 * (SHOVE_MAX_CONVEX_POINTS + 8)];
+        uint32_t words[16 + 2 * SHOVE_MAX_CONVEX_POINTS];
+        float floats[16 + 2 * SHOVE_MAX_CONVEX_POINTS];
     } opaque;
 } shove_convex;
 

@@ -156,8 +156,10 @@ static bool batch_add_packed(shove_batch *batch, const Figure *first, const Figu
     return true;
 }
 
-static bool batch_add_loose(shove_batch *batch, const Convex *a, const Convex *b, uint32_t pair,
-                            BatchSlot *slot) {
+static bool batch_add_loose(shove_batch *batch, const shove_convex *first,
+                            const shove_convex *second, uint32_t pair, BatchSlot *slot) {
+    ConvexStorage room_a, room_b;
+    const Convex *a = figure_piece(first, &room_a), *b = figure_piece(second, &room_b);
     const size_t size_a = convex_size(a), size_b = convex_size(b), at = batch->pieces.size;
     if (!batch_make_room(batch, &batch->loose, sizeof(LoosePair))) return false;
     char *copies = buffer_push(&batch->pieces, &batch->memory, size_a + size_b);
@@ -175,8 +177,7 @@ static bool batch_add_shapes(shove_batch *batch, const shove_convex *a, const sh
     const bool swapped = figure_of(a)->kind > figure_of(b)->kind;
     const Figure *first = figure_of(swapped ? b : a), *second = figure_of(swapped ? a : b);
     const Kernel kernel = figure_kernel(first->kind, second->kind);
-    if (kernel == KERNEL_NONE)
-        return batch_add_loose(batch, figure_piece(a), figure_piece(b), pair, slot);
+    if (kernel == KERNEL_NONE) return batch_add_loose(batch, a, b, pair, slot);
     slot->queue = 2 * (uint32_t)kernel + swapped;
     return batch_add_packed(batch, first, second, pair, slot);
 }

@@ -38,7 +38,8 @@ static bool collide_call_pieces(const shove_convex *a, const shove_pose *pose_a,
                                 const shove_convex *b, const shove_pose *pose_b,
                                 shove_penetration *result, bool swapped) {
     if (!figure_is_set(a) || !poses_are_sound(pose_a, pose_b)) return false;
-    const Convex *first = figure_piece(a), *second = figure_piece(b);
+    ConvexStorage room_a, room_b;
+    const Convex *first = figure_piece(a, &room_a), *second = figure_piece(b, &room_b);
     const shove_penetration found = swapped
                                         ? narrowphase_penetration(second, pose_b, first, pose_a)
                                         : narrowphase_penetration(first, pose_a, second, pose_b);

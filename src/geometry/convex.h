@@ -43,7 +43,7 @@ typedef Form Convex;
 /* Room for any convex piece. */
 typedef union ConvexStorage {
     Convex head;
-    shove_convex bytes;
+    float floats[12 + 4 * (SHOVE_MAX_CONVEX_POINTS + 8)];
 } ConvexStorage;
 
 /* Tight bounds. */

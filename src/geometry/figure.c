@@ -8,9 +8,11 @@
  * nearer to a disc, or how far a sharper spike goes. */
 #define FIGURE_MIN_BEND 0.05f
 
+/* For a piece with no figure. */
+#define FIGURE_ROOM (sizeof(shove_convex) - offsetof(Figure, fields))
+
 _Static_assert(sizeof(Figure) + PRISM_SIZE(FIGURE_CORNERS) <= sizeof(shove_convex) &&
-                   offsetof(Figure, fields) + PRISM_SIZE(SHOVE_MAX_CONVEX_POINTS) <=
-                       sizeof(shove_convex),
+                   sizeof(Convex) + SHOVE_MAX_CONVEX_POINTS * sizeof(Vec2) <= FIGURE_ROOM,
                "a shove_convex holds any piece");
 
 static bool figure_has_clear_corners(const Convex *prism) {
@@ -80,6 +82,16 @@ static float figure_reach(const Convex *piece) {
     return (sqrtf(square) + piece->radius) * (1 + 0x1p-8f) + 0x1p-40f;
 }
 
+static void figure_keep(const Convex *piece, Convex *kept) {
+    if (convex_size(piece) <= FIGURE_ROOM) {
+        memcpy(kept, piece, convex_size(piece));
+        return;
+    }
+    *kept = *piece;
+    for (uint32_t i = 0; i < piece->count; i++)
+        ((Vec2 *)(kept + 1))[i] = prism_corners(piece)[i].point;
+}
+
 shove_status shove_convex_init(shove_convex *convex, const shove_shape *shape) {
     if (!convex) return SHOVE_ERROR_NULL;
     ConvexStorage piece;
@@ -91,6 +103,16 @@ shove_status shove_convex_init(shove_convex *convex, const shove_shape *shape) {
     const size_t used = kind == FIGURE_NONE ? offsetof(Figure, fields) : sizeof figure;
     memset(convex, 0, sizeof *convex);
     memcpy(convex, &figure, used);
-    memcpy((char *)convex + used, &piece, convex_size(&piece.head));
+    figure_keep(&piece.head, (Convex *)((char *)convex + used));
     return SHOVE_OK;
+}
+
+const Convex *figure_piece(const shove_convex *convex, ConvexStorage *room) {
+    const Figure *figure = figure_of(convex);
+    const Convex *kept =
+        (const Convex *)(figure->fields + (figure->kind == FIGURE_NONE ? 0 : FIELD_COUNT));
+    if (convex_size(kept) <= FIGURE_ROOM) return kept;
+    convex_make_planar((const Vec2 *)(kept + 1), kept->count, kept->radius, kept->core.min.z,
+                       kept->core.max.z, 0, &room->head);
+    return &room->head;
 }

@@ -39,6 +39,7 @@ enum {
 
 /* The start of a shove_convex. The piece follows the fields, or with FIGURE_NONE replaces them. */
 typedef struct Figure {
+    uint32_t padding[3]; /* so that no register of faces lies across two cache lines */
     uint8_t kind;
     bool off_center; /* FIELD_CENTER is not zero */
     float reach;     /* in x and y, at any turn, with a margin that no rounding can cross */
@@ -47,10 +48,9 @@ typedef struct Figure {
 
 ALWAYS_INLINE const Figure *figure_of(const shove_convex *convex) { return (const Figure *)convex; }
 
-ALWAYS_INLINE const Convex *figure_piece(const shove_convex *convex) {
-    const Figure *figure = figure_of(convex);
-    return (const Convex *)(figure->fields + (figure->kind == FIGURE_NONE ? 0 : FIELD_COUNT));
-}
+/* An outline with many corners is kept without its normals, and is made whole in `room`. That
+ * halves a shove_convex, and with it the pages that an array of them spreads over. */
+INTERNAL const Convex *figure_piece(const shove_convex *convex, ConvexStorage *room);
 
 ALWAYS_INLINE bool figure_is_set(const shove_convex *convex) {
     return figure_of(convex)->kind - 1u < FIGURE_KINDS - 1;

@@ -180,7 +180,7 @@ size_t form_write(const Form *form, uint8_t *bytes) {
 static shove_status form_read_piece(FormStream *stream, FormBuilder *builder, uint32_t kind,
                                     uint8_t needed_flags) {
     if (kind > FORM_HULL) return SHOVE_ERROR_FORMAT;
-    ConvexStorage piece = {.bytes.opaque.words = {0}};
+    ConvexStorage piece = {.floats = {0}};
     piece.head.kind = (uint8_t)kind;
     stream_piece(stream, &piece);
     if (stream->damaged || !convex_is_valid(&piece.head, sizeof piece) ||

@@ -15,6 +15,12 @@ static const Convex *narrowphase_turn(const Convex *piece, const shove_pose *pos
     return &room->head;
 }
 
+/* The piece as it is at a pose. A prism can be turned in the room that it lies in. */
+static const Convex *narrowphase_piece(const shove_convex *convex, const shove_pose *pose,
+                                       ConvexStorage *room) {
+    return narrowphase_turn(figure_piece(convex, room), pose, room);
+}
+
 static Gap narrowphase_gap(const Convex *a, const shove_pose *pose_a, const Convex *b,
                            const shove_pose *pose_b) {
     ConvexStorage room_a, room_b;
@@ -43,8 +49,9 @@ static bool narrowphase_accepts(const shove_convex *a, const shove_pose *pose_a,
 float shove_distance(const shove_convex *a, const shove_pose *pose_a, const shove_convex *b,
                      const shove_pose *pose_b, shove_vec3 *normal) {
     Gap gap = {INFINITY, VEC3_ZERO, false};
+    ConvexStorage room_a, room_b;
     if (narrowphase_accepts(a, pose_a, b, pose_b))
-        gap = narrowphase_gap(figure_piece(a), pose_a, figure_piece(b), pose_b);
+        gap = narrowphase_gap(figure_piece(a, &room_a), pose_a, figure_piece(b, &room_b), pose_b);
     if (normal) *normal = gap.normal;
     return gap.distance;
 }
@@ -68,7 +75,7 @@ bool shove_raycast(shove_vec3 from, shove_vec3 to, const shove_convex *convex,
         !narrowphase_is_finite(move))
         return false;
     ConvexStorage room;
-    const Convex *piece = narrowphase_turn(figure_piece(convex), pose, &room);
+    const Convex *piece = narrowphase_piece(convex, pose, &room);
     Impact impact;
     if (!convex_ray(piece, vec3_sub(from, pose->position), move, false, &impact) ||
         impact.feature == FEATURE_INSIDE)
@@ -93,8 +100,8 @@ bool shove_cast(const shove_convex *a, const shove_pose *pose_a, shove_vec3 move
     if (!result || !narrowphase_accepts(a, pose_a, b, pose_b) || !narrowphase_is_finite(move))
         return false;
     ConvexStorage room_a, room_b;
-    const Convex *mover = narrowphase_turn(figure_piece(a), pose_a, &room_a);
-    const Convex *target = narrowphase_turn(figure_piece(b), pose_b, &room_b);
+    const Convex *mover = narrowphase_piece(a, pose_a, &room_a);
+    const Convex *target = narrowphase_piece(b, pose_b, &room_b);
     const Vec3 offset = vec3_sub(pose_a->position, pose_b->position);
 
     /* What rounding can do to a shape that the last cast left touching, and that now slides. */

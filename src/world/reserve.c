@@ -41,8 +41,8 @@ static bool reserve_lists(World *world, uint32_t bodies, uint32_t pairs) {
         uint32_t count;
         size_t size;
     } lists[] = {
-        {SCRATCH_FORM, 4, sizeof(shove_convex)},
-        {SCRATCH_FORM_WORK, 4, sizeof(shove_convex)},
+        {SCRATCH_FORM, 4, sizeof(ConvexStorage)},
+        {SCRATCH_FORM_WORK, 4, sizeof(ConvexStorage)},
         {SCRATCH_PREPARED, RESERVED_PIECES, sizeof(Prepared)},
         {SCRATCH_LIMBS, RESERVED_PIECES / 4, sizeof(Placed)},
         {SCRATCH_SKINS, RESERVED_PIECES / 16, TRANSIENT_SIZE},

@@ -3,6 +3,7 @@
 #include "support/check.h"
 #include "support/specimen.h"
 
+#include "geometry/figure.h"
 #include "geometry/ray.h"
 
 #define TOLERANCE 0.0005f
@@ -32,6 +33,25 @@ static void whatever_can_be_a_box_is_one(void **state) {
                                   shove_ramp(VEC3_ZERO, shove_xy(4, 4), UP, shove_xy(1, 0))};
     for (size_t i = 0; i < COUNT_OF(shapes); i++)
         assert_int_equal(piece_of(shapes[i]).head.kind, FORM_BOX);
+}
+
+static void a_shove_convex_gives_back_its_piece_whatever_its_corners(void **state) {
+    (void)state;
+    Vec2 points[SHOVE_MAX_CONVEX_POINTS];
+    for (int32_t count = 3; count <= SHOVE_MAX_CONVEX_POINTS; count++) {
+        for (int32_t i = 0; i < count; i++) {
+            const Turn turn =
+                turn_by((count % 2 ? 6.2831853f : -6.2831853f) * (float)i / (float)count, false);
+            points[i] = (Vec2){3 + 90 * turn.cos, 50 * turn.sin};
+        }
+        shove_shape shape = shove_polygon(points, count);
+        shape.z_max = (float)(count % 3);
+        const ConvexStorage piece = piece_of(shape);
+        shove_convex convex;
+        assert_ok(shove_convex_init(&convex, &shape));
+        ConvexStorage room;
+        assert_memory_equal(figure_piece(&convex, &room), &piece, convex_size(&piece.head));
+    }
 }
 
 static void tidying_drops_only_what_adds_nothing(void **state) {
@@ -328,6 +348,7 @@ static void a_rim_touches_a_slanted_capsule_under_the_rim(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(whatever_can_be_a_box_is_one),
+        cmocka_unit_test(a_shove_convex_gives_back_its_piece_whatever_its_corners),
         cmocka_unit_test(tidying_drops_only_what_adds_nothing),
         cmocka_unit_test(flips_and_mirrors_carry_distances_with_them),
         cmocka_unit_test(a_solid_side_follows_its_segment),

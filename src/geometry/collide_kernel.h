@@ -30,6 +30,12 @@ typedef struct Face {
     Duo start, normal;
 } Face;
 
+LANES_INLINE float lanes_first(Lanes a) {
+    float lanes[LANE_COUNT];
+    lanes_store(lanes, a);
+    return lanes[0];
+}
+
 LANES_INLINE Duo duo_add(Duo a, Duo b) { return (Duo){lanes_add(a.x, b.x), lanes_add(a.y, b.y)}; }
 
 LANES_INLINE Duo duo_sub(Duo a, Duo b) { return (Duo){lanes_sub(a.x, b.x), lanes_sub(a.y, b.y)}; }
@@ -201,16 +207,19 @@ LANES_INLINE Lanes face_depth(Face face, Duo point) {
 }
 
 /* A disc against the face that its centre is least deep behind, or against an end of that face. */
-LANES_INLINE Push collide_disc_face(Side a, Side b, Duo center, Face face, Lanes length,
+LANES_INLINE Push collide_disc_face(Side a, Side b, Duo center, Face face, Lanes half,
                                     Lanes depth) {
     const Lanes zero = lanes_splat(0), height = lanes_negate(depth);
-    const Lanes along = duo_cross(face.normal, duo_sub(center, face.start));
-    const Lanes past = lanes_sub(along, lanes_clamp(along, zero, length));
+    const Lanes along = lanes_sub(duo_cross(face.normal, duo_sub(center, face.start)), half);
+    const Duo normal = duo_turn(face.normal, b.turn);
+    /* Beside the face, the root and the divisions below would change nothing. */
+    if (a.single && mask_bits(lanes_at_most(lanes_abs(along), half)))
+        return (Push){lanes_sub(side_field(a, FIELD_HALF), height), normal};
+    const Lanes past = lanes_sub(along, lanes_clamp(along, lanes_negate(half), half));
     const Duo outside = {lanes_max(height, zero),
                          lanes_select(lanes_greater(height, zero), past, zero)};
     const Push gap = duo_measure(outside, (Push){height, duo_of(1, 0)});
-    return (Push){lanes_sub(side_field(a, FIELD_HALF), gap.depth),
-                  duo_turn(gap.normal, duo_turn(face.normal, b.turn))};
+    return (Push){lanes_sub(side_field(a, FIELD_HALF), gap.depth), duo_turn(gap.normal, normal)};
 }
 
 /* How deep another polygon is behind a face, given its pose in the face's frame. */
@@ -248,35 +257,35 @@ LANES_INLINE uint32_t faces_find(const Lanes *depths, Lanes depth) {
     return bits_lowest_of_64(bits);
 }
 
-/* A single pair fills the lanes with its faces, and a pack takes its faces in turn. */
+/* For a single pair, which fills the lanes with its faces: the face that a point is least deep
+ * behind, and that depth. NONE if the point is `radius` or more in front of one. */
+LANES_INLINE uint32_t LANES_NAME(faces_nearest)(const Figure *polygon, float x, float y,
+                                                float radius, float *depth) {
+    const Side side = {.fields = polygon->fields, .single = true};
+    Lanes depths[FIGURE_CORNERS / LANE_COUNT];
+    LANES_UNROLL
+    for (uint32_t i = 0; i < COUNT_OF(depths); i++)
+        depths[i] = face_depth(side_faces_from(side, i * LANE_COUNT), duo_of(x, y));
+    const Lanes least = lanes_least(faces_fold(depths));
+    *depth = lanes_first(least);
+    return *depth + radius > 0 ? faces_find(depths, least) : NONE;
+}
+
+/* For a pack, which takes its faces in turn. */
 LANES_INLINE Push collide_disc_polygon(Side a, Side b, bool off_center) {
     const Duo center = disc_in_frame(a, b, off_center);
-    size_t first = 0;
-    Lanes least = lanes_splat(0);
-    if (b.single) {
-        Lanes depths[FIGURE_CORNERS / LANE_COUNT];
-        LANES_UNROLL
-        for (uint32_t i = 0; i < COUNT_OF(depths); i++)
-            depths[i] = face_depth(side_faces_from(b, i * LANE_COUNT), center);
-        const Lanes folded = faces_fold(depths);
-        if (mask_bits(lanes_at_most(folded, lanes_negate(side_field(a, FIELD_HALF)))))
-            return push_none();
-        least = lanes_least(folded);
-        first = faces_find(depths, least);
-    }
-    Face best = side_face(b, first);
-    Lanes length = side_field(b, FIELD_LENGTH + first);
-    if (!b.single) least = face_depth(best, center);
-    for (uint32_t i = 1; !b.single && i < FIGURE_CORNERS; i++) {
+    Face best = side_face(b, 0);
+    Lanes half = side_field(b, FIELD_HALF_EDGE), least = face_depth(best, center);
+    for (uint32_t i = 1; i < FIGURE_CORNERS; i++) {
         const Face face = side_face(b, i);
         const Lanes depth = face_depth(face, center);
         const Mask better = lanes_less(depth, least);
         best.start = duo_select(better, face.start, best.start);
         best.normal = duo_select(better, face.normal, best.normal);
-        length = lanes_select(better, side_field(b, FIELD_LENGTH + i), length);
+        half = lanes_select(better, side_field(b, FIELD_HALF_EDGE + i), half);
         least = lanes_min(depth, least);
     }
-    return collide_disc_face(a, b, center, best, length, least);
+    return collide_disc_face(a, b, center, best, half, least);
 }
 
 /* The way out for `other` through a face of `own`. */
@@ -377,21 +386,24 @@ LANES_INLINE Side side_of_figure(const Figure *figure, const shove_pose *pose) {
                   figure->fields, true};
 }
 
+LANES_INLINE bool LANES_NAME(collide_report)(Push push, const shove_pose *pose_a,
+                                             const shove_pose *pose_b, bool swapped,
+                                             shove_penetration *result) {
+    /* Bad poses give a miss either way, so only hits pay for the check. */
+    if (!push_is_hit(push) || !poses_are_sound(pose_a, pose_b)) return false;
+    const Duo normal = push_direction(push, swapped);
+    *result = (shove_penetration){{lanes_first(normal.x), lanes_first(normal.y), 0},
+                                  lanes_first(push.depth)};
+    return true;
+}
+
 LANES_INLINE bool LANES_NAME(collide_one)(Kernel kernel, const Figure *a, const shove_pose *pose_a,
                                           const Figure *b, const shove_pose *pose_b, bool swapped,
                                           shove_penetration *result) {
     const bool turned = !(pose_is_upright(pose_a) && pose_is_upright(pose_b));
     const Push push = collide_sides(kernel, side_of_figure(a, pose_a), side_of_figure(b, pose_b),
                                     turned, a->off_center | b->off_center);
-    /* Bad poses give a miss either way, so only hits pay for the check. */
-    if (!push_is_hit(push) || !poses_are_sound(pose_a, pose_b)) return false;
-    const Duo normal = push_direction(push, swapped);
-    float lanes[3][LANE_COUNT];
-    lanes_store(lanes[0], normal.x);
-    lanes_store(lanes[1], normal.y);
-    lanes_store(lanes[2], push.depth);
-    *result = (shove_penetration){{lanes[0][0], lanes[1][0], 0}, lanes[2][0]};
-    return true;
+    return LANES_NAME(collide_report)(push, pose_a, pose_b, swapped, result);
 }
 
 #undef Duo

@@ -34,6 +34,7 @@
 #define face_depth_of LANES_NAME(face_depth_of)
 #define faces_find LANES_NAME(faces_find)
 #define faces_fold LANES_NAME(faces_fold)
+#define lanes_first LANES_NAME(lanes_first)
 #define push_along LANES_NAME(push_along)
 #define push_direction LANES_NAME(push_direction)
 #define push_is_hit LANES_NAME(push_is_hit)

@@ -52,14 +52,14 @@ static Figure figure_make(const Convex *piece, FigureKind kind) {
         figure.fields[FIELD_Y + i] = corners[at].point.y;
         figure.fields[FIELD_NORMAL_X + i] = corners[at].normal.x;
         figure.fields[FIELD_NORMAL_Y + i] = corners[at].normal.y;
-        figure.fields[FIELD_LENGTH + i] = vec2_cross(corners[at].normal, edge);
+        figure.fields[FIELD_HALF_EDGE + i] = vec2_cross(corners[at].normal, edge) / 2;
     }
 
     const Vec2 low = prism_flatten(piece->core.min, 2), high = prism_flatten(piece->core.max, 2);
     Vec2 half = vec2_scale(vec2_sub(high, low), 0.5f), axis = {1, 0};
     if (kind == FIGURE_DISC) half.x = piece->radius;
     if (kind == FIGURE_CAPSULE) {
-        half = (Vec2){figure.fields[FIELD_LENGTH] / 2, 0};
+        half = (Vec2){figure.fields[FIELD_HALF_EDGE], 0};
         axis = (Vec2){-corners[0].normal.y, corners[0].normal.x};
     }
     const Vec2 center = vec2_scale(vec2_add(low, high), 0.5f);

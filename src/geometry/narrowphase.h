@@ -37,7 +37,7 @@ ALWAYS_INLINE uint32_t pack_field_count(Kernel kernel, bool second) {
         [KERNEL_DISC_POLYGON] = {FIELD_RADIUS, FIELD_COUNT},
         [KERNEL_CAPSULE_BOX] = {FIELD_X, FIELD_X},
         [KERNEL_RECTS] = {FIELD_RADIUS, FIELD_RADIUS},
-        [KERNEL_POLYGONS] = {FIELD_LENGTH, FIELD_LENGTH}};
+        [KERNEL_POLYGONS] = {FIELD_HALF_EDGE, FIELD_HALF_EDGE}};
     return counts[kernel][second];
 }
 

@@ -110,45 +110,44 @@ shove_status contacts_add_saved(Contacts *contacts, Memory *memory, const SavedC
 
 /* ---- Publishing ---- */
 
-typedef struct Notice {
-    uint32_t index;
-    shove_event_kind kind;
-} Notice;
+/* A contact that makes an event: its index, and below that these of its marks. */
+enum { NOTICE_MARKS = CONTACT_BEGUN | CONTACT_TOUCHED, NOTICE_SHIFT = 2 };
 
-/* Readies some contacts for the next step, and lists those that make an event. */
+/* Readies some contacts for the next step, and lists the notices of those that make an event. */
 static uint32_t contacts_renew(const Contacts *contacts, uint32_t first, uint32_t end, bool stays,
-                               Notice *notices) {
-    static const uint8_t kinds[] = {SHOVE_BEGIN, SHOVE_END, SHOVE_BEGIN, SHOVE_STAY};
+                               uint32_t *notices) {
+    const uint8_t due[] = {true, true, true, stays};
     Contact *items = contacts->items.data;
-    Notice *notice = notices;
-    for (uint32_t i = first; i < end; i++) {
-        const uint32_t marks = items[i].marks;
-        const shove_event_kind kind = kinds[marks & (CONTACT_BEGUN | CONTACT_TOUCHED)];
-        items[i].marks = (marks | CONTACT_BEGUN) & ~(uint32_t)CONTACT_TOUCHED;
-        *notice = (Notice){i, kind};
-        notice += stays | (kind != SHOVE_STAY);
+    size_t count = 0;
+    for (size_t i = first; i < end; i++) {
+        const uint32_t marks = items[i].marks & NOTICE_MARKS;
+        items[i].marks ^= marks ^ CONTACT_BEGUN;
+        notices[count] = (uint32_t)i << NOTICE_SHIFT | marks;
+        count += due[marks];
     }
-    return (uint32_t)(notice - notices);
+    return (uint32_t)count;
 }
 
 /* Takes each contact that ends out of its chain, and puts it at the start of `*holes`. */
-static void contacts_announce(Contacts *contacts, const Notice *notices, uint32_t count,
+static void contacts_announce(Contacts *contacts, const uint32_t *notices, uint32_t count,
                               uint32_t *holes) {
-    for (const Notice *notice = notices; notice < notices + count; notice++) {
-        PREFETCH(&contact_parts(contacts, notice->index)->of[0]);
-        PREFETCH(&contact_parts(contacts, notice->index)->of[1].tile);
-        PREFETCH(contacts_chain(contacts, contact_at(contacts, notice->index)->key));
+    static const shove_event_kind kinds[] = {SHOVE_BEGIN, SHOVE_END, SHOVE_BEGIN, SHOVE_STAY};
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t index = notices[i] >> NOTICE_SHIFT;
+        PREFETCH(&contact_parts(contacts, index)->of[0]);
+        PREFETCH(&contact_parts(contacts, index)->of[1].tile);
+        PREFETCH(contacts_chain(contacts, contact_at(contacts, index)->key));
     }
     shove_event *event = (shove_event *)((char *)contacts->events.data + contacts->events.size);
     contacts->events.size += count * sizeof *event;
-    for (const Notice *notice = notices; notice < notices + count; notice++, event++) {
-        event->kind = notice->kind;
-        contact_describe(contacts, notice->index, &event->contact);
-        if (notice->kind != SHOVE_END) continue;
-        Contact *contact = contact_at(contacts, notice->index);
-        *contacts_link_to(contacts, notice->index) = contact->next;
-        contact->next = *holes;
-        *holes = notice->index;
+    for (uint32_t i = 0; i < count; i++, event++) {
+        const uint32_t index = notices[i] >> NOTICE_SHIFT;
+        event->kind = kinds[notices[i] & NOTICE_MARKS];
+        contact_describe(contacts, index, &event->contact);
+        if (event->kind != SHOVE_END) continue;
+        *contacts_link_to(contacts, index) = contact_at(contacts, index)->next;
+        contact_at(contacts, index)->next = *holes;
+        *holes = index;
     }
 }
 
@@ -179,7 +178,7 @@ void contacts_publish(World *world, Contacts *contacts) {
             world->starved = true; /* the rest wait for the next step */
             break;
         }
-        Notice notices[PUBLISH_BATCH];
+        uint32_t notices[PUBLISH_BATCH];
         const uint32_t due = contacts_renew(contacts, first, end, world->def.stay_events, notices);
         contacts_announce(contacts, notices, due, &holes);
     }

@@ -69,26 +69,48 @@ void contacts_note_row_pair(World *world, uint32_t a, uint32_t b, const Vec3 *no
         (Measure){*normal, rows_contact_point(world, a, b, *normal, false), depth, speed};
 }
 
-ALWAYS_INLINE void row_touches_note(World *world, const RowTouches *touches, bool centered,
-                                    bool all_report) {
+/* Keeps those that both rows want to hear of. */
+static void row_touches_sift(const World *world, RowTouches *touches) {
     const Rows *rows = &world->dynamic;
-    for (uint32_t i = 0, count = touches->count; i < count; i++) {
-        const uint32_t a = touches->a[i], b = touches->b[i];
-        if (!all_report && !rows_report(world, rows, a, rows, b)) continue;
-        Contact *noted = notes_add(world, rows->body[a], rows->body[b], 0);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < touches->count; i++) {
+        touches->a[kept] = touches->a[i];
+        touches->b[kept] = touches->b[i];
+        for (uint32_t axis = 0; axis < 3; axis++)
+            touches->normal[axis][kept] = touches->normal[axis][i];
+        touches->depth[kept] = touches->depth[i];
+        touches->speed[kept] = touches->speed[i];
+        kept += rows_report(world, rows, touches->a[i], rows, touches->b[i]);
+    }
+    touches->count = kept;
+}
+
+/* The names come first, so that their chains arrive while the measures are made. */
+ALWAYS_INLINE void row_touches_note(World *world, const RowTouches *touches, bool centered) {
+    const Contacts known = world->body_contacts;
+    const uint32_t *bodies = world->dynamic.body, count = touches->count;
+    Contact *noted = notes_take(world, count);
+    for (uint32_t i = 0; i < count; i++) {
+        touch_name(&noted[i], bodies[touches->a[i]], bodies[touches->b[i]], 0);
+        PREFETCH(&world->dynamic.frame[touches->b[i]]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (known.room > 0) PREFETCH(contacts_chain(&known, noted[i].key));
         const Vec3 normal = {touches->normal[0][i], touches->normal[1][i], touches->normal[2][i]};
-        noted->measure = (Measure){normal, rows_contact_point(world, a, b, normal, centered),
-                                   touches->depth[i], touches->speed[i]};
+        noted[i].measure = (Measure){
+            normal, rows_contact_point(world, touches->a[i], touches->b[i], normal, centered),
+            touches->depth[i], touches->speed[i]};
     }
 }
 
 void contacts_note_rows(World *world, RowTouches *touches) {
     if (touches->count == 0) return;
     const Rows *rows = &world->dynamic;
-    const bool centered = (rows->all_traits & TRAIT_CENTERED) && (rows->all_traits & TRAIT_ROUND);
-    const bool all_report = (rows->all_traits & BODY_EVENTS) && rows->one_tuning &&
-                            tunings_report(world, rows->tuning[0], rows->tuning[0]);
-    if (centered && all_report) row_touches_note(world, touches, true, true);
-    else row_touches_note(world, touches, centered, all_report);
+    if (!(rows->all_traits & BODY_EVENTS) || !rows->one_tuning ||
+        !rows_report(world, rows, 0, rows, 0))
+        row_touches_sift(world, touches);
+    if ((rows->all_traits & TRAIT_CENTERED) && (rows->all_traits & TRAIT_ROUND))
+        row_touches_note(world, touches, true);
+    else row_touches_note(world, touches, false);
     touches->count = 0;
 }

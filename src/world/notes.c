@@ -12,15 +12,12 @@ typedef struct Strangers {
 
 /* ---- Touches that stay ---- */
 
-/* Leaves the start of each touch's chain in its `next`, and asks for that contact. */
-static void notes_find_chains(const Contacts *contacts, Notes *notes) {
-    const Contacts known = *contacts; /* a copy, which no store can alias */
-    for (Contact *touch = notes->touches, *end = touch + notes->count; touch < end; touch++) {
-        touch->next = *contacts_chain(&known, touch->key);
-        const Contact *first = contact_at(&known, touch->next == NONE ? 0 : touch->next);
-        PREFETCH(first);
-        PREFETCH(&first->measure.speed);
-    }
+/* Leaves the start of a touch's chain in its `next`, and asks for that contact. */
+ALWAYS_INLINE void note_find_chain(const Contacts *contacts, Contact *touch) {
+    touch->next = *contacts_chain(contacts, touch->key);
+    const Contact *first = contact_at(contacts, touch->next + (touch->next == NONE));
+    PREFETCH(first);
+    PREFETCH(&first->measure.speed);
 }
 
 ALWAYS_INLINE void strangers_add(const World *world, Strangers *strangers, const Notes *notes,
@@ -33,9 +30,13 @@ ALWAYS_INLINE void strangers_add(const World *world, Strangers *strangers, const
     }
 }
 
-static void notes_update_current(const World *world, const Notes *notes, Strangers *strangers) {
-    const Contacts known = world->body_contacts;
-    for (const Contact *touch = notes->touches, *end = touch + notes->count; touch < end; touch++) {
+static void notes_update_current(const World *world, Notes *notes, Strangers *strangers) {
+    enum { AHEAD = 16 };
+    const Contacts known = world->body_contacts; /* a copy, which no store can alias */
+    Contact *const end = notes->touches + notes->count, *ahead = notes->touches;
+    while (ahead < end && ahead < notes->touches + AHEAD) note_find_chain(&known, ahead++);
+    for (const Contact *touch = notes->touches; touch < end; touch++) {
+        if (ahead < end) note_find_chain(&known, ahead++);
         const uint32_t at = contacts_find_current(&known, touch->next, touch->key);
         if (at == NONE) {
             strangers_add(world, strangers, notes, touch);
@@ -113,7 +114,7 @@ void notes_flush(World *world) {
     Strangers strangers;
     strangers.count = 0;
     if (world->body_contacts.room > 0 && !world->edits.any) {
-        notes_find_chains(&world->body_contacts, notes);
+
         notes_update_current(world, notes, &strangers);
     } else {
         for (uint32_t i = 0; i < notes->count; i++)

@@ -7,7 +7,7 @@
 
 #include "world/contact_list.h"
 
-enum { MOST_NOTES = 128 };
+enum { MOST_NOTES = 256 };
 
 /* Beside a touch's marks: that side's part is in the notes. Without it, the body is of one piece,
  * and its part is looked up only if it is needed. */
@@ -22,12 +22,18 @@ struct Notes {
 /* Enters the world's notes, and empties them. */
 INTERNAL void notes_flush(World *world);
 
+/* Room for up to MOST_NOTES touches, which the caller names and measures. */
+ALWAYS_INLINE Contact *notes_take(World *world, uint32_t count) {
+    Notes *notes = world->notes;
+    if (notes->count + count > MOST_NOTES) notes_flush(world);
+    notes->count += count;
+    return &notes->touches[notes->count - count];
+}
+
 /* Starts the note of a touch between two bodies that both want to hear of it. The caller gives it
  * its measure. `marks` may have CONTACT_SENSOR and NOTE_HAS_PARTS. */
 ALWAYS_INLINE Contact *notes_add(World *world, uint32_t a, uint32_t b, uint32_t marks) {
-    Notes *notes = world->notes;
-    if (notes->count == MOST_NOTES) notes_flush(world);
-    Contact *touch = &notes->touches[notes->count++];
+    Contact *touch = notes_take(world, 1);
     touch_name(touch, a, b, marks);
     return touch;
 }

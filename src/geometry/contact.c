@@ -15,7 +15,7 @@ enum {
 /* Three unit vectors at right angles. */
 typedef struct ContactFrame {
     Wide3 normal, u, v;
-    double z_ends[2]; /* where endless pieces are cut off, as seen from b */
+    double z_ends[2]; /* where an endless piece is cut off, as seen from b */
 } ContactFrame;
 
 typedef struct Patch {
@@ -72,16 +72,20 @@ static void patch_offer_extrusion(PatchSieve *sieve, const Convex *convex) {
     }
 }
 
-ALWAYS_INLINE void patch_find(const Convex *convex, const ContactFrame *frame, Wide3 way,
-                              Wide3 shift, Patch *patch) {
+/* Points this near to a piece's furthest are in its patch, which allows for rounding. */
+ALWAYS_INLINE double patch_thickness(const Convex *convex) {
     Vec3 extent = vec3_max(vec3_abs(convex->core.min), vec3_abs(convex->core.max));
     if (convex_is_endless(convex)) extent.z = 0;
+    return 0x1p-18 * ((double)vec3_largest(extent) + convex->radius);
+}
+
+ALWAYS_INLINE void patch_find(const Convex *convex, const ContactFrame *frame, Wide3 way,
+                              Wide3 shift, Patch *patch) {
     PatchSieve sieve;
     sieve.frame = frame;
     sieve.way = way;
     sieve.shift = shift;
-    sieve.least = support_shadow(convex, &way).high -
-                  0x1p-18 * ((double)vec3_largest(extent) + convex->radius);
+    sieve.least = support_shadow(convex, &way).high - patch_thickness(convex);
     sieve.found.count = 0;
     if (convex->kind != FORM_HULL) patch_offer_extrusion(&sieve, convex);
     else
@@ -153,8 +157,7 @@ static Wide2 patch_middle(const Patch *patch) {
 }
 
 static Vec3 contact_of_patches(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal) {
-    Aabb span = convex_is_endless(b) ? aabb_shift(form_bounds(a), offset) : form_bounds(b);
-    if (convex_is_endless(a) && convex_is_endless(b)) span.min.z = span.max.z = 0;
+    const Aabb span = convex_is_endless(b) ? aabb_shift(form_bounds(a), offset) : form_bounds(b);
     ContactFrame frame = {.normal = wide3_unit(wide3_from(normal)),
                           .z_ends = {span.min.z, span.max.z}};
     frame.u = wide3_across(frame.normal);
@@ -170,6 +173,42 @@ static Vec3 contact_of_patches(const Convex *a, const Convex *b, Vec3 offset, Ve
     const double height = support_shadow(b, &frame.normal).high + convex_ball(b);
     const Wide3 across = wide3_along(wide3_scale(frame.u, middle.x), frame.v, middle.y);
     return wide3_narrow(wide3_along(across, frame.normal, height));
+}
+
+/* The patch of an endless piece, which is a span along the line of the contact. */
+typedef struct FlatPatch {
+    double height; /* of its core, towards the other piece */
+    Shadow span;
+} FlatPatch;
+
+ALWAYS_INLINE FlatPatch flat_patch(const Convex *convex, Wide2 way, Wide2 along) {
+    Corner room[4];
+    uint32_t count;
+    const Corner *corners = convex_outline(convex, 2, room, &count);
+    FlatPatch patch = {-DBL_MAX, {DBL_MAX, -DBL_MAX}};
+    for (uint32_t i = 0; i < count; i++)
+        patch.height = wide_max(wide2_dot(wide2_from(corners[i].point), way), patch.height);
+    const double least = patch.height - patch_thickness(convex);
+    for (uint32_t i = 0; i < count; i++) {
+        const Wide2 point = wide2_from(corners[i].point);
+        if (wide2_dot(point, way) >= least)
+            patch.span = shadow_with(patch.span, wide2_dot(point, along));
+    }
+    return patch;
+}
+
+static Vec3 contact_in_plane(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal) {
+    const Wide2 way = wide3_flatten(wide3_unit(wide3_from(normal)), 2), along = {-way.y, way.x};
+    const Shadow own = flat_patch(a, (Wide2){-way.x, -way.y}, along).span;
+    const FlatPatch other = flat_patch(b, way, along);
+    const double shift = wide2_dot((Wide2){offset.x, offset.y}, along);
+    const double shared =
+        (wide_max(own.low + shift, other.span.low) + wide_min(own.high + shift, other.span.high)) /
+        2;
+    const double middle = wide_min(wide_max(shared, other.span.low), other.span.high);
+    const double height = other.height + b->radius;
+    return wide3_narrow(
+        (Wide3){along.x * middle + way.x * height, along.y * middle + way.y * height, 0});
 }
 
 static bool contact_is_ball(const Convex *convex) {
@@ -191,7 +230,8 @@ Vec3 convex_contact_point(const Convex *a, const Convex *b, Vec3 offset, Vec3 no
     if (convex_is_endless(a) || convex_is_endless(b)) normal.z = 0;
     if ((a->kind == FORM_BOX && b->kind == FORM_BOX) || vec3_is_zero(normal))
         return contact_of_boxes(a, b, offset, normal);
-    if (!contact_is_ball(a) || convex_is_endless(a) != convex_is_endless(b))
-        return contact_of_patches(a, b, offset, normal);
-    return contact_under_ball(a, b, offset, normal);
+    if (contact_is_ball(a) && convex_is_endless(a) == convex_is_endless(b))
+        return contact_under_ball(a, b, offset, normal);
+    if (convex_is_endless(a) && convex_is_endless(b)) return contact_in_plane(a, b, offset, normal);
+    return contact_of_patches(a, b, offset, normal);
 }

@@ -45,10 +45,6 @@ Wide3 support_point(const Convex *convex, const Wide3 *direction) {
                                       : support_of_hull(convex, *direction);
 }
 
-ALWAYS_INLINE Shadow shadow_with(Shadow shadow, double at) {
-    return (Shadow){wide_min(at, shadow.low), wide_max(at, shadow.high)};
-}
-
 /* Draws a shadow out by that of the span from `low` to `high` on an axis. */
 ALWAYS_INLINE Shadow shadow_sweep(Shadow shadow, double low, double high, double slope) {
     return (Shadow){shadow.low + wide_min(low * slope, high * slope),

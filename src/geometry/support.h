@@ -16,6 +16,10 @@ typedef struct Shadow {
     double low, high;
 } Shadow;
 
+ALWAYS_INLINE Shadow shadow_with(Shadow shadow, double at) {
+    return (Shadow){wide_min(at, shadow.low), wide_max(at, shadow.high)};
+}
+
 /* What the same covers along a unit direction. */
 INTERNAL Shadow support_shadow(const Convex *convex, const Wide3 *direction);
 

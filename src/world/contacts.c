@@ -23,16 +23,13 @@ shove_response contacts_ask(const World *world, const Touch *touch) {
     return world->callback(world->callback_context, world, &contact);
 }
 
-ALWAYS_INLINE bool bodies_report(const World *world, uint32_t a, uint32_t b) {
-    const Body *first = body_at(world, a), *second = body_at(world, b);
-    return (first->flags & second->flags & BODY_EVENTS) &&
-           tunings_report(world, first->tuning, second->tuning);
-}
-
 void contacts_note(World *world, const Touch *touch) {
-    if (!bodies_report(world, touch->a->body, touch->b->body)) return;
+    const Body *a = body_at(world, touch->a->body), *b = body_at(world, touch->b->body);
+    if (!(a->flags & b->flags & BODY_EVENTS) || !tunings_report(world, a->tuning, b->tuning))
+        return;
     Contact *noted = notes_add(world, touch->a->body, touch->b->body,
                                NOTE_HAS_PARTS | (touch->sensor ? CONTACT_SENSOR : 0u));
+    if (!((a->flags | b->flags) & BODY_SHAPE_EVENTS) && notes_drop_repeat(world)) return;
     shove_part *parts = notes_last_parts(world);
     parts[0] = placed_part(world, touch->a);
     parts[1] = placed_part(world, touch->b);

@@ -38,6 +38,17 @@ ALWAYS_INLINE Contact *notes_add(World *world, uint32_t a, uint32_t b, uint32_t 
     return touch;
 }
 
+/* Takes back the last note if the one before it already describes that pair of bodies. A mover
+ * meets most things twice in a row, and a measure can cost a lot. */
+ALWAYS_INLINE bool notes_drop_repeat(World *world) {
+    Notes *notes = world->notes;
+    if (notes->count < 2) return false;
+    const Contact *last = &notes->touches[notes->count - 1];
+    const bool repeats = last[-1].key == last->key && !contact_wants(&last[-1], last);
+    notes->count -= repeats;
+    return repeats;
+}
+
 /* For the parts of the last note: a, then b. */
 ALWAYS_INLINE shove_part *notes_last_parts(World *world) {
     return world->notes->parts[world->notes->count - 1].of;

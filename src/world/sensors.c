@@ -157,38 +157,86 @@ static void sense_pairs(World *world) {
     }
 }
 
-static Aabb row_sensed_bounds(const World *world, const Rows *rows, uint32_t row) {
+/* ---- A row and the static shapes ---- */
+
+ALWAYS_INLINE Aabb row_sensed_bounds(const World *world, const Rows *rows, uint32_t row) {
     const bool swept = rows->traits[row] & BODY_BULLET;
     return aabb_between(row_extent(world, rows, row),
                         swept ? rows->start[row] : rows->position[row], rows->position[row]);
 }
 
-static void sense_static(World *world, const Passage *passage, uint32_t shape) {
+static uint32_t static_traits(const World *world, uint32_t shape) {
     const Shape *record = shape_at(world, shape);
     const Body *body = body_at(world, record->slot.link);
-    const Vec3 position = body_rest(world, body)->position;
-    const uint32_t traits = body->flags | shape_roles(world, body, record) | TRAIT_PICKY;
-    const Passage fixture = {record->slot.link, traits, position, position,
-                             form_bounds(shape_form(world, record))};
-    if ((traits & BODY_EVENTS) && ((traits | passage->traits) & TRAIT_REPORTS))
-        passages_meet(world, passage, &fixture, shape);
+    return body->flags | shape_roles(world, body, record) | TRAIT_PICKY;
 }
 
-static void sense_statics(World *world, const Rows *rows) {
-    const uint32_t wanted = world->static_sensors > 0 ? BODY_EVENTS : BODY_EVENTS | TRAIT_REPORTS;
-    if (world->statics.count == 0 || (rows->any_traits & wanted) != wanted) return;
-    for (uint32_t row = 0; row < rows->count; row++) {
-        if ((rows->traits[row] & wanted) != wanted) continue;
-        const Passage passage = passage_of(world, rows, row);
-        if (room_has(rows, row, passage.from) && room_has(rows, row, passage.to)) {
-            if (rows->walls[row] == ROOM_HOSTED) sense_static(world, &passage, rows->host[row]);
-            continue;
-        }
-        const Candidates found = candidates_find(
-            world, &world->statics, row_sensed_bounds(world, rows, row), rows->filter[row]);
-        for (uint32_t i = 0; i < found.count; i++) sense_static(world, &passage, found.ids[i]);
+ALWAYS_INLINE bool static_may_report(uint32_t traits, uint32_t row_traits) {
+    return (traits & BODY_EVENTS) && ((traits | row_traits) & TRAIT_REPORTS);
+}
+
+static bool stop_at_piece(void *context, const Piece *piece) {
+    (void)context, (void)piece;
+    return false;
+}
+
+/* Most rows in a grid are near none of its pieces, which is quick to find. */
+static void sense_static(World *world, const Rows *rows, uint32_t row, uint32_t shape,
+                         uint32_t traits) {
+    const Shape *record = shape_at(world, shape);
+    const Form *form = shape_form(world, record);
+    const Vec3 position = body_rest(world, body_at(world, record->slot.link))->position;
+    const Aabb region = aabb_shift(row_sensed_bounds(world, rows, row), vec3_negate(position));
+    if (form_visit(form, shape_cells(world, record), region, stop_at_piece, NULL)) return;
+    const Passage passage = passage_of(world, rows, row);
+    const Passage fixture = {record->slot.link, traits, position, position, form_bounds(form)};
+    passages_meet(world, &passage, &fixture, shape);
+}
+
+static void sense_beyond_room(World *world, const Rows *rows, uint32_t row) {
+    const Candidates found = candidates_find(
+        world, &world->statics, row_sensed_bounds(world, rows, row), rows->filter[row]);
+    for (uint32_t i = 0; i < found.count; i++) {
+        const uint32_t traits = static_traits(world, found.ids[i]);
+        if (static_may_report(traits, rows->traits[row]))
+            sense_static(world, rows, row, found.ids[i], traits);
     }
 }
+
+ALWAYS_INLINE bool row_is_in_room(const Rows *rows, uint32_t row) {
+    return room_has(rows, row, rows->position[row]) &&
+           (!(rows->traits[row] & BODY_BULLET) || room_has(rows, row, rows->start[row]));
+}
+
+/* Nothing else measures the room of a row that is not solid. A fast one would soon leave it. */
+static bool sensor_finds_room(World *world, Rows *rows, uint32_t row) {
+    const Aabb extent = row_extent(world, rows, row);
+    if ((rows->traits[row] & TRAIT_SOLID) ||
+        vec3_largest(vec3_abs(row_move(rows, row))) > extent.max.x - extent.min.x)
+        return false;
+    room_measure(world, rows, row, &rows->start[row], &rows->position[row]);
+    return row_is_in_room(rows, row);
+}
+
+static void sense_statics(World *world, Rows *live) {
+    const uint32_t wanted = world->static_sensors > 0 ? BODY_EVENTS : BODY_EVENTS | TRAIT_REPORTS;
+    if (world->statics.count == 0 || (live->any_traits & wanted) != wanted) return;
+    const Rows copy = *live, *rows = &copy; /* which no store can alias */
+    uint32_t host = NONE, host_traits = 0;
+    for (uint32_t row = 0; row < rows->count; row++) {
+        const uint32_t traits = rows->traits[row];
+        if ((traits & wanted) != wanted) continue;
+        if (!row_is_in_room(rows, row) && !sensor_finds_room(world, live, row)) {
+            sense_beyond_room(world, live, row);
+        } else if (rows->walls[row] == ROOM_HOSTED) {
+            if (rows->host[row] != host) host_traits = static_traits(world, host = rows->host[row]);
+            if (static_may_report(host_traits, traits))
+                sense_static(world, live, row, host, host_traits);
+        }
+    }
+}
+
+/* ---- The phase ---- */
 
 static void sense_from_driven(World *world, const Rows *others) {
     const Rows *driven = &world->driven;
@@ -211,6 +259,6 @@ void step_sensors(World *world) {
     if (traits_may_report(driven->any_traits, dynamic->any_traits))
         sense_from_driven(world, dynamic);
     if (traits_may_report(driven->any_traits, driven->any_traits)) sense_from_driven(world, driven);
-    sense_statics(world, dynamic);
-    sense_statics(world, driven);
+    sense_statics(world, &world->dynamic);
+    sense_statics(world, &world->driven);
 }

@@ -52,6 +52,7 @@ LANES_FUNCTION bool LANES_NAME(query_layers)(const Index *index, const IndexQuer
 /* Hands over the hits, nearest first, and drops those that a nearer one has put out of reach. */
 LANES_OUTLINED bool LANES_NAME(trace_flush)(const IndexTrace *trace, uint32_t count) {
     const IndexQuery *query = trace->query;
+    if (count == 0) return true;
     if (count > TRACE_MAX_ORDERED) return query->visit(query->context, trace->ids, count);
     const Lanes never = lanes_splat(FLT_MAX);
     Lanes times[TRACE_MAX_ORDERED / LANE_COUNT];

@@ -74,11 +74,26 @@ bool grid_visit(const Grid *grid, const shove_tile *cells, Aabb region, PieceVis
     return grid_visit_patch(&search, &patch);
 }
 
+/* A ray crosses one cell of a line or two, unpredictably. Taking the ends first spares a branch. */
+ALWAYS_INLINE bool grid_line_is_empty(const shove_tile *line, size_t stride, CellSpan span) {
+    if (span.first > span.last) return true;
+    uint32_t any = line[(size_t)span.first * stride] | line[(size_t)span.last * stride];
+    for (int32_t cell = span.first + 1; cell < span.last; cell++)
+        any |= line[(size_t)cell * stride];
+    return !(any & SHOVE_TILE_KIND);
+}
+
 bool grid_trace(const Grid *grid, const shove_tile *cells, Aabb bounds, Vec3 move,
                 const float *limit, PieceVisitor *visit, void *context) {
     const GridSearch search = {grid, cells, visit, context};
-    LatticeWalk walk = lattice_walk(grid_lattice(grid), grid->form.core, bounds, move);
-    for (CellPatch patch; lattice_walk_next(&walk, *limit, &patch);)
+    LatticeWalk walk;
+    lattice_walk(&walk, grid_lattice(grid), grid->form.core, bounds, move);
+    const size_t columns = (size_t)grid->columns;
+    const size_t along = walk.by_rows ? columns : 1, across = walk.by_rows ? 1 : columns;
+    for (Strip strip; lattice_walk_next(&walk, *limit, &strip);) {
+        if (grid_line_is_empty(cells + (size_t)strip.along * along, across, strip.across)) continue;
+        const CellPatch patch = strip_patch(&walk, strip);
         if (!grid_visit_patch(&search, &patch)) return false;
+    }
     return true;
 }

@@ -144,8 +144,11 @@ bool heightmap_visit(const Heightmap *map, Aabb region, PieceVisitor *visit, voi
 bool heightmap_trace(const Heightmap *map, Aabb bounds, Vec3 move, const float *limit,
                      PieceVisitor *visit, void *context) {
     const TerrainSearch search = {map, heightmap_lattice(map), visit, context};
-    LatticeWalk walk = lattice_walk(search.lattice, map->form.core, bounds, move);
-    for (CellPatch patch; lattice_walk_next(&walk, *limit, &patch);)
+    LatticeWalk walk;
+    lattice_walk(&walk, search.lattice, map->form.core, bounds, move);
+    for (Strip strip; lattice_walk_next(&walk, *limit, &strip);) {
+        const CellPatch patch = strip_patch(&walk, strip);
         if (!heightmap_visit_patch(&search, &patch)) return false;
+    }
     return true;
 }

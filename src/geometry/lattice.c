@@ -20,37 +20,23 @@ static float ruler_crossings(Ruler ruler, Vec3 move) {
     return fabsf(vec3_get(move, ruler.axis)) / ruler.step;
 }
 
-LatticeWalk lattice_walk(CellLayout lattice, Aabb form_bounds, Aabb bounds, Vec3 move) {
-    LatticeWalk walk = {.path = path_make(bounds, move)};
-    walk.inside = path_within(&walk.path, form_bounds, 1);
-    if (walk.inside.enter > walk.inside.leave) return walk;
-    walk.by_rows = ruler_crossings(lattice.rows, move) > ruler_crossings(lattice.columns, move);
-    walk.along = walk.by_rows ? lattice.rows : lattice.columns;
-    walk.across = walk.by_rows ? lattice.columns : lattice.rows;
-    const CellSpan span = ruler_span(walk.along, path_cover(&walk.path, walk.inside));
-    walk.stride = vec3_get(walk.path.pace, walk.along.axis) < 0 ? -1 : 1;
-    walk.next = walk.stride < 0 ? span.last : span.first;
-    walk.remaining = span.last - span.first + 1;
-    return walk;
+ALWAYS_INLINE Track lattice_track(const Path *path, uint32_t axis) {
+    return (Track){vec3_get(path->bounds.min, axis), vec3_get(path->bounds.max, axis),
+                   vec3_get(path->move, axis), vec3_get(path->pace, axis)};
 }
 
-bool lattice_walk_next(LatticeWalk *walk, float limit, CellPatch *patch) {
-    const Ruler along = walk->along;
-    while (walk->remaining > 0) {
-        const int32_t cell = walk->next;
-        walk->next += walk->stride;
-        walk->remaining--;
-        Stretch stretch = path_between(&walk->path, walk->inside, along.axis,
-                                       ruler_edge(along, cell) - along.margin,
-                                       ruler_edge(along, cell + 1) + along.margin);
-        if (stretch.enter > limit) break;
-        stretch.leave = minf(stretch.leave, limit);
-        if (stretch.enter > stretch.leave) continue;
-        patch->region = path_cover(&walk->path, stretch);
-        const CellSpan strip = {cell, cell}, across = ruler_span(walk->across, patch->region);
-        patch->columns = walk->by_rows ? across : strip;
-        patch->rows = walk->by_rows ? strip : across;
-        return true;
-    }
-    return false;
+void lattice_walk(LatticeWalk *walk, CellLayout lattice, Aabb form_bounds, Aabb bounds, Vec3 move) {
+    walk->path = path_make(bounds, move);
+    walk->inside = path_within(&walk->path, form_bounds, 1);
+    walk->by_rows = ruler_crossings(lattice.rows, move) > ruler_crossings(lattice.columns, move);
+    walk->along = walk->by_rows ? lattice.rows : lattice.columns;
+    walk->across = walk->by_rows ? lattice.columns : lattice.rows;
+    walk->ahead = lattice_track(&walk->path, walk->along.axis);
+    walk->aside = lattice_track(&walk->path, walk->across.axis);
+    const CellSpan span = walk->inside.enter > walk->inside.leave
+                              ? (CellSpan){0, -1}
+                              : track_cells(walk->ahead, walk->inside, walk->along);
+    walk->stride = walk->ahead.pace < 0 ? -1 : 1;
+    walk->next = walk->stride < 0 ? span.last : span.first;
+    walk->remaining = span.last - span.first + 1;
 }

@@ -53,10 +53,14 @@ ALWAYS_INLINE int32_t ruler_cell(Ruler ruler, float place) {
     return cell >= 0 ? (int32_t)minf(cell, (float)ruler.count) : -1;
 }
 
-ALWAYS_INLINE CellSpan ruler_span(Ruler ruler, Aabb region) {
-    const int32_t first = ruler_cell(ruler, vec3_get(region.min, ruler.axis) - ruler.margin);
-    const int32_t last = ruler_cell(ruler, vec3_get(region.max, ruler.axis) + ruler.margin);
+ALWAYS_INLINE CellSpan ruler_between(Ruler ruler, float low, float high) {
+    const int32_t first = ruler_cell(ruler, low - ruler.margin);
+    const int32_t last = ruler_cell(ruler, high + ruler.margin);
     return (CellSpan){first < 0 ? 0 : first, last < ruler.count ? last : ruler.count - 1};
+}
+
+ALWAYS_INLINE CellSpan ruler_span(Ruler ruler, Aabb region) {
+    return ruler_between(ruler, vec3_get(region.min, ruler.axis), vec3_get(region.max, ruler.axis));
 }
 
 ALWAYS_INLINE CellPatch lattice_patch(CellLayout lattice, Aabb region) {
@@ -64,18 +68,60 @@ ALWAYS_INLINE CellPatch lattice_patch(CellLayout lattice, Aabb region) {
                        region};
 }
 
+/* A path along one axis. */
+typedef struct Track {
+    float low, high, move, pace;
+} Track;
+
+ALWAYS_INLINE CellSpan track_cells(Track track, Stretch stretch, Ruler ruler) {
+    const float from = track.move * stretch.enter, to = track.move * stretch.leave;
+    return ruler_between(ruler, track.low + minf(from, to), track.high + maxf(from, to));
+}
+
 /* Follows a path one column at a time, or one row if it crosses more of those. */
 typedef struct LatticeWalk {
     Path path;
     Stretch inside; /* the form's bounds */
     Ruler along, across;
+    Track ahead, aside; /* the path, on those two axes */
     bool by_rows;
     int32_t next, stride, remaining;
 } LatticeWalk;
 
-INTERNAL LatticeWalk lattice_walk(CellLayout lattice, Aabb form_bounds, Aabb bounds, Vec3 move);
+/* The cells of one column or row that a path may touch, and when it does. */
+typedef struct Strip {
+    int32_t along;
+    CellSpan across;
+    Stretch stretch;
+} Strip;
+
+INTERNAL void lattice_walk(LatticeWalk *walk, CellLayout lattice, Aabb form_bounds, Aabb bounds,
+                           Vec3 move);
 
 /* False once no cell is left on the first `limit` of the move. No cell comes twice. */
-INTERNAL bool lattice_walk_next(LatticeWalk *walk, float limit, CellPatch *patch);
+ALWAYS_INLINE bool lattice_walk_next(LatticeWalk *walk, float limit, Strip *strip) {
+    const Ruler along = walk->along;
+    const Track ahead = walk->ahead;
+    while (walk->remaining > 0) {
+        const int32_t cell = walk->next;
+        walk->next += walk->stride;
+        walk->remaining--;
+        const float a = (ruler_edge(along, cell) - along.margin - ahead.high) * ahead.pace;
+        const float b = (ruler_edge(along, cell + 1) + along.margin - ahead.low) * ahead.pace;
+        const Stretch stretch = {maxf(walk->inside.enter, minf(a, b)),
+                                 minf(minf(walk->inside.leave, maxf(a, b)), limit)};
+        if (stretch.enter > limit) break;
+        if (stretch.enter > stretch.leave) continue;
+        *strip = (Strip){cell, track_cells(walk->aside, stretch, walk->across), stretch};
+        return true;
+    }
+    return false;
+}
+
+ALWAYS_INLINE CellPatch strip_patch(const LatticeWalk *walk, Strip strip) {
+    const CellSpan one = {strip.along, strip.along};
+    return (CellPatch){walk->by_rows ? strip.across : one, walk->by_rows ? one : strip.across,
+                       path_cover(&walk->path, strip.stretch)};
+}
 
 #endif

@@ -88,6 +88,27 @@ ALWAYS_INLINE bool ray_skims(float from, float move, float low, float high) {
     return move == 0 && (from == low || from == high);
 }
 
+/* Whether the piece is a tile of a body's only shape, in a cell that is well away from the start.
+ */
+ALWAYS_INLINE bool ray_starts_off_cell(const Flight *flight, const Placed *placed) {
+    const World *world = flight->query->world;
+    const Shape *shape = shape_at(world, placed->shape);
+    if (!placed->piece.surface || shape->next != placed->shape) return false;
+    const Grid *grid = heap_at(&world->heap, shape->form);
+    const Vec2 span = vec2_add(grid->tile_size, vec2_scale(grid->overhang, 2));
+    const float reach = maxf(span.x, span.y) + 4 * flight_tolerance(flight, placed->origin);
+    const Aabb near = aabb_grow(flight_piece_bounds(placed), reach);
+    const Vec3 from = flight->from;
+    return from.x < near.min.x || from.x > near.max.x || from.y < near.min.y || from.y > near.max.y;
+}
+
+/* A ray skips the rest of a body, or of a cell, that it starts inside. */
+ALWAYS_INLINE bool ray_starts_in_body(const Flight *flight, const Placed *placed) {
+    return !body_is_one_piece(flight->query->world, placed->body) &&
+           !ray_starts_off_cell(flight, placed) &&
+           query_body_holds(flight->query, placed->body, flight->from, flight->flat, placed);
+}
+
 static bool flight_meet_ray(void *context, const Placed *placed) {
     Flying *flying = context;
     const Flight *flight = flying->flight;
@@ -98,8 +119,7 @@ static bool flight_meet_ray(void *context, const Placed *placed) {
         return true;
     flying->insides += impact.feature == FEATURE_INSIDE;
     if (impact.feature == FEATURE_INSIDE || !flight_heeds(flying, placed, &impact) ||
-        (!body_is_one_piece(flight->query->world, placed->body) &&
-         query_body_holds(flight->query, placed->body, from, flight->flat, placed)))
+        ray_starts_in_body(flight, placed))
         return true;
 
     const Aabb box = flight_piece_bounds(placed);

@@ -44,7 +44,7 @@ ALWAYS_INLINE TraceLeg trace_clip(const IndexTrace *trace, const Layer *layer) {
 
 /* The fraction of the move that takes it across a few cells, or its own size if that is more. */
 ALWAYS_INLINE float trace_stride(const IndexTrace *trace, const Layer *layer) {
-    static const float cells[3] = {5, 2.5f, 1.5f};
+    static const float cells[3] = {3, 1.5f, 1.5f};
     const Lattice *lattice = &layer->lattice;
     float stride = FLT_MAX;
     LANES_UNROLL

@@ -1,4 +1,4 @@
-/* Sweeps and rays: the path of a point through an obstacle.
+/* Sweeps, and the rays that ray.c leaves: the path of a point through an obstacle.
  *
  * The path is clipped by the obstacle's flat faces, which settles it if there are no others. If
  * there are, Newton's method takes over. The signed distance to a convex body is a convex function

@@ -264,6 +264,45 @@ static void ties_go_to_the_lowest_slot_whatever_the_history(void **state) {
     }
 }
 
+/* The body alone is near the y axis, and its top is at `top`. */
+static void assert_sole_body(const shove_world *world, shove_body_id body, float top, bool sensor) {
+    const shove_aabb around = shove_aabb_rect(-1, top - 1, 2, 2);
+    shove_filter solid = shove_filter_defaults();
+    solid.skip_sensors = true;
+    shove_body_id listed;
+    assert_int_equal(shove_query_aabb(world, around, NULL, &listed, 1), 1);
+    assert_int_equal(listed.bits, body.bits);
+    assert_int_equal(shove_query_aabb(world, around, &solid, NULL, 0), !sensor);
+    shove_hit hit = ray(world, 0, -100, 0, 100);
+    assert_int_equal(hit.part.body.bits, body.bits);
+    assert_near(hit.point.y, top, 0);
+    assert_int_equal(shove_query_ray(world, shove_xy(0, -100), shove_xy(0, 100), &solid, &hit),
+                     !sensor);
+}
+
+static void a_static_body_is_seen_as_it_is_after_any_change(void **state) {
+    shove_world *world = *state;
+    const shove_body_id body = put_static(world, shove_rect(-20, -4, 40, 8));
+    shove_snapshot *snapshot;
+    assert_ok(shove_snapshot_create(world, &snapshot));
+    assert_ok(shove_body_set_angle(world, body, 1.57079633f));
+    assert_sole_body(world, body, -20, false);
+
+    shove_shape_id shape;
+    shove_shape trigger = shove_circle(0, 0, 6);
+    trigger.surface.trigger = true;
+    assert_int_equal(shove_body_shapes(world, body, &shape, 1), 1);
+    assert_ok(shove_shape_replace(world, shape, &trigger));
+    assert_ok(shove_body_teleport(world, body, shove_xy(0, 30)));
+    assert_sole_body(world, body, 24, true);
+
+    assert_ok(shove_body_destroy(world, body));
+    assert_sole_body(world, put_static(world, shove_rect(-9, -9, 18, 18)), -9, false);
+    assert_ok(shove_world_restore(world, snapshot));
+    assert_sole_body(world, body, -4, false);
+    shove_snapshot_destroy(snapshot);
+}
+
 static void many_bodies_of_many_shapes_are_each_listed_once(void **state) {
     enum { SMALL = 70000, SHAPES = 5000 };
     static shove_body_id made[SMALL + 1], got[SMALL + 1];
@@ -435,6 +474,7 @@ int main(void) {
         test_in_world(the_ground_is_found_under_a_point_or_a_footprint),
         test_in_world(a_pair_gives_its_deepest_overlap),
         test_in_world(ties_go_to_the_lowest_slot_whatever_the_history),
+        test_in_world(a_static_body_is_seen_as_it_is_after_any_change),
         test_in_world(many_bodies_of_many_shapes_are_each_listed_once),
         test_in_world(the_largest_grid_takes_18_bits_a_cell),
         cmocka_unit_test(queries_neither_allocate_nor_write),

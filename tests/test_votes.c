@@ -120,6 +120,60 @@ static void a_heavy_pusher_packs_a_row_against_a_wall(void) {
     }
 }
 
+static void a_free_row_is_pushed_along_flush(void) {
+    for (int32_t count = 2; count <= 32; count *= 4) {
+        restart();
+        ground();
+        shove_body_id row[32];
+        for (int32_t i = 0; i < count; i++) row[i] = crate(16.5f * (float)(i + 1), 0);
+        const shove_body_id pusher = weight(0, 0, 4, box(16, 16));
+        for (int32_t step = 0; step < 30; step++) {
+            drive(pusher, 5, 1);
+            for (int32_t i = 0; i < count; i++)
+                assert_near(overlap_of(row[i], i > 0 ? row[i - 1] : pusher), 0, 0.06 + 6 * grain());
+        }
+        assert_true(at(row[count - 1]).x > 16.5f * (float)count + 1);
+    }
+}
+
+static void a_body_across_two_crates_is_in_contact_with_both(void) {
+    ground();
+    const shove_body_id under[] = {crate(-9, 0), crate(9, 0)}, body = crate(0, -17);
+    run(20);
+    for (int32_t i = 0; i < 2; i++) {
+        assert_int_equal(events_seen(SHOVE_BEGIN, body, under[i]), 1);
+        assert_int_equal(events_seen(SHOVE_END, body, under[i]), 0);
+    }
+}
+
+static void a_crowd_of_boxes_and_balls_gains_no_speed_and_ends_apart(void) {
+    enum { COUNT = 150 };
+    Rng rng = {11};
+    weightless();
+    shove_body_id bodies[COUNT];
+    for (int32_t i = 0; i < COUNT; i++) {
+        const float size = (float)rng_int(&rng, 8, 14), mass = (float)rng_int(&rng, 1, 3);
+        const int32_t column = i % 15, line = i / 15;
+        bodies[i] = weight(18 * (float)column, 18 * (float)line, mass,
+                           i % 2 ? box(size, size) : shove_circle(1, 0, size / 2));
+    }
+    for (int32_t step = 0; step < 40; step++) {
+        for (int32_t i = 0; i < COUNT; i++) {
+            const float angle = (float)(i + step / 20) * 2.4f;
+            launch(bodies[i], 2 * cosf(angle), 2 * sinf(angle));
+        }
+        run(1);
+        for (int32_t i = 0; i < COUNT; i++)
+            assert_true(hypotf(state_of(bodies[i]).velocity.x, state_of(bodies[i]).velocity.y) <
+                        2.001f);
+    }
+    for (int32_t i = 0; i < COUNT; i++) launch(bodies[i], 0, 0);
+    run(30);
+    for (int32_t i = 0; i < COUNT; i++)
+        for (int32_t j = 0; j < i; j++)
+            assert_near(overlap_of(bodies[i], bodies[j]), 0, 0.01 + 4 * grain());
+}
+
 static void a_stack_with_grip_stands_on_a_slope(void) {
     fixed(shove_slope(-200, -50, 400, 100, 0, 100));
     const shove_body_id stack[] = {crate(0, -3), crate(0, -20), crate(0, -37)};
@@ -165,7 +219,25 @@ static void a_heap_of_balls_is_calm_and_stays_in_its_bin(void) {
         }
     }
     /* Now and then a ball still slips into a gap, so it is the mean that is held down. */
-    assert_near(travel / 20 / COUNT, 0, 0.35);
+    assert_near(travel / 20 / COUNT, 0, 0.2);
+}
+
+static void a_deep_heap_of_balls_keeps_its_height_and_falls_when_its_floor_goes(void) {
+    enum { COUNT = 200, ACROSS = 8 };
+    const shove_body_id floor = block(-51, 0, 102, 1), walls = block(-51, -600, 1, 9000);
+    attach(walls, shove_rect(50, -600, 1, 9000));
+    shove_body_id balls[COUNT];
+    for (int32_t i = 0; i < COUNT; i++)
+        balls[i] = weight((float)(i % ACROSS * 12 + i % 3 - 43), (float)(i * -2 - 10), 1,
+                          shove_circle(0, 0, 6));
+    run(200);
+    float top = 0;
+    for (int32_t i = 0; i < COUNT; i++) top = fminf(top, at(balls[i]).y - 6);
+    /* Packed as tightly as circles go, they would be 249 px high. */
+    assert_near(top, -249, 25);
+    assert_ok(shove_body_destroy(world, floor));
+    run(90);
+    for (int32_t i = 0; i < COUNT; i++) assert_true(at(balls[i]).y > 100);
 }
 
 static void neighbours_move_a_ball_by_at_most_its_radius(void) {
@@ -191,9 +263,13 @@ int main(void) {
         PLAY(a_body_slides_over_a_row_of_crates, VIEWS_ALL),
         PLAY(a_fast_fall_lands_on_top_of_a_crate, VIEWS_ALL),
         PLAY(a_heavy_pusher_packs_a_row_against_a_wall, VIEWS_ALL),
+        PLAY(a_free_row_is_pushed_along_flush, VIEWS_ALL),
+        PLAY(a_body_across_two_crates_is_in_contact_with_both, VIEWS_ALL),
+        PLAY(a_crowd_of_boxes_and_balls_gains_no_speed_and_ends_apart, VIEWS_PLANAR),
         PLAY(a_stack_with_grip_stands_on_a_slope, VIEWS_ALL),
         PLAY(bodies_on_one_spot_are_apart_in_a_few_seconds, VIEWS_ALL | EACH_FIGURE),
         PLAY(a_heap_of_balls_is_calm_and_stays_in_its_bin, VIEWS_PLANAR),
+        PLAY(a_deep_heap_of_balls_keeps_its_height_and_falls_when_its_floor_goes, VIEWS_PLANAR),
         PLAY(neighbours_move_a_ball_by_at_most_its_radius, VIEWS_PLANAR),
     };
     return stage_run(plays, LENGTH_OF(plays));

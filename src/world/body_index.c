@@ -96,10 +96,8 @@ void body_describe_row(World *world, uint32_t body) {
     rows->traits[row] = traits | simple;
     rows->tuning[row] = record->tuning;
     row_forget_room(rows, row);
-    if (!(simple & TRAIT_ROUND)) return;
-    const float radius = shape_form(world, shape_at(world, record->first_shape))->radius;
-    world->least_radius = minf(world->least_radius, radius);
-    world->greatest_radius = maxf(world->greatest_radius, radius);
+    if (simple & TRAIT_ROUND)
+        world->least_radius = minf(world->least_radius, row_radius(world, rows, row));
 }
 
 static void row_refresh(World *world, uint32_t body) {

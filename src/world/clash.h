@@ -43,16 +43,34 @@ ALWAYS_INLINE void rows_blocked(const Rows *rows, const uint32_t row[2], uint32_
     blocked[1] = !(way & ~(uint32_t)rows->votes[row[1]]);
 }
 
-/* Takes the closing speed, and gives each one's loss. No momentum passes: a body only loses speed,
- * and no more than its own speed into the contact. */
-ALWAYS_INLINE void clash_stop(Rows *rows, const Clash *clash, float losses[2]) {
-    Vec3 *a = &rows->velocity[clash->row[0]], *b = &rows->velocity[clash->row[1]];
+/* No momentum passes: a body only loses speed, and no more than its own speed into the contact. */
+ALWAYS_INLINE float closing_loss(float share, float closing, float into) {
+    return positive_part(minf(share * closing, into));
+}
+
+/* Takes the closing speed, and gives each one's loss. */
+ALWAYS_INLINE void clash_stop(Vec3 *velocity, const Clash *clash, float losses[2]) {
+    Vec3 *a = &velocity[clash->row[0]], *b = &velocity[clash->row[1]];
     const float into_a = -vec3_dot(*a, clash->normal), into_b = vec3_dot(*b, clash->normal);
     const float closing = into_a + into_b;
-    losses[0] = positive_part(minf(clash->share * closing, into_a));
-    losses[1] = positive_part(minf((1 - clash->share) * closing, into_b));
+    losses[0] = closing_loss(clash->share, closing, into_a);
+    losses[1] = closing_loss(1 - clash->share, closing, into_b);
     *a = vec3_along(*a, clash->normal, losses[0]);
     *b = vec3_along(*b, clash->normal, -losses[1]);
+}
+
+/* As clash_note() for two TRAIT_SIMPLE rows, once the list is full or is handed over. */
+ALWAYS_INLINE void clash_list(World *world, const Clash *clash, RowTouches *touches) {
+    const Vec3 *velocity = world->dynamic.velocity;
+    const uint32_t at = touches->count++, a = clash->row[0], b = clash->row[1];
+    touches->a[at] = a;
+    touches->b[at] = b;
+    touches->normal[0][at] = clash->normal.x;
+    touches->normal[1][at] = clash->normal.y;
+    touches->normal[2][at] = clash->normal.z;
+    touches->depth[at] = clash->depth;
+    touches->speed[at] = positive_part(vec3_dot(vec3_sub(velocity[b], velocity[a]), clash->normal));
+    if (touches->count == ROW_TOUCHES) contacts_note_rows(world, touches);
 }
 
 INTERNAL void clash_place(const World *world, const Clash *clash, Placed placed[2]);
@@ -77,7 +95,7 @@ ALWAYS_INLINE bool clash_settle(World *world, const Clash *clash, Vec3 rubs[2]) 
     if (clash->held[0]) clash_bear(world, clash, 0);
     if (clash->held[1]) clash_bear(world, clash, 1);
     float losses[2];
-    if (both & TRAIT_PLAIN) clash_stop(rows, clash, losses);
+    if (both & TRAIT_PLAIN) clash_stop(rows->velocity, clash, losses);
     else clash_bounce_and_rub(world, clash, rubs);
     return !(both & TRAIT_PLAIN);
 }

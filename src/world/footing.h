@@ -24,9 +24,12 @@ ALWAYS_INLINE Vec3 vote_normal(uint32_t votes) {
     return (Vec3){signs[votes & 3], signs[votes >> 2 & 3], signs[votes >> 4 & 3]};
 }
 
+/* An axis of a normal votes if it is above this share of the largest. */
+#define VOTE_SHARE 0.9f
+
 /* The votes of a face with this normal: its main axis, or its two or three if it is diagonal. */
 ALWAYS_INLINE uint32_t votes_of(Vec3 n) {
-    const float main = 0.9f * vec3_largest(vec3_abs(n));
+    const float main = VOTE_SHARE * vec3_largest(vec3_abs(n));
     return (uint32_t)(n.x > main) | (uint32_t)(n.x < -main) << 1 | (uint32_t)(n.y > main) << 2 |
            (uint32_t)(n.y < -main) << 3 | (uint32_t)(n.z > main) << 4 |
            (uint32_t)(n.z < -main) << 5;

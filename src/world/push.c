@@ -1,56 +1,153 @@
-#include "world/push.h"
-
 #include "world/candidates.h"
+#include "world/springs.h"
 #include "world/step.h"
 
 /* A body pushed further than this many pixels is indexed anew. The others widen every query. */
 #define MOST_SLACK_PIXELS 8.0f
 
-static bool reserve_scratch(World *world, Scratch scratch, uint32_t count, size_t item_size) {
-    return buffer_reserve_items(&world->scratch[scratch], &world->memory, count, item_size);
+/* A move of this share of a radius on each axis is sure to be shorter than the radius. */
+#define SAFE_SHARE 0.577f
+
+#define LANES_TEMPLATE "world/push_kernel.h"
+#include "base/lanes_each.h"
+
+bool push_reserve(World *world, uint32_t bodies) {
+    return buffer_reserve_items(&world->scratch[SCRATCH_ANCHORS], &world->memory, bodies,
+                                sizeof(Vec3)) &&
+           buffer_reserve_items(&world->scratch[SCRATCH_GRAPH], &world->memory, bodies,
+                                2 * sizeof(uint32_t));
 }
 
-bool push_reserve(World *world, uint32_t bodies, uint32_t pairs) {
-    return reserve_scratch(world, SCRATCH_PAIRS, pairs, sizeof(Pair)) &&
-           reserve_scratch(world, SCRATCH_SORTED, pairs, 3 * sizeof(Pair)) &&
-           reserve_scratch(world, SCRATCH_ANCHORS, bodies, sizeof(Vec3)) &&
-           reserve_scratch(world, SCRATCH_GRAPH, bodies, 2 * sizeof(uint32_t));
+/* The first row from this one on that may lie more than `reach` outside the span from its place in
+ * `from` to its anchor; or the count of rows. */
+static uint32_t rows_next_beyond(const Pusher *pusher, uint32_t row, const Vec3 *from,
+                                 float reach) {
+    return LANES_PICK(pusher->world->simd, rows_skip_within)(pusher->rows, row, from,
+                                                             pusher->anchors, reach);
 }
 
-/* What the broadphase had for a row, but for its margin. */
-ALWAYS_INLINE Aabb row_paired_bounds(const Pusher *pusher, uint32_t row) {
-    return aabb_between(row_extent(pusher->world, pusher->rows, row), pusher->rows->start[row],
-                        pusher->anchors[row]);
+/* ---- Sorting the pairs ---- */
+
+static bool pairs_may_push(const Rows *rows, const Pair *pairs, uint32_t count) {
+    for (const Pair *pair = pairs; count-- > 0; pair++)
+        if (rows->traits[pair->a] & rows->traits[pair->b] & TRAIT_SOLID) return true;
+    return false;
 }
 
-ALWAYS_INLINE bool row_strayed(const Pusher *pusher, uint32_t row) {
+/* Links the pairs that are not simple, and deals the rest out to SCRATCH_ROUND and SCRATCH_FLAT.
+ * Each list has room for all, so a pair is written to both and counted in one, with no branch. */
+static void pairs_deal(Pusher *pusher) {
+    World *world = pusher->world;
+    const uint32_t *traits = pusher->rows->traits;
+    Buffer *scratch = world->scratch;
+    const Buffer all = scratch[SCRATCH_PAIRS];
+    Pair *const round = world_push(world, &scratch[SCRATCH_ROUND], all.size);
+    Pair *const flat = world_push(world, &scratch[SCRATCH_FLAT], all.size);
+    size_t round_count = 0, flat_count = 0;
+    for (uint32_t i = 0; round && flat && i < BUFFER_COUNT(&all, Pair); i++) {
+        const Pair pair = ((const Pair *)all.data)[i];
+        const uint32_t a = traits[pair.a], b = traits[pair.b];
+        if (!(a & b & TRAIT_SOLID) ||
+            (((a | b) & TRAIT_PICKY) && rows_ignore(world, pair.a, pair.b)))
+            continue;
+        if (!(a & TRAIT_SIMPLE) || !(b & TRAIT_SIMPLE)) {
+            links_add_pieces(pusher, pair);
+            continue;
+        }
+        const size_t is_round = (a & b & TRAIT_ROUND) != 0;
+        round[round_count] = flat[flat_count] = pair;
+        round_count += is_round;
+        flat_count += 1 - is_round;
+    }
+    scratch[SCRATCH_ROUND].size = round_count * sizeof(Pair);
+    scratch[SCRATCH_FLAT].size = flat_count * sizeof(Pair);
+}
+
+/* Pads a list for the kernels, and returns its count; or 0 if there is no room to. */
+static uint32_t pairs_ready(World *world, Buffer *list) {
+    const uint32_t count = BUFFER_COUNT(list, Pair);
+    if (count == 0 || !world_push(world, list, MAX_LANES * sizeof(Pair))) return 0;
+    list->size = count * sizeof(Pair);
+    pairs_pad(list->data, count);
+    return count;
+}
+
+/* ---- Springs ---- */
+
+/* The springs knew no walls. Makes each move again from its anchor, a round body's by its radius
+ * at most. */
+static void springs_confine(Pusher *pusher) {
+    Rows *rows = pusher->rows;
+    const Vec3 *anchors = pusher->anchors;
+    const float safe = SAFE_SHARE * pusher->world->least_radius;
+    for (uint32_t row = 0; (row = rows_next_beyond(pusher, row, anchors, safe)) < rows->count;
+         row++) {
+        const Vec3 move = vec3_sub(rows->position[row], anchors[row]);
+        const float radius = row_radius(pusher->world, rows, row);
+        if ((rows->traits[row] & TRAIT_ROUND) && vec3_dot(move, move) > radius * radius)
+            rows->position[row] = vec3_along(anchors[row], move, radius / vec3_length(move));
+    }
+    dynamic_slide_all(&pusher->shortcuts, anchors);
+}
+
+/* Makes every link and spring, and eases the springs. */
+static void push_together(Pusher *pusher) {
+    World *world = pusher->world;
     const Rows *rows = pusher->rows;
-    if (!(rows->votes[row] & VOTES_SHOVED) || vec3_equal(rows->position[row], rows->start[row]))
-        return false;
-    const Aabb path =
-        aabb_grow(span_of(rows->start[row], pusher->anchors[row]), step_margin(pusher->world));
-    return !aabb_contains(path, span_of(rows->position[row], rows->position[row]));
+    Buffer *round = &world->scratch[SCRATCH_ROUND], *flat = &world->scratch[SCRATCH_FLAT];
+    const bool alike = (rows->all_traits & TRAIT_SOLID) && !(rows->any_traits & TRAIT_PICKY) &&
+                       !world->no_shortcuts;
+    if (alike && (rows->all_traits & TRAIT_ROUND)) round = &world->scratch[SCRATCH_PAIRS];
+    else if (alike && (rows->all_traits & TRAIT_BOX)) flat = &world->scratch[SCRATCH_PAIRS];
+    else pairs_deal(pusher);
+    const uint32_t round_count = pairs_ready(world, round);
+    crowd_gather(pusher, round->data, round_count);
+    const uint32_t links_before = pusher->link_count, count = pairs_ready(world, flat);
+    links_add_simple(pusher, flat->data, count, true);
+    springs_count(pusher, SPRINGS_FLAT);
+    if (!springs_ease(pusher)) return;
+    springs_confine(pusher);
+    links_review(pusher, flat->data, pusher->link_count - links_before);
 }
+
+/* ---- Bodies that were pushed out of their bounds ---- */
 
 static void keep_index_true(const Pusher *pusher) {
     Rows *rows = pusher->rows;
     const float most = MOST_SLACK_PIXELS * pusher->world->def.pixel_size;
-    float slack = rows_largest_move(pusher->world, pusher->anchors);
-    if (slack <= most) {
-        rows->slack = maxf(rows->slack, slack);
-        return;
-    }
-    slack = rows->slack;
-    for (uint32_t row = 0; row < rows->count; row++) {
-        const float moved =
-            vec3_largest(vec3_abs(vec3_sub(rows->position[row], pusher->anchors[row])));
-        if (moved <= most) slack = maxf(slack, moved);
-        else rows_note_move(pusher->world, rows, row);
-    }
-    rows->slack = slack;
+    const float largest = rows_largest_move(pusher->world, pusher->anchors);
+    rows->slack = maxf(rows->slack, minf(largest, most));
+    if (largest <= most) return;
+    for (uint32_t row = 0;
+         (row = rows_next_beyond(pusher, row, pusher->anchors, most)) < rows->count; row++)
+        rows_note_move(pusher->world, rows, row);
 }
 
-/* Links a row that was pushed out of its bounds to those that it has been pushed into. */
+/* What the broadphase had for a row, but for its margin. */
+ALWAYS_INLINE Aabb row_paired_bounds(const Pusher *pusher, uint32_t row) {
+    const Form *frame = row_frame(pusher->world, pusher->rows, row);
+    return aabb_between(aabb_grow(form_bounds(frame), frame_leeway(pusher->world, frame)),
+                        pusher->rows->start[row], pusher->anchors[row]);
+}
+
+/* A round body does not count: what it is pushed into can wait for the next step. */
+ALWAYS_INLINE bool row_strayed(const Pusher *pusher, uint32_t row) {
+    const Rows *rows = pusher->rows;
+    if (rows->traits[row] & TRAIT_ROUND) return false;
+    const Aabb path = span_of(rows->start[row], pusher->anchors[row]);
+    return vec3_largest(zone_gaps(path, rows->position[row])) > step_leeway(pusher->world);
+}
+
+static void link_late(Pusher *pusher, Pair pair) {
+    if (rows_ignore(pusher->world, pair.a, pair.b)) return;
+    const Pair padded[MAX_LANES] = {pair};
+    if ((pusher->rows->traits[pair.a] & TRAIT_SIMPLE) &&
+        (pusher->rows->traits[pair.b] & TRAIT_SIMPLE))
+        links_add_simple(pusher, padded, 1, false);
+    else links_add_pieces(pusher, pair);
+}
+
+/* Links a stray to those that it has been pushed into. */
 static void link_stray(Pusher *pusher, uint32_t row) {
     World *world = pusher->world;
     const Rows *rows = pusher->rows;
@@ -60,51 +157,72 @@ static void link_stray(Pusher *pusher, uint32_t row) {
         candidates_find(world, &rows->index, aabb_grow(bounds, rows->slack), rows->filter[row]);
     for (uint32_t i = 0; i < found.count; i++) {
         const uint32_t other = found.ids[i];
-        const bool left_to_other = other < row && row_strayed(pusher, other);
-        if (other != row && !left_to_other && (rows->traits[other] & TRAIT_SOLID) &&
-            filters_match(rows->filter[row], rows->filter[other]) &&
+        if (other != row && !aabb_meets(paired, row_paired_bounds(pusher, other)) &&
             aabb_meets(bounds, row_bounds(world, rows, other)) &&
-            !aabb_meets(paired, row_paired_bounds(pusher, other)))
-            links_add(pusher, &(Pair){row, other}, 1);
+            (rows->traits[other] & TRAIT_SOLID) &&
+            filters_match(rows->filter[row], rows->filter[other]) &&
+            !(other < row && row_strayed(pusher, other)))
+            link_late(pusher, (Pair){row, other});
     }
-}
-
-static bool pairs_may_push(const Rows *rows, const Pair *pairs, uint32_t count) {
-    for (const Pair *pair = pairs; count-- > 0; pair++)
-        if (rows->traits[pair->a] & rows->traits[pair->b] & TRAIT_SOLID) return true;
-    return false;
 }
 
 static void push_strays(Pusher *pusher) {
     const Rows *rows = pusher->rows;
     const uint32_t known = pusher->link_count;
-    for (uint32_t row = 0; pusher->shoved && row < rows->count; row++)
+    if (known == 0 || (rows->all_traits & TRAIT_ROUND) || pusher->world->stats.overcrowded) return;
+    const float reach = step_leeway(pusher->world);
+    for (uint32_t row = 0; (row = rows_next_beyond(pusher, row, rows->start, reach)) < rows->count;
+         row++)
         if (row_strayed(pusher, row)) link_stray(pusher, row);
     if (pusher->link_count == known) return;
     links_settle(pusher);
     keep_index_true(pusher);
 }
 
+/* ---- The phase ---- */
+
+static Couples couples_of(const World *world) {
+    const Rows *rows = &world->dynamic;
+    const bool one_frame =
+        !world->no_shortcuts &&
+        memcmp(rows->frame, rows->frame + 1, (rows->count - 1) * sizeof *rows->frame) == 0;
+    return (Couples){world,
+                     rows->position,
+                     rows->start,
+                     rows->frame,
+                     rows->traits,
+                     rows->votes,
+                     one_frame ? row_frame(world, rows, 0) : NULL,
+                     {world->up.x, world->up.y, world->up.z},
+                     votes_of(world->up),
+                     tolerance_at(world, VEC3_ZERO),
+                     rows->all_traits & TRAIT_PLAIN,
+                     !world->callback};
+}
+
 void step_push(World *world) {
     Rows *rows = &world->dynamic;
     Buffer *scratch = world->scratch;
-    const uint32_t pair_count = BUFFER_COUNT(&scratch[SCRATCH_PAIRS], Pair);
-    if (!pairs_may_push(rows, scratch[SCRATCH_PAIRS].data, pair_count)) return;
-    if (!push_reserve(world, rows->count, pair_count)) {
+    if (!pairs_may_push(rows, scratch[SCRATCH_PAIRS].data,
+                        BUFFER_COUNT(&scratch[SCRATCH_PAIRS], Pair)))
+        return;
+    if (!push_reserve(world, rows->count)) {
         world->starved = true;
         return;
     }
-    Pusher pusher = {world, rows, shortcuts_of(world), .anchors = scratch[SCRATCH_ANCHORS].data};
-    memcpy(scratch[SCRATCH_ANCHORS].data, rows->position, rows->count * sizeof(Vec3));
-    pusher.first_link = scratch[SCRATCH_GRAPH].data;
-    pusher.queue = pusher.first_link + rows->count;
-    Pair *hard = scratch[SCRATCH_SORTED].data;
-    const uint32_t hard_count = crowd_ease(&pusher, scratch[SCRATCH_PAIRS].data, pair_count, hard);
+    RowTouches touches; /* its arrays are left as they are */
+    touches.count = 0;
+    Pusher pusher = {world, rows, shortcuts_of(world), couples_of(world), .touches = &touches};
+    pusher.anchors =
+        memcpy(scratch[SCRATCH_ANCHORS].data, rows->position, rows->count * sizeof(Vec3));
+    pusher.first_link = memset(scratch[SCRATCH_GRAPH].data, 0xFF, rows->count * sizeof(uint32_t));
+    pusher.queue = pusher.degrees =
+        memset(pusher.first_link + rows->count, 0, rows->count * sizeof(uint32_t));
+    scratch[SCRATCH_SPRINGS].size = scratch[SCRATCH_ROUND].size = scratch[SCRATCH_FLAT].size =
+        scratch[SCRATCH_LINK_PIECES].size = 0;
 
-    memset(pusher.first_link, 0xFF, rows->count * sizeof *pusher.first_link);
-    scratch[SCRATCH_LINKS].size = scratch[SCRATCH_LINK_PIECES].size = 0;
-    links_add(&pusher, hard, hard_count);
+    push_together(&pusher);
     links_settle(&pusher);
     keep_index_true(&pusher);
-    if (!world->stats.overcrowded) push_strays(&pusher);
+    push_strays(&pusher);
 }

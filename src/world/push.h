@@ -1,23 +1,16 @@
 /* Pushing dynamic bodies apart.
  *
- * Two circles or two spheres make a soft pair: they share each correction over a few passes, which
- * keeps a crowd calm. Every other pair makes links, and links pass votes: whatever touches
- * something immovable is blocked, and blocks what it touches in turn. */
+ * Two circles or two spheres make a soft pair, which is only a spring: that keeps a crowd calm.
+ * Every other pair makes links, and links pass votes: whatever touches something immovable is
+ * blocked, and blocks what it touches in turn. Links are seen to one at a time, so a simple pair
+ * that no vote holds is a spring first, which seldom leaves its link anything to do. */
 #ifndef SHOVE_PUSH_H
 #define SHOVE_PUSH_H
 
 #include "world/aligned.h"
 #include "world/clash.h"
+#include "world/couple.h"
 #include "world/immovables.h"
-
-/* A soft pair. */
-typedef struct Spring {
-    Pair pair;
-    float reach; /* the sum of their radii */
-    float share; /* a's */
-    float stiffness;
-    Vec3 push; /* how far apart they move in this pass */
-} Spring;
 
 typedef enum LinkFlag {
     LINK_FACED = 1 << 0,   /* it pushes along the face that one entered the other by */
@@ -26,117 +19,155 @@ typedef enum LinkFlag {
     LINK_DEAD = 1 << 3,    /* by the callback, or a one-way surface */
     LINK_SHARED = 1 << 4,  /* the closing speed has been shared */
     LINK_STOPPED = 1 << 5, /* the closing speed has been taken by a vote */
-    LINK_SETTLED = 1 << 6, /* neither has moved since it was last seen to */
-    LINK_TESTED = 1 << 7,  /* two votes met in it, and a crush has been looked for */
-    LINK_CRUSHED = 1 << 8,
-    LINK_SQUARE = 1 << 9 /* two boxes that can only meet on one face, and need no callback */
+    LINK_TESTED = 1 << 6,  /* two votes met in it, and a crush has been looked for */
+    LINK_CRUSHED = 1 << 7,
+    LINK_SQUARE = 1 << 8 /* two plain boxes that can only meet on one face, and need no callback */
 } LinkFlag;
 
 /* Two pieces that touch or may come to. */
 typedef struct Link {
     uint32_t row[2];
     uint32_t next[2]; /* each row's next link, or NONE */
-    uint32_t pieces;  /* the first of two in SCRATCH_LINK_PIECES; NONE if both are TRAIT_SIMPLE */
-    Vec3 normal;      /* the way that row[0] must move, as last measured */
+    uint32_t pieces;  /* in SCRATCH_LINK_PIECES; NONE if both are TRAIT_SIMPLE */
     float tolerance;
-    uint16_t flags;
-    uint8_t ways[2]; /* the votes that it could pass to each row */
+    uint32_t flags;
+    uint16_t ways[2]; /* the votes that it could pass to each row */
 } Link;
+
+typedef struct LinkPieces {
+    BodyPiece of[2];
+    Vec3 face; /* the normal of a LINK_FACED link */
+} LinkPieces;
 
 /* How a link's pieces lie now. */
 typedef struct Overlap {
+    Vec3 normal;  /* the way that row[0] must move */
     float depth;  /* from minus the tolerance, where they only touch */
     uint32_t way; /* the votes of its normal */
     bool round;   /* both are curved where they meet */
     bool waits;   /* they overlap, but at a corner, which must wait */
 } Overlap;
 
+/* Sharing only ever halves an overlap, so a shared move of up to this many pixels past the
+ * tolerance disturbs no other link until the next step. Nor does what a spring leaves of an
+ * overlap. */
+#define SLIGHT_PIXELS 0.05f
+
+ALWAYS_INLINE float world_slight(const World *world) {
+    return SLIGHT_PIXELS * world->def.pixel_size;
+}
+
 /* Beside a row's votes. */
 enum {
     VOTES_QUEUED = 0x40,
-    VOTES_SHOVED = 0x80 /* a flat face has moved it, perhaps into one that it was not paired with */
+    VOTES_MOVED = 0x80 /* by a vote; its links are unsettled when it leaves the queue */
 };
 
 typedef struct Pusher {
     World *world;
     Rows *rows;
     Shortcuts shortcuts;
+    Couples couples;
     const Vec3 *anchors; /* where each row was before any other pushed it */
     Link *links;
+    uint8_t *unsettled; /* for each link, 1 if it is yet to be seen to or a row has moved since */
     uint32_t link_count;
-    uint32_t *first_link; /* of each row; before the links are made, the crowd borrows it */
-    uint32_t *queue;      /* a ring of rows, with room for them all */
-    uint32_t unsettled;   /* links that are not LINK_SETTLED */
+    uint32_t *first_link; /* of each row */
+    uint32_t *degrees;    /* how many springs overlap each row */
+    uint32_t *queue;      /* a ring of rows, with room for them all; it replaces the degrees */
     uint32_t ways;        /* the OR of the links' */
     int64_t looks_left;   /* see votes.c */
-    bool shoved;          /* some row has VOTES_SHOVED */
     /* The first round is over. Corners wait for that, so that a body on a row of crates is lifted
      * by the one under it before it can catch on the next. */
     bool later;
+    RowTouches *touches;
 } Pusher;
 
-/* crowd.c: eases the soft pairs apart, and returns how many others may push. They are left at the
- * start of `lists`, which has room for three times `count`. */
-INTERNAL uint32_t crowd_ease(Pusher *pusher, const Pair *pairs, uint32_t count, Pair *lists);
-
 /* Bodies on one spot part in directions that differ from pair to pair, so that they spread. */
-INTERNAL Turn parting_direction(uint32_t a, uint32_t b);
-
-/* links.c */
-INTERNAL void links_add(Pusher *pusher, const Pair *pairs, uint32_t count);
-
-/* Measures a LINK_FACED link of two TRAIT_SIMPLE rows along its face, whose vote is ways[0]. */
-ALWAYS_INLINE bool link_measure_face(const World *world, const Link *link, Overlap *overlap) {
-    const Rows *rows = &world->dynamic;
-    const uint32_t face = link->ways[0];
-    const Vec3 position = rows->position[link->row[0]];
-    const Aabb zone =
-        zone_of(row_bounds(world, rows, link->row[1]), row_extent(world, rows, link->row[0]));
-    const Vec3 below = vec3_sub(position, zone.min), above = vec3_sub(zone.max, position);
-    const float depths[] = {above.x, below.x, above.y, below.y, above.z, below.z};
-    const float near = link->tolerance;
-    overlap->way = face;
-    overlap->depth = depths[vote_index(face)];
-    return overlap->depth >= -near && ((face & VOTES_X) || minf(below.x, above.x) >= near) &&
-           ((face & VOTES_Y) || minf(below.y, above.y) >= near) &&
-           ((face & VOTES_Z) || minf(below.z, above.z) >= near);
+ALWAYS_INLINE Turn parting_direction(uint32_t a, uint32_t b) {
+    return turn_by((float)((a * 0x9E3779B9u + b * 0x85EBCA6Bu) >> 20), false);
 }
 
-INTERNAL bool link_measure_any(Pusher *pusher, Link *link, Overlap *overlap);
+/* Lists of pairs below are of solid TRAIT_SIMPLE rows that do not ignore each other, and padded. */
+
+/* crowd.c: makes springs of the round pairs that are soft, and adds the rest to SCRATCH_FLAT. */
+INTERNAL void crowd_gather(const Pusher *pusher, const Pair *pairs, uint32_t count);
+
+/* links.c: links each pair, and with `springs` makes a spring of it too if it can. */
+INTERNAL void links_add_simple(Pusher *pusher, const Pair *pairs, uint32_t count, bool springs);
+
+/* Once the springs have moved their rows, finds which of the last links are still unsettled. */
+INTERNAL void links_review(Pusher *pusher, const Pair *pairs, uint32_t count);
+
+/* Links the pieces of any two solid rows. */
+INTERNAL void links_add_pieces(Pusher *pusher, Pair pair);
+
+/* The part of a vector on a single vote's axis. */
+ALWAYS_INLINE float vote_component(uint32_t vote, Vec3 v) {
+    return (vote & VOTES_X) ? v.x : ((vote & VOTES_Y) ? v.y : v.z);
+}
+
+/* One side of a LINK_FACED link of two TRAIT_SIMPLE rows, against the other's face. */
+typedef struct Facing {
+    float flush; /* where that side's position only touches, exactly */
+    float depth;
+    bool touches;
+} Facing;
+
+/* `vote` is the link's way for that side. With a constant, and `sharp` for two boxes, it folds. */
+ALWAYS_INLINE Facing link_facing(const World *world, const Link *link, uint32_t side, uint32_t vote,
+                                 bool sharp) {
+    const Rows *rows = &world->dynamic;
+    const uint32_t row = link->row[side], holder = link->row[1 - side];
+    const Form *own = row_frame(world, rows, row), *other = row_frame(world, rows, holder);
+    const Aabb zone =
+        zone_of(aabb_shift(sharp ? other->core : aabb_grow(other->core, other->radius),
+                           rows->position[holder]),
+                sharp ? own->core : aabb_grow(own->core, own->radius));
+    const Vec3 below = vec3_sub(rows->position[row], zone.min),
+               above = vec3_sub(zone.max, rows->position[row]);
+    const Vec3 inside = vec3_min(below, above);
+    const bool positive = vote & VOTES_POSITIVE;
+    const float depth = vote_component(vote, positive ? above : below);
+    const float beside =
+        minf((vote & VOTES_X) ? inside.y : inside.x, (vote & VOTES_Z) ? inside.y : inside.z);
+    return (Facing){vote_component(vote, positive ? zone.max : zone.min), depth,
+                    depth >= -link->tolerance && beside >= link->tolerance};
+}
 
 /* False if they are apart, or may not push. */
-ALWAYS_INLINE bool link_measure(Pusher *pusher, Link *link, Overlap *overlap) {
-    overlap->waits = overlap->round = false;
-    if (link->flags & LINK_SQUARE) return link_measure_face(pusher->world, link, overlap);
-    return link_measure_any(pusher, link, overlap);
-}
+INTERNAL bool link_measure(Pusher *pusher, Link *link, Overlap *overlap);
 
-ALWAYS_INLINE const BodyPiece *link_pieces(const World *world, const Link *link) {
+ALWAYS_INLINE LinkPieces *link_pieces(const World *world, const Link *link) {
     if (link->pieces == NONE) return NULL;
-    return (const BodyPiece *)world->scratch[SCRATCH_LINK_PIECES].data + link->pieces;
+    return (LinkPieces *)world->scratch[SCRATCH_LINK_PIECES].data + link->pieces;
 }
 
-ALWAYS_INLINE Clash link_clash(const World *world, const Link *link, float depth, float share) {
+ALWAYS_INLINE Clash link_clash(const World *world, const Link *link, const Overlap *overlap,
+                               float share) {
+    const LinkPieces *pieces = link_pieces(world, link);
     return (Clash){{link->row[0], link->row[1]},
-                   link_pieces(world, link),
-                   link->normal,
-                   depth,
+                   pieces ? pieces->of : NULL,
+                   overlap->normal,
+                   overlap->depth,
                    share,
                    {false, false}};
 }
 
 /* The normal that pushes one side of a link. */
-ALWAYS_INLINE Vec3 link_normal(const Link *link, uint32_t side) {
-    return side == 0 ? link->normal : vec3_negate(link->normal);
+ALWAYS_INLINE Vec3 overlap_normal(const Overlap *overlap, uint32_t side) {
+    return side == 0 ? overlap->normal : vec3_negate(overlap->normal);
 }
 
 ALWAYS_INLINE void row_unsettle(Pusher *pusher, uint32_t row) {
-    for (uint32_t at = pusher->first_link[row]; at != NONE && pusher->looks_left-- > 0;) {
-        Link *link = &pusher->links[at];
-        pusher->unsettled += (link->flags & LINK_SETTLED) != 0;
-        link->flags &= (uint16_t)~LINK_SETTLED;
-        at = link->next[link->row[1] == row];
+    const Link *links = pusher->links;
+    uint8_t *unsettled = pusher->unsettled;
+    int64_t looks_left = pusher->looks_left;
+    for (uint32_t at = pusher->first_link[row]; at != NONE && looks_left-- > 0;) {
+        unsettled[at] = 1;
+        at = links[at].next[links[at].row[1] == row];
     }
+    pusher->looks_left = looks_left;
 }
 
 /* trains.c: moves what lies behind each side of an overlapping link, and returns row[0]'s share. */
@@ -147,6 +178,6 @@ INTERNAL void links_settle(Pusher *pusher);
 
 /* squeeze.c: whether a link in which two votes meet lies between two immovables. If so, flags every
  * body between them. */
-INTERNAL bool link_is_crushed(Pusher *pusher, Link *link);
+INTERNAL bool link_is_crushed(Pusher *pusher, Link *link, const Overlap *overlap);
 
 #endif

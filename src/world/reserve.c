@@ -2,7 +2,7 @@
 #include "world/body.h"
 #include "world/mover.h"
 #include "world/platforms.h"
-#include "world/push.h"
+#include "world/springs.h"
 #include "world/step.h"
 
 /* Enough pieces near one body, unless it is very large or fast. */
@@ -50,9 +50,14 @@ static bool reserve_lists(World *world, uint32_t bodies, uint32_t pairs) {
         {SCRATCH_BARRIERS, RESERVED_PIECES, sizeof(Barrier)},
         {SCRATCH_TRANSIENTS, RESERVED_PIECES / 4, TRANSIENT_SIZE},
         {SCRATCH_CARRY, bodies, sizeof(Carry)},
-        {SCRATCH_SPRINGS, pairs, sizeof(Spring)},
+        {SCRATCH_PAIRS, pairs + PAIRS_SPARE, sizeof(Pair)},
+        {SCRATCH_ROUND, pairs + MAX_LANES, sizeof(Pair)},
+        {SCRATCH_FRINGE, pairs + MAX_LANES, sizeof(Pair)},
+        {SCRATCH_FLAT, pairs + MAX_LANES, sizeof(Pair)},
+        {SCRATCH_SPRINGS, pairs / (SPRING_BATCH - MAX_LANES) + SPRING_KINDS, sizeof(SpringBatch)},
         {SCRATCH_LINKS, pairs, sizeof(Link)},
-        {SCRATCH_LINK_PIECES, pairs, 2 * sizeof(BodyPiece)},
+        {SCRATCH_UNSETTLED, pairs, sizeof(uint8_t)},
+        {SCRATCH_LINK_PIECES, pairs, sizeof(LinkPieces)},
     };
     Memory *memory = &world->memory;
     for (size_t i = 0; i < COUNT_OF(lists); i++)
@@ -60,8 +65,7 @@ static bool reserve_lists(World *world, uint32_t bodies, uint32_t pairs) {
                                   lists[i].size))
             return false;
     return buffer_reserve_items(&world->footings, memory, bodies, sizeof(Footing)) &&
-           push_reserve(world, bodies, pairs + PAIRS_SPARE) &&
-           contacts_reserve(&world->body_contacts, memory, pairs) &&
+           push_reserve(world, bodies) && contacts_reserve(&world->body_contacts, memory, pairs) &&
            contacts_reserve(&world->shape_contacts, memory, pairs);
 }
 

@@ -67,7 +67,11 @@ void rows_reindex(const World *world, Rows *rows) {
         const uint32_t count = rows->count - first < BATCH ? rows->count - first : BATCH;
         if (first == 0 || memcmp(frames, rows->frame + first, count * sizeof *frames) != 0) {
             memcpy(frames, rows->frame + first, count * sizeof *frames);
-            for (uint32_t i = 0; i < count; i++) extents[i] = row_extent(world, rows, first + i);
+            for (uint32_t i = 0; i < count; i++) {
+                const Form *frame = row_frame(world, rows, first + i);
+                extents[i] = aabb_grow(form_bounds(frame),
+                                       rows == &world->dynamic ? frame_leeway(world, frame) : 0);
+            }
         }
         index_fill(&rows->index, first,
                    &(IndexSource){count, extents, rows->start + first, rows->position + first,

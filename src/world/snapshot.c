@@ -139,8 +139,8 @@ static void state_copy(World *to, const World *from) {
     to->statics_stamp = from->statics_stamp;
     to->rooms_are_stale = from->rooms_are_stale;
     to->least_radius = from->least_radius;
-    to->greatest_radius = from->greatest_radius;
     to->edits = from->edits;
+
     state_copy_pool(&to->bodies, &from->bodies);
     state_copy_pool(&to->rests, &from->rests);
     state_copy_pool(&to->extras, &from->extras);

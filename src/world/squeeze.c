@@ -29,7 +29,7 @@ static uint32_t neighbor_behind(Pusher *pusher, uint32_t row, Vec3 normal) {
         Overlap overlap;
         if (votes_block(pusher->rows->votes[other], normal) &&
             link_measure(pusher, link, &overlap) &&
-            vec3_dot(link_normal(link, side), normal) > SQUARE_COS)
+            vec3_dot(overlap_normal(&overlap, side), normal) > SQUARE_COS)
             return other;
         at = link->next[side];
     }
@@ -47,10 +47,10 @@ static uint32_t follow_vote(Pusher *pusher, uint32_t row, Vec3 normal, const uin
     return NONE;
 }
 
-bool link_is_crushed(Pusher *pusher, Link *link) {
+bool link_is_crushed(Pusher *pusher, Link *link, const Overlap *overlap) {
     if (link->flags & LINK_TESTED) return link->flags & LINK_CRUSHED;
     link->flags |= LINK_TESTED;
-    const Vec3 holds[2] = {link_normal(link, 1), link_normal(link, 0)};
+    const Vec3 holds[2] = {overlap_normal(overlap, 1), overlap_normal(overlap, 0)};
     uint32_t culprits[2];
     for (uint32_t side = 0; side < 2; side++) {
         culprits[side] = follow_vote(pusher, link->row[side], holds[side], NULL);

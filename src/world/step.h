@@ -36,12 +36,22 @@ INTERNAL void step_sensors(World *world);
  * steps a row follows from its body's records. */
 INTERNAL void step_narrow_extents(World *world);
 
-/* The scratch that step_push() needs for so many bodies and pairs. */
-INTERNAL bool push_reserve(World *world, uint32_t bodies, uint32_t pairs);
+/* The scratch that step_push() needs for so many bodies, whatever their pairs. */
+INTERNAL bool push_reserve(World *world, uint32_t bodies);
 
 /* How far past its path a body is indexed, so that bodies which only touch are still paired. */
 ALWAYS_INLINE float step_margin(const World *world) {
     return 32 * TOLERANCE * world->def.pixel_size;
+}
+
+/* How much further a dynamic body that is not round is indexed, so that a small push needs no new
+ * search for what it has been pushed into. */
+ALWAYS_INLINE float step_leeway(const World *world) { return world->def.pixel_size; }
+
+ALWAYS_INLINE float frame_leeway(const World *world, const Form *frame) {
+    const bool round = frame->kind == FORM_BOX && frame->core.min.x == frame->core.max.x &&
+                       frame->core.min.y == frame->core.max.y;
+    return round ? 0 : step_leeway(world);
 }
 
 #endif

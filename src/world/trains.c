@@ -36,7 +36,7 @@ static void train_couple(Pusher *pusher, Train *train, uint32_t vote) {
 }
 
 float trains_part(Pusher *pusher, const Link *link, const Overlap *overlap) {
-    const Vec3 normal = link->normal;
+    const Vec3 normal = overlap->normal;
     Train trains[2];
     for (uint32_t side = 0; side < 2; side++) {
         trains[side].count = 0;
@@ -56,7 +56,6 @@ float trains_part(Pusher *pusher, const Link *link, const Overlap *overlap) {
             dynamic_push(&pusher->shortcuts, row,
                          vec3_along(pusher->rows->position[row], normal, distance));
             row_unsettle(pusher, row);
-            pusher->rows->votes[row] |= VOTES_SHOVED;
         }
     return share;
 }

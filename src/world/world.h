@@ -136,8 +136,11 @@ typedef enum Scratch {
     SCRATCH_ANCHORS,
     SCRATCH_GRAPH,
     SCRATCH_SPRINGS,
-    SCRATCH_SORTED,
+    SCRATCH_ROUND,
+    SCRATCH_FRINGE,
+    SCRATCH_FLAT,
     SCRATCH_LINKS,
+    SCRATCH_UNSETTLED,
     SCRATCH_LINK_PIECES,
     SCRATCH_COUNT
 } Scratch;
@@ -164,8 +167,8 @@ struct shove_world {
     uint32_t static_sensors; /* how many of those can report overlaps */
     Stamp statics_stamp;     /* of those shapes and their places, as for a Store */
     float least_radius;      /* no more than that of any TRAIT_ROUND row */
-    float greatest_radius;   /* and no less */
-    bool rooms_are_stale;    /* they have changed since the rows' rooms were measured */
+
+    bool rooms_are_stale; /* they have changed since the rows' rooms were measured */
     Buffer listed_markers;
     Edits edits;
 

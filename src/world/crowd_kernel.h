@@ -1,0 +1,35 @@
+/* Makes springs of the pairs that overlap aslant, or with `takes_all` of every one, and lists the
+ * places of the fringe. Stops between groups of MAX_LANES, when the batch or the list may be full,
+ * and returns how far it got. */
+LANES_FUNCTION uint32_t LANES_NAME(crowd_sift)(const Couples *all, const Pair *pairs,
+                                               uint32_t count, bool takes_all, SpringBatch *batch,
+                                               Fringe *fringe) {
+    const Couples couples = *all;
+    const Lanes zero = lanes_splat(0);
+    uint32_t at = 0, fringe_count = 0, spring_count = batch->count;
+    if (count > SIFT_MOST) count = SIFT_MOST;
+    for (; at < count && springs_may_go_on(at, spring_count); at += LANE_COUNT) {
+        const Couple couple =
+            couple_of(&couples, members_of(pairs + at, 0), members_of(pairs + at, 1));
+        const Reading reading = couple_read(&couple);
+        const Mask used = mask_first(count - at);
+        const Mask straight = lanes_equal(trio_largest_size(reading.normal), lanes_splat(1));
+        const Mask near =
+            lanes_greater(reading.depth, lanes_mul(couple.radius, lanes_splat(-FRINGE_SHARE)));
+        const Mask taken =
+            takes_all ? used
+                      : mask_and(used, mask_and_not(lanes_greater(reading.depth, zero), straight));
+        spring_count =
+            springs_add(batch, spring_count, pairs + at, &couple, &reading, mask_bits(taken));
+        const uint32_t bits =
+            mask_bits(mask_and(mask_and_not(used, taken), mask_or(straight, near)));
+        words_pack(fringe->places + fringe_count,
+                   words_or(words_count_from(at),
+                            words_select(straight, words_splat(STRAIGHT), words_splat(0))),
+                   bits);
+        fringe_count += bits_count(bits);
+    }
+    batch->count = spring_count;
+    fringe->count = fringe_count;
+    return at < count ? at : count;
+}

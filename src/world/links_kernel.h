@@ -1,0 +1,171 @@
+/* What can be told of a link between two TRAIT_SIMPLE rows without looking at it alone. */
+
+#define Approach LANES_NAME(Approach)
+
+/* How a pair began the step. */
+typedef struct Approach {
+    Trio normal; /* of the one face that they can meet by, or zero */
+    Mask faced;  /* there is one: they began apart on just one axis, or least deep on one */
+    Words sides; /* the votes of that face, or else of all that they began outside */
+} Approach;
+
+LANES_INLINE Lanes LANES_NAME(links_tolerance)(const Couples *couples, const Couple *couple) {
+    return lanes_add(lanes_splat(couples->tolerance),
+                     lanes_mul(lanes_splat(TOLERANCE_GROWTH), trio_largest_size(couple->position)));
+}
+
+LANES_INLINE Approach LANES_NAME(links_approach)(const Couples *couples, const Pair *pairs,
+                                                 const Couple *couple, Lanes tolerance) {
+    const Lanes zero = lanes_splat(0), touching = lanes_negate(tolerance);
+    Trio apart = members_apart(members_of(pairs, 0), members_of(pairs, 1), couples->start);
+    Lanes gaps[3];
+    EACH_AXIS(k) {
+        apart.on[k] = lanes_add(apart.on[k], couple->offset.on[k]);
+        gaps[k] = lanes_sub(lanes_abs(apart.on[k]), couple->half.on[k]);
+    }
+    const Lanes second =
+        lanes_max(lanes_min(gaps[0], gaps[1]), lanes_min(lanes_max(gaps[0], gaps[1]), gaps[2]));
+    Approach approach = {.faced = mask_first(0)};
+    Mask sides[3];
+    EACH_AXIS(k) {
+        const Mask face =
+            mask_and_not(mask_and(lanes_greater(gaps[k], second), lanes_at_most(second, touching)),
+                         lanes_equal(apart.on[k], zero));
+        approach.normal.on[k] =
+            lanes_select(face, lanes_copy_sign(lanes_splat(1), apart.on[k]), zero);
+        approach.faced = mask_or(approach.faced, face);
+        sides[k] = mask_or(face, lanes_greater(gaps[k], touching));
+    }
+    approach.sides = trio_votes(apart, sides);
+    return approach;
+}
+
+/* How deep one core is in the other, by the shortest way out. */
+LANES_INLINE Lanes LANES_NAME(links_least_inside)(const Couple *couple) {
+    Lanes least = lanes_splat(FLT_MAX);
+    EACH_AXIS(k) {
+        const Lanes apart = lanes_add(couple->between.on[k], couple->offset.on[k]);
+        least = lanes_min(least, lanes_sub(couple->half.on[k], lanes_abs(apart)));
+    }
+    return least;
+}
+
+/* By the face that they met on, where their cores overlap. It has no normal where there is no such
+ * face, or one has gone past the other's middle; the depth then only says that they overlap. */
+LANES_INLINE Reading LANES_NAME(links_read)(const Couple *couple, const Approach *approach) {
+    Reading reading = couple_read(couple);
+    Trio apart, across;
+
+    EACH_AXIS(k) {
+        apart.on[k] = lanes_add(couple->between.on[k], couple->offset.on[k]);
+        across.on[k] = lanes_abs(approach->normal.on[k]);
+
+        reading.normal.on[k] =
+            lanes_select(reading.has_normal, reading.normal.on[k], approach->normal.on[k]);
+    }
+    const Lanes along = trio_dot(approach->normal, apart);
+    const Mask crossed = lanes_less(along, lanes_splat(0));
+    const Lanes inside =
+        lanes_select(approach->faced, lanes_sub(trio_dot(across, couple->half), along),
+                     LANES_NAME(links_least_inside)(couple));
+    reading.depth = lanes_select(mask_and_not(reading.has_normal, crossed), reading.depth,
+                                 lanes_add(couple->radius, inside));
+    reading.has_normal = mask_and_not(mask_or(reading.has_normal, approach->faced), crossed);
+    return reading;
+}
+
+/* Those that are free and plain, and that nothing will lift: a lift must come before a push. */
+LANES_INLINE Mask LANES_NAME(links_may_spring)(const Couples *couples, const Pair *pairs,
+                                               Trio normal) {
+    const Words a = members_votes(members_of(pairs, 0), couples),
+                b = members_votes(members_of(pairs, 1), couples);
+    const Words upward = words_splat(couples->upward);
+    return mask_and(members_are_free(a, b, couples, normal),
+                    words_equal(words_and(words_and(a, b), upward), upward));
+}
+
+LANES_INLINE Words LANES_NAME(links_flag)(Mask mask, uint32_t flags) {
+    return words_select(mask, words_splat(flags), words_splat(0));
+}
+
+/* A link's two `ways`, the second above the first. With no side known, each may be any. */
+LANES_INLINE Words LANES_NAME(links_ways)(Words sides) {
+    const Words positive = words_splat(VOTES_POSITIVE);
+    sides = words_select(words_equal(sides, words_splat(0)), words_splat(VOTES_ALL), sides);
+    const Words opposite = words_or(words_shift_left(words_and(sides, positive), 1),
+                                    words_and(words_shift_right(sides, 1), positive));
+    return words_or(sides, words_shift_left(opposite, 16));
+}
+
+/* Surveys up to SURVEY_MOST pairs, and with a batch, makes springs of those that it can. Stops when
+ * that may be full, and returns how far it got. */
+LANES_FUNCTION uint32_t LANES_NAME(links_survey)(const Couples *all, const Pair *pairs,
+                                                 uint32_t count, SpringBatch *batch,
+                                                 LinkSurvey *survey) {
+    const Couples couples = *all;
+    uint32_t at = 0, spring_count = batch ? batch->count : 0;
+    if (count > SURVEY_MOST) count = SURVEY_MOST;
+    for (; at < count && springs_may_go_on(at, spring_count); at += LANE_COUNT) {
+        const Members a = members_of(pairs + at, 0), b = members_of(pairs + at, 1);
+        const Couple couple = couple_of(&couples, a, b);
+        const Lanes tolerance = LANES_NAME(links_tolerance)(&couples, &couple);
+        const Approach approach =
+            LANES_NAME(links_approach)(&couples, pairs + at, &couple, tolerance);
+        const Reading reading = LANES_NAME(links_read)(&couple, &approach);
+        const Mask plain = members_are_plain(a, b, &couples);
+        const Mask level =
+            mask_and(mask_and(mask_first(count - at), plain),
+                     mask_and(reading.has_normal, trio_is_level(reading.normal, &couples)));
+        Mask sprung = mask_first(0);
+        if (batch && mask_bits(level)) {
+            sprung =
+                mask_and(level, LANES_NAME(links_may_spring)(&couples, pairs + at, reading.normal));
+            spring_count =
+                springs_add(batch, spring_count, pairs + at, &couple, &reading, mask_bits(sprung));
+        }
+        /* This rounds otherwise than link_measure(), so it settles only what is surely apart. */
+        const Mask touching = lanes_greater(reading.depth, lanes_mul(tolerance, lanes_splat(-2)));
+        const Mask square =
+            mask_and(mask_and(approach.faced, plain), lanes_equal(couple.radius, lanes_splat(0)));
+        Words flags = LANES_NAME(links_flag)(approach.faced, LINK_FACED | LINK_ENTERED);
+        flags = words_or(flags, LANES_NAME(links_flag)(square, LINK_SQUARE));
+        flags = words_or(
+            flags, LANES_NAME(links_flag)(mask_and(sprung, lanes_greater(reading.depth, tolerance)),
+                                          LINK_SHARED));
+        words_store(survey->flags + at, flags);
+        words_store(survey->ways + at, LANES_NAME(links_ways)(approach.sides));
+        words_store(survey->unsettled + at,
+                    LANES_NAME(links_flag)(
+                        mask_and_not(touching, mask_and(sprung, lanes_greater(reading.depth,
+                                                                              lanes_splat(0)))),
+                        1));
+        lanes_store(survey->tolerance + at, tolerance);
+    }
+    if (batch) batch->count = spring_count;
+    return at < count ? at : count;
+}
+
+/* Lists the places of those of up to SURVEY_MOST pairs that overlap more than slightly, and returns
+ * how many they are. */
+LANES_FUNCTION uint32_t LANES_NAME(links_list_deep)(const Couples *all, const Pair *pairs,
+                                                    uint32_t count, uint32_t *places) {
+    const Couples couples = *all;
+    uint32_t deep_count = 0;
+    for (uint32_t at = 0; at < count; at += LANE_COUNT) {
+        const Couple couple =
+            couple_of(&couples, members_of(pairs + at, 0), members_of(pairs + at, 1));
+        const Reading reading = couple_read(&couple);
+        const Lanes depth =
+            lanes_select(reading.has_normal, reading.depth,
+                         lanes_add(couple.radius, LANES_NAME(links_least_inside)(&couple)));
+        const Lanes slight = lanes_add(LANES_NAME(links_tolerance)(&couples, &couple),
+                                       lanes_splat(world_slight(couples.world)));
+        const uint32_t bits =
+            mask_bits(mask_and(mask_first(count - at), lanes_greater(depth, slight)));
+        words_pack(places + deep_count, words_count_from(at), bits);
+        deep_count += bits_count(bits);
+    }
+    return deep_count;
+}
+
+#undef Approach

@@ -1,0 +1,212 @@
+#include "world/springs.h"
+
+/* Round springs get fewer, since a pressed crowd of them always takes all that it is given. */
+enum { MOST_PASSES = 12, MOST_ROUND_PASSES = 8 };
+
+/* A crowd that needs this many passes is pressed, and its bodies slide round each other. */
+enum { FIRST_TURNED_PASS = 2 };
+
+/* Passes go on while the mean depth of round springs is above this share of their radii, or that of
+ * flat ones above so many tolerances. */
+#define CALM_SHARE 0.04f
+#define CALM_TOLERANCES 10.0f
+
+/* In a knot, a body gives way this much as far to one that is right above it. */
+#define HOLDING_SHARE 0.7f
+
+ALWAYS_INLINE uint32_t springs_padded(const SpringBatch *batch) {
+    return (batch->count + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
+}
+
+ALWAYS_INLINE float lanes_total(const float each[MAX_LANES]) {
+    return ((each[0] + each[1]) + (each[2] + each[3])) +
+           ((each[4] + each[5]) + (each[6] + each[7]));
+}
+
+#define LANES_TEMPLATE "world/springs_kernel.h"
+#include "base/lanes_each.h"
+
+/* ---- Batches ---- */
+
+static SpringBatch *springs_first(const World *world) {
+    return world->scratch[SCRATCH_SPRINGS].data;
+}
+
+static uint32_t springs_batch_count(const World *world) {
+    return BUFFER_COUNT(&world->scratch[SCRATCH_SPRINGS], SpringBatch);
+}
+
+SpringBatch *springs_open(World *world, SpringKind kind) {
+    const uint32_t count = springs_batch_count(world);
+    SpringBatch *last = count > 0 ? springs_first(world) + count - 1 : NULL;
+    const bool suits =
+        last && (last->kind == kind || last->count == 0) && last->count <= SPRING_BATCH - MAX_LANES;
+    if (!suits) {
+        last = WORLD_PUSH(world, &world->scratch[SCRATCH_SPRINGS], SpringBatch);
+        if (!last) return NULL;
+        last->count = 0;
+    }
+    last->kind = kind;
+    return last;
+}
+
+void springs_count(const Pusher *pusher, SpringKind kind) {
+    uint32_t *degrees = pusher->degrees;
+    for (uint32_t i = 0; i < springs_batch_count(pusher->world); i++) {
+        const SpringBatch *batch = springs_first(pusher->world) + i;
+        const size_t count = batch->kind == kind ? batch->count : 0;
+        for (size_t at = 0; at < count; at++) {
+            degrees[batch->row[0][at]]++;
+            degrees[batch->row[1][at]]++;
+        }
+    }
+}
+
+/* Fills the last group with springs that do nothing. */
+static void springs_pad(SpringBatch *batch) {
+    for (uint32_t at = batch->count; at < springs_padded(batch); at++) {
+        batch->row[0][at] = batch->row[1][at] = 0;
+        batch->normal[0][at] = batch->normal[1][at] = batch->normal[2][at] = 0;
+        batch->rest[at] = batch->share[at] = batch->stiffness[at] = batch->push[at] =
+            batch->deepest[at] = 0;
+    }
+}
+
+/* ---- Touches: their events, footing and closing speed ---- */
+
+ALWAYS_INLINE Clash spring_clash(const SpringBatch *batch, uint32_t at) {
+    return (Clash){{batch->row[0][at], batch->row[1][at]},
+                   NULL,
+                   {batch->normal[0][at], batch->normal[1][at], batch->normal[2][at]},
+                   batch->deepest[at],
+                   batch->share[at],
+                   {false, false}};
+}
+
+/* Finds whether one holds the other: by a vote, or by standing under it. */
+static void clash_find_holds(const World *world, Clash *clash) {
+    const Rows *rows = &world->dynamic;
+    const float height = vec3_dot(clash->normal, world->up);
+    const uint32_t upper = height < 0;
+    bool blocked[2];
+    rows_blocked(rows, clash->row, votes_of(clash->normal), blocked);
+    clash->held[0] = blocked[1];
+    clash->held[1] = blocked[0];
+    clash->held[upper] |=
+        (rows->state[clash->row[1 - upper]] & (STATE_GROUNDED | STATE_WAS_GROUNDED)) &&
+        fabsf(height) >= tuning_at(world, rows->tuning[clash->row[upper]])->ground_cos;
+    if (clash->held[0] != clash->held[1]) clash->share = clash->held[0] ? 1 : 0;
+}
+
+/* In a knot, the lower of two gives way less, and stops falling if it holds the other up. So a heap
+ * keeps its height. Returns row[0]'s share, given that by mass. */
+static float knot_bear(World *world, const Clash *clash, float share) {
+    const float height = vec3_dot(clash->normal, world->up);
+    const uint32_t upper = height < 0;
+    Vec3 *velocity = &world->dynamic.velocity[clash->row[1 - upper]];
+    const float rise = vec3_dot(*velocity, world->up);
+    if (clash->held[upper] && clash->depth > 0 && height != 0 && rise < 0)
+        *velocity = vec3_along(*velocity, world->up, -rise);
+    const float give = 1 - (1 - HOLDING_SHARE) * fabsf(height);
+    return height > 0 ? 1 - give * (1 - share) : give * share;
+}
+
+/* For two that have one centre, and so no normal yet. */
+static void spring_aim(const Rows *rows, SpringBatch *batch, uint32_t at) {
+    const uint32_t a = batch->row[0][at], b = batch->row[1][at];
+    const Turn way = parting_direction(a, b);
+    const Vec3 between = vec3_sub(rows->position[a], rows->position[b]);
+    batch->normal[0][at] = way.cos;
+    batch->normal[1][at] = way.sin;
+    batch->rest[at] += way.cos * between.x + way.sin * between.y;
+}
+
+static void spring_touch_fully(const Pusher *pusher, SpringBatch *batch, uint32_t at) {
+    World *world = pusher->world;
+    Rows *rows = pusher->rows;
+    if (vec3_is_zero(spring_clash(batch, at).normal)) spring_aim(rows, batch, at);
+    Clash clash = spring_clash(batch, at);
+    const uint32_t a = clash.row[0], b = clash.row[1];
+    batch->deepest[at] = ENDLESS;
+    if (world->callback && (clash.depth <= 0 || !clash_is_allowed(world, &clash))) {
+        batch->rest[at] = -ENDLESS;
+        batch->push[at] = 0;
+        return;
+    }
+    clash_find_holds(world, &clash);
+    const bool knotted = pusher->degrees[a] + pusher->degrees[b] >= DEGREE_KNOTTED;
+    batch->share[at] = knotted ? knot_bear(world, &clash, batch->share[at]) : clash.share;
+
+    Vec3 rubs[2];
+    if (clash.depth <= pusher->couples.tolerance || !clash_settle(world, &clash, rubs)) return;
+    rows->position[a] = vec3_add(rows->position[a], rubs[0]);
+    rows->position[b] = vec3_add(rows->position[b], rubs[1]);
+}
+
+static void springs_start(const Pusher *pusher, SpringBatch *batch) {
+    World *world = pusher->world;
+    uint32_t others[SPRING_BATCH];
+    springs_pad(batch);
+    const uint32_t count = LANES_PICK(world->simd, springs_begin)(pusher, batch, others);
+    for (uint32_t at = 0; !pusher->rows->one_tuning && at < batch->count; at++)
+        batch->share[at] = share_by_mass(world, batch->row[0][at], batch->row[1][at]);
+    for (uint32_t i = 0; i < count; i++) spring_touch_fully(pusher, batch, others[i]);
+}
+
+/* The touch of a free, plain spring can wait until the passes have shown whether it is pressed. */
+static void springs_touch_plainly(const Pusher *pusher, const SpringBatch *batch) {
+    World *world = pusher->world;
+    Vec3 *velocity = pusher->rows->velocity;
+    uint32_t pressed[SPRING_BATCH];
+    const uint32_t count =
+        LANES_PICK(world->simd, springs_list_pressed)(batch, pusher->couples.tolerance, pressed);
+    for (uint32_t i = 0; (pusher->rows->any_traits & BODY_EVENTS) && i < count; i++) {
+        const Clash clash = spring_clash(batch, pressed[i]);
+        clash_list(world, &clash, pusher->touches);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const Clash clash = spring_clash(batch, pressed[i]);
+        float losses[2];
+        clash_stop(velocity, &clash, losses);
+    }
+}
+
+/* ---- The passes ---- */
+
+/* Measures the kinds that have a bit in `kinds`, and returns those that are not calm. */
+static uint32_t springs_measure_all(const Pusher *pusher, uint32_t kinds, uint32_t pass) {
+    const World *world = pusher->world;
+    float excess[SPRING_KINDS] = {0};
+    for (uint32_t i = 0; i < springs_batch_count(world); i++) {
+        SpringBatch *batch = springs_first(world) + i;
+        if (!(kinds >> batch->kind & 1)) continue;
+        if (batch->kind == SPRINGS_ROUND && pass >= FIRST_TURNED_PASS)
+            LANES_PICK(world->simd, springs_turn)(&pusher->couples, batch);
+        excess[batch->kind] +=
+            LANES_PICK(world->simd, springs_measure)(batch, pusher->rows->position) - batch->calm;
+    }
+    return (uint32_t)(excess[SPRINGS_ROUND] > 0) << SPRINGS_ROUND |
+           (uint32_t)(excess[SPRINGS_FLAT] > 0) << SPRINGS_FLAT;
+}
+
+bool springs_ease(const Pusher *pusher) {
+    World *world = pusher->world;
+    SpringBatch *const batches = springs_first(world);
+    const uint32_t count = springs_batch_count(world);
+    uint32_t pressed = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        springs_start(pusher, &batches[i]);
+        pressed |= batches[i].pressed;
+    }
+    if (!pressed) return false;
+    for (uint32_t pass = 0, kinds = (1u << SPRING_KINDS) - 1; pass < MOST_PASSES && kinds; pass++) {
+        const uint32_t restless = pass == 0 ? kinds : springs_measure_all(pusher, kinds, pass);
+        for (uint32_t i = 0; i < count; i++)
+            if (kinds >> batches[i].kind & 1)
+                LANES_PICK(world->simd, springs_push)(&batches[i], pusher->rows->position);
+        kinds = pass + 1 < MOST_ROUND_PASSES ? restless : restless & 1u << SPRINGS_FLAT;
+    }
+    for (uint32_t i = 0; i < count; i++) springs_touch_plainly(pusher, &batches[i]);
+    contacts_note_rows(world, pusher->touches);
+    return true;
+}

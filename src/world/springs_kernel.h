@@ -1,0 +1,130 @@
+/* The passes. Sums and moves go by groups of MAX_LANES on every path, since their order rounds. */
+
+/* The share of its depth that a pass corrects. Flat springs can be stiffer: they lie along
+ * different axes, and need not end calm. */
+LANES_INLINE Lanes LANES_NAME(springs_stiffness)(Lanes degree, bool round) {
+    if (!round) return lanes_min(lanes_div(lanes_splat(10), degree), lanes_splat(1));
+    const Lanes among_few = lanes_div(lanes_splat(3.7f), degree);
+    const Lanes among_many = lanes_div(lanes_splat(6), lanes_add(degree, lanes_splat(1)));
+    return lanes_min(lanes_max(among_few, lanes_min(among_many, lanes_splat(0.55f))),
+                     lanes_splat(1));
+}
+
+/* Gives each spring its stiffness, its first push and an even share. Lists the places of those that
+ * are not free and plain, and returns how many they are. */
+LANES_FUNCTION uint32_t LANES_NAME(springs_begin)(const Pusher *pusher, SpringBatch *batch,
+                                                  uint32_t *others) {
+    const Couples couples = pusher->couples;
+    const bool round = batch->kind == SPRINGS_ROUND;
+    uint32_t other_count = 0, pressed = 0;
+    float calm[MAX_LANES] = {0};
+    for (uint32_t at = 0; at < batch->count; at += LANE_COUNT) {
+        const Members a = {batch->row[0] + at, 1}, b = {batch->row[1] + at, 1};
+        const Mask used = mask_first(batch->count - at);
+        const Words degree =
+            words_add(members_words(a, pusher->degrees), members_words(b, pusher->degrees));
+        const Lanes stiffness = LANES_NAME(springs_stiffness)(
+            lanes_max(lanes_from_words(degree), lanes_splat(1)), round);
+        lanes_store(batch->stiffness + at, stiffness);
+        const Lanes depth = lanes_max(lanes_load(batch->deepest + at), lanes_splat(0));
+        lanes_store(batch->push + at, lanes_mul(depth, stiffness));
+        pressed |= mask_bits(lanes_greater(depth, lanes_splat(0)));
+        const Lanes allowed =
+            round ? lanes_mul(lanes_load(batch->share + at), lanes_splat(CALM_SHARE))
+                  : lanes_splat(CALM_TOLERANCES * couples.tolerance);
+        float *sum = calm + at % MAX_LANES;
+        lanes_store(sum, lanes_add(lanes_load(sum), lanes_select(used, allowed, lanes_splat(0))));
+        lanes_store(batch->share + at, lanes_splat(0.5f));
+        if (!round) continue;
+
+        Trio normal;
+        EACH_AXIS(k) normal.on[k] = lanes_load(batch->normal[k] + at);
+        const Mask plain = mask_and(members_are_plain(a, b, &couples),
+                                    members_are_free(members_votes(a, &couples),
+                                                     members_votes(b, &couples), &couples, normal));
+        const uint32_t bits = mask_bits(mask_and_not(used, plain));
+        words_pack(others + other_count, words_count_from(at), bits);
+        other_count += bits_count(bits);
+    }
+    batch->calm = lanes_total(calm);
+    batch->pressed = pressed;
+    return other_count;
+}
+
+/* Lists the places of the springs that were pressed and are yet to be seen to, and counts them. */
+LANES_FUNCTION uint32_t LANES_NAME(springs_list_pressed)(const SpringBatch *batch, float tolerance,
+                                                         uint32_t *places) {
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < batch->count; at += LANE_COUNT) {
+        const Lanes deepest = lanes_load(batch->deepest + at);
+        const uint32_t bits = mask_bits(mask_and(lanes_greater(deepest, lanes_splat(tolerance)),
+                                                 lanes_less(deepest, lanes_splat(ENDLESS))));
+        words_pack(places + count, words_count_from(at), bits);
+        count += bits_count(bits);
+    }
+    return count;
+}
+
+/* Turns round springs to the way that their rows now lie. */
+LANES_FUNCTION void LANES_NAME(springs_turn)(const Couples *all, SpringBatch *batch) {
+    const Couples couples = *all;
+    for (uint32_t at = 0; at < batch->count; at += LANE_COUNT) {
+        const Couple couple =
+            couple_of(&couples, (Members){batch->row[0] + at, 1}, (Members){batch->row[1] + at, 1});
+        const Reading reading = couple_read(&couple);
+        const Lanes rest = lanes_load(batch->rest + at);
+        const Mask turns = mask_and(reading.has_normal, lanes_greater(rest, lanes_splat(-ENDLESS)));
+        EACH_AXIS(k)
+        lanes_store(batch->normal[k] + at,
+                    lanes_select(turns, reading.normal.on[k], lanes_load(batch->normal[k] + at)));
+        lanes_store(batch->rest + at,
+                    lanes_select(turns,
+                                 lanes_add(reading.depth, trio_dot(reading.normal, couple.between)),
+                                 rest));
+    }
+}
+
+/* Finds each spring's push, and returns the sum of the depths. */
+LANES_FUNCTION float LANES_NAME(springs_measure)(SpringBatch *batch, const Vec3 *position) {
+    const uint32_t end = springs_padded(batch);
+    float depths[MAX_LANES] = {0};
+    for (uint32_t group = 0; group < end; group += MAX_LANES) {
+        LANES_UNROLL
+        for (uint32_t lane = 0; lane < MAX_LANES; lane += LANE_COUNT) {
+            const size_t at = group + lane;
+            Trio normal;
+            EACH_AXIS(k) normal.on[k] = lanes_load(batch->normal[k] + at);
+            const Trio apart = members_apart((Members){batch->row[0] + at, 1},
+                                             (Members){batch->row[1] + at, 1}, position);
+            const Lanes depth = lanes_max(
+                lanes_sub(lanes_load(batch->rest + at), trio_dot(normal, apart)), lanes_splat(0));
+            lanes_store(batch->deepest + at, lanes_max(lanes_load(batch->deepest + at), depth));
+            lanes_store(batch->push + at, lanes_mul(depth, lanes_load(batch->stiffness + at)));
+            lanes_store(depths + lane, lanes_add(lanes_load(depths + lane), depth));
+        }
+    }
+    return lanes_total(depths);
+}
+
+LANES_INLINE void LANES_NAME(springs_push_side)(const SpringBatch *batch, Vec3 *position, size_t at,
+                                                uint32_t side) {
+    Lanes share = lanes_load(batch->share + at), by[3];
+    if (side == 1) share = lanes_sub(share, lanes_splat(1));
+    const Lanes distance = lanes_mul(lanes_load(batch->push + at), share);
+    EACH_AXIS(k) by[k] = lanes_mul(lanes_load(batch->normal[k] + at), distance);
+    float *to[LANE_COUNT];
+    LANES_UNROLL
+    for (size_t lane = 0; lane < LANE_COUNT; lane++)
+        to[lane] = (float *)&position[batch->row[side][at + lane]];
+    lanes_add_to_triples(to, by);
+}
+
+LANES_FUNCTION void LANES_NAME(springs_push)(const SpringBatch *batch, Vec3 *position) {
+    const size_t end = springs_padded(batch);
+    for (size_t group = 0; group < end; group += MAX_LANES) {
+        for (size_t lane = 0; lane < MAX_LANES; lane += LANE_COUNT)
+            LANES_NAME(springs_push_side)(batch, position, group + lane, 0);
+        for (size_t lane = 0; lane < MAX_LANES; lane += LANE_COUNT)
+            LANES_NAME(springs_push_side)(batch, position, group + lane, 1);
+    }
+}

@@ -19,12 +19,12 @@ static Vec3 character_go(World *world, uint32_t row, Vec3 move, HitLog *log) {
 void step_characters(World *world) {
     Rows *rows = &world->driven;
     Shortcuts shortcuts = shortcuts_of(world);
-    Moves moves;
+    Walks walks;
     for (uint32_t row = 0; row < rows->count; row++) {
         if (row % MOVE_BATCH == 0)
-            shortcut_walks(&shortcuts, &moves, row, batch_size(row, rows->count));
+            shortcut_walks(&shortcuts, &walks, row, batch_size(row, rows->count));
         if (type_of(rows->traits[row]) == SHOVE_CHARACTER &&
-            !shortcut_walk(&shortcuts, &moves, row % MOVE_BATCH))
+            !shortcut_walk(&shortcuts, &walks.moves, row % MOVE_BATCH))
             rows->velocity[row] = character_go(world, row, rows->velocity[row], NULL);
     }
 }

@@ -9,7 +9,7 @@
 #define LANES_TEMPLATE "world/moves_kernel.h"
 #include "base/lanes_each.h"
 
-enum { MOVE_BATCH = 128 };
+enum { MOVE_BATCH = 256 };
 
 /* What a move met. The lowest bits are the votes of the faces that stopped it. ROOM_HOSTED follows,
  * while the host of its room is still to be looked at. */
@@ -25,10 +25,9 @@ typedef struct Moves {
     uint32_t first;
     bool feels; /* faces that are only touched count too */
     const Vec3 *starts, *targets;
-    float from[3][MOVE_BATCH];
-    float end[3][MOVE_BATCH]; /* the target, until something stops it */
-    float lowest[MOVE_BATCH]; /* for a walk: how far down in y it looks for ground */
+    const float *lowest; /* for walks: how far down in y each looks for ground */
     uint32_t met[MOVE_BATCH];
+    float end[3][MOVE_BATCH]; /* of those that a face stopped */
 } Moves;
 
 /* Of the batch that begins at `first`, among rows that end at `end`. */
@@ -37,6 +36,7 @@ ALWAYS_INLINE uint32_t batch_size(uint32_t first, uint32_t end) {
 }
 
 ALWAYS_INLINE Vec3 move_end(const Moves *moves, uint32_t i) {
+    if (!(moves->met[i] & VOTES_ALL)) return moves->targets[i];
     return (Vec3){moves->end[0][i], moves->end[1][i], moves->end[2][i]};
 }
 

@@ -3,6 +3,20 @@
 #include "world/aligned.h"
 #include "world/walk.h"
 
+/* The rooms of a batch of moves. */
+typedef struct Confines {
+    const Vec3 *mins, *maxes;
+    const uint8_t *walls;
+} Confines;
+
+/* A bit for each of eight triples of bits that has any set. */
+ALWAYS_INLINE uint32_t bits_of_triples(uint32_t bits) {
+    bits = (bits | bits >> 1 | bits >> 2) & 0x249249;
+    bits = (bits | bits >> 2) & 0x0C30C3;
+    bits = (bits | bits >> 4) & 0x00F00F;
+    return (bits | bits >> 8) & 0xFF;
+}
+
 #define LANES_TEMPLATE "world/shortcuts_kernel.h"
 #include "base/lanes_each.h"
 
@@ -70,11 +84,15 @@ ALWAYS_INLINE void velocity_stop(Vec3 *velocity, uint32_t votes) {
 
 /* ---- Dynamic rows ---- */
 
-static void moves_judge(Shortcuts *shortcuts, Moves *moves, uint32_t at, uint32_t end) {
+ALWAYS_INLINE Confines confines_of(const Rows *rows, uint32_t first) {
+    return (Confines){rows->room_min + first, rows->room_max + first, rows->walls + first};
+}
+
+static void move_judge(Shortcuts *shortcuts, Moves *moves, uint32_t i) {
     const World *world = shortcuts->world;
-    bool hosted = false;
-    MOVES_RUN(world, moves_clamp, at, end, world, moves, &hosted);
-    if (hosted) tiles_slide(&shortcuts->tiles, world, moves, at, end);
+    const Confines confines = confines_of(&world->dynamic, moves->first);
+    moves_clamp_scalar(world, &confines, moves, i, i + 1);
+    if (moves->met[i] == ROOM_HOSTED) tiles_slide(&shortcuts->tiles, world, moves, i, i + 1);
 }
 
 ALWAYS_INLINE void moves_open(Moves *moves, uint32_t first, const Vec3 *starts, const Vec3 *targets,
@@ -85,12 +103,50 @@ ALWAYS_INLINE void moves_open(Moves *moves, uint32_t first, const Vec3 *starts, 
     moves->feels = feels;
 }
 
-static void moves_list(Shortcuts *shortcuts, Moves *moves, uint32_t count, const Stance *floor,
-                       MoveLists *lists) {
-    moves_judge(shortcuts, moves, 0, count);
+/* Where no more than this many of a batch are near their walls, they are packed together first. */
+enum { FEW_MOVES = MOVE_BATCH / 4 };
+
+static void moves_clamp_few(const World *world, const Confines *confines, Moves *moves,
+                            const uint32_t *chosen, uint32_t count) {
+    Vec3 starts[FEW_MOVES], targets[FEW_MOVES], mins[FEW_MOVES], maxes[FEW_MOVES];
+    uint8_t walls[FEW_MOVES];
+    const uint32_t padded = (count + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
+    for (uint32_t at = 0; at < padded; at++) {
+        const uint32_t i = chosen[at < count ? at : 0];
+        starts[at] = moves->starts[i];
+        targets[at] = moves->targets[i];
+        mins[at] = confines->mins[i];
+        maxes[at] = confines->maxes[i];
+        walls[at] = confines->walls[i];
+    }
+    Moves few;
+    moves_open(&few, 0, starts, targets, moves->feels);
+    LANES_PICK(world->simd, moves_clamp)(world, &(Confines){mins, maxes, walls}, &few, 0, padded);
+    for (uint32_t at = 0; at < count; at++) {
+        const uint32_t i = chosen[at];
+        moves->met[i] = few.met[at];
+        moves->end[0][i] = few.end[0][at];
+        moves->end[1][i] = few.end[1][at];
+        moves->end[2][i] = few.end[2][at];
+    }
+}
+
+/* In a crowd with no hosts and no visitors, the sifting has already listed all there is to do. */
+static void moves_judge(Shortcuts *shortcuts, Moves *moves, uint32_t count, const Stance *floor,
+                        MoveLists *lists) {
+    const World *world = shortcuts->world;
+    const Confines confines = confines_of(&world->dynamic, moves->first);
+    bool hosted = false;
     lists->standing_count = lists->other_count = 0;
-    MOVES_RUN(shortcuts->world, moves_sort, 0, count, shortcuts, moves, floor ? floor->host : NONE,
-              lists);
+    MOVES_RUN(world, moves_sift, 0, count, world, &confines, moves, lists, &hosted);
+    const bool few = lists->other_count <= FEW_MOVES;
+    if (!few) MOVES_RUN(world, moves_clamp, 0, count, world, &confines, moves);
+    else if (lists->other_count > 0)
+        moves_clamp_few(world, &confines, moves, lists->others, lists->other_count);
+    if (hosted) tiles_slide(&shortcuts->tiles, world, moves, 0, count);
+    if (few && !hosted && !driven_may_meet(world, world->dynamic.index.any)) return;
+    lists->other_count = 0;
+    MOVES_RUN(world, moves_sort, 0, count, shortcuts, moves, floor ? floor->host : NONE, lists);
 }
 
 /* What shortcut_move() would do with each, were it called. */
@@ -120,19 +176,19 @@ void shortcut_moves(Shortcuts *shortcuts, Moves *moves, uint32_t first, uint32_t
     /* Votes matter only to bodies that may push each other. */
     moves_open(moves, first, rows->start + first, rows->position + first,
                world->callback || filters_match(rows->index.any, rows->index.any));
-    moves_list(shortcuts, moves, count, floor, lists);
+    moves_judge(shortcuts, moves, count, floor, lists);
     if (floor) moves_stand(rows, moves, lists, shortcuts->floor, *floor);
 }
 
 void shortcut_pushes(Shortcuts *shortcuts, Moves *moves, uint32_t first, uint32_t count,
                      const Vec3 *from, MoveLists *lists) {
     moves_open(moves, first, from + first, shortcuts->world->dynamic.position + first, false);
-    moves_list(shortcuts, moves, count, NULL, lists);
+    moves_judge(shortcuts, moves, count, NULL, lists);
 }
 
 void shortcut_one_push(Shortcuts *shortcuts, Moves *moves, uint32_t row, const Vec3 *to) {
     moves_open(moves, row, &shortcuts->world->dynamic.position[row], to, false);
-    moves_judge(shortcuts, moves, 0, 1);
+    move_judge(shortcuts, moves, 0);
 }
 
 /* Judges a move again if its batch could not, and returns whether it is now settled. */
@@ -141,7 +197,7 @@ static bool move_look_again(Shortcuts *shortcuts, Moves *moves, uint32_t i) {
     const uint32_t row = moves->first + i;
     if (moves->met[i] == MET_LEFT_ROOM) {
         room_measure(world, &world->dynamic, row, &moves->starts[i], &moves->targets[i]);
-        moves_judge(shortcuts, moves, i, i + 1);
+        move_judge(shortcuts, moves, i);
     } else if (moves->met[i] == ROOM_HOSTED) {
         tiles_slide(&shortcuts->tiles, world, moves, i, i + 1);
     }
@@ -165,12 +221,12 @@ static bool move_note(Shortcuts *shortcuts, Moves *moves, uint32_t i, uint32_t v
 ALWAYS_INLINE bool move_finish(Shortcuts *shortcuts, Moves *moves, uint32_t i, bool own) {
     World *world = shortcuts->world;
     Rows *rows = &world->dynamic;
-    const uint32_t row = moves->first + i;
+    const uint32_t row = moves->first + i, traits = rows->traits[row];
     if (((moves->met[i] & MET_OPEN) && !move_look_again(shortcuts, moves, i)) ||
         (driven_may_meet(world, rows->filter[row]) &&
          room_has_visitors(world, rows, row, &moves->starts[i], &moves->targets[i])))
         return false;
-    const uint32_t met = moves->met[i], pressed = met & VOTES_ALL, traits = rows->traits[row];
+    const uint32_t met = moves->met[i], pressed = met & VOTES_ALL;
     if (pressed) {
         if (!press_is_plain(world, traits) || (!shortcuts->square && (pressed & (pressed - 1))) ||
             ((traits & BODY_EVENTS) && !move_note(shortcuts, moves, i, pressed)))
@@ -185,6 +241,7 @@ ALWAYS_INLINE bool move_finish(Shortcuts *shortcuts, Moves *moves, uint32_t i, b
 }
 
 bool shortcut_move(Shortcuts *shortcuts, Moves *moves, uint32_t i) {
+    if (!(shortcuts->world->dynamic.traits[moves->first + i] & TRAIT_SOLID)) return true;
     if (!move_finish(shortcuts, moves, i, true)) return false;
     velocity_stop(&shortcuts->world->dynamic.velocity[moves->first + i], moves->met[i]);
     return true;
@@ -198,30 +255,31 @@ bool shortcut_push(Shortcuts *shortcuts, Moves *moves, uint32_t i) {
 
 enum { VOTE_CEILING = 4, VOTE_FLOOR = 8 }; /* with y down */
 
-ALWAYS_INLINE void walk_aim(const World *world, Moves *moves, uint32_t i) {
+ALWAYS_INLINE void walk_aim(const World *world, Walks *walks, uint32_t i) {
     const Rows *rows = &world->driven;
-    const uint32_t row = moves->first + i, traits = rows->traits[row];
+    const uint32_t row = walks->moves.first + i, traits = rows->traits[row];
     const Vec3 from = rows->position[row], velocity = rows->velocity[row];
     const Vec3 to = vec3_add(from, velocity);
     const float snap =
         walk_snap(tuning_at(world, rows->tuning[row]), tolerance_at(world, from),
                   rows->state[row] & STATE_WAS_GROUNDED, vec3_with(velocity, 1, 0), 0, velocity.y);
     const Vec3 lowest = {to.x, velocity.y < 0 ? to.y : to.y + snap, to.z};
-    moves->from[0][i] = from.x, moves->from[1][i] = from.y, moves->from[2][i] = from.z;
-    moves->end[0][i] = to.x, moves->end[1][i] = to.y, moves->end[2][i] = to.z;
-    moves->lowest[i] = lowest.y;
+    walks->targets[i] = to;
+    walks->lowest[i] = lowest.y;
     const bool suits = type_of(traits) == SHOVE_CHARACTER && rows->walls[row] == ROOM_HOSTED &&
                        press_is_plain(world, traits) && room_has(rows, row, from) &&
                        room_has(rows, row, lowest) &&
                        !filters_match(rows->filter[row], world->dynamic.index.any);
-    moves->met[i] = suits ? ROOM_HOSTED : MET_DOUBT;
+    walks->moves.met[i] = suits ? ROOM_HOSTED : MET_DOUBT;
 }
 
-void shortcut_walks(Shortcuts *shortcuts, Moves *moves, uint32_t first, uint32_t count) {
-    moves->first = first;
+void shortcut_walks(Shortcuts *shortcuts, Walks *walks, uint32_t first, uint32_t count) {
+    const World *world = shortcuts->world;
+    moves_open(&walks->moves, first, world->driven.position + first, walks->targets, true);
+    walks->moves.lowest = walks->lowest;
     if (shortcuts->floor != VOTE_FLOOR) return;
-    for (uint32_t i = 0; i < count; i++) walk_aim(shortcuts->world, moves, i);
-    tiles_walk(&shortcuts->tiles, shortcuts->world, moves, 0, count);
+    for (uint32_t i = 0; i < count; i++) walk_aim(world, walks, i);
+    tiles_walk(&shortcuts->tiles, world, &walks->moves, 0, count);
 }
 
 /* Steps and corners are the general walk's, and so is the choice between two walls. */
@@ -232,13 +290,14 @@ ALWAYS_INLINE bool walk_is_plain(const Tuning *tuning, uint32_t pressed, uint32_
 }
 
 /* A wall comes first. */
-static bool walk_note(Shortcuts *shortcuts, const Moves *moves, uint32_t i, const Vec3 *to) {
+static bool walk_note(Shortcuts *shortcuts, const Moves *moves, uint32_t i) {
     const Rows *rows = &shortcuts->world->driven;
     const uint32_t row = moves->first + i, wall = moves->met[i] & VOTES_X;
-    const Vec3 place = {moves->end[0][i], wall ? moves->from[1][i] : moves->end[1][i],
-                        moves->from[2][i]};
+    const Vec3 place = {moves->end[0][i], wall ? moves->starts[i].y : moves->end[1][i],
+                        moves->starts[i].z};
     return rows->velocity[row].z == 0 &&
-           host_note(shortcuts, rows, row, wall ? wall : moves->met[i] & VOTES_Y, &place, to);
+           host_note(shortcuts, rows, row, wall ? wall : moves->met[i] & VOTES_Y, &place,
+                     &moves->targets[i]);
 }
 
 bool shortcut_walk(Shortcuts *shortcuts, Moves *moves, uint32_t i) {
@@ -249,15 +308,13 @@ bool shortcut_walk(Shortcuts *shortcuts, Moves *moves, uint32_t i) {
     if (moves->met[i] == ROOM_HOSTED) tiles_walk(&shortcuts->tiles, world, moves, i, i + 1);
     const uint32_t pressed = moves->met[i] & VOTES_ALL;
     const uint32_t met = pressed | moves->met[i] >> MET_TOUCHED_SHIFT;
-    const Vec3 from = rows->position[row], to = vec3_add(from, rows->velocity[row]),
-               end = move_end(moves, i);
+    const Vec3 from = rows->position[row], to = moves->targets[i], end = move_end(moves, i);
     if ((moves->met[i] & MET_OPEN) ||
         !walk_is_plain(tuning_at(world, rows->tuning[row]), pressed, met) ||
         (driven_may_meet(world, rows->filter[row]) &&
          room_has_visitors(world, rows, row, &rows->position[row],
                            &(Vec3){to.x, moves->lowest[i], to.z})) ||
-        ((rows->traits[row] & BODY_EVENTS) && pressed &&
-         !walk_note(shortcuts, moves, i, &(Vec3){to.x, to.y, to.z})))
+        ((rows->traits[row] & BODY_EVENTS) && pressed && !walk_note(shortcuts, moves, i)))
         return false;
     faces_bear(shortcuts, rows, row, rows->host[row], met, true);
     rows->position[row] = end;

@@ -56,8 +56,14 @@ INTERNAL void shortcut_one_push(Shortcuts *shortcuts, Moves *moves, uint32_t row
 INTERNAL bool shortcut_move(Shortcuts *shortcuts, Moves *moves, uint32_t i);
 INTERNAL bool shortcut_push(Shortcuts *shortcuts, Moves *moves, uint32_t i);
 
+typedef struct Walks {
+    Moves moves;
+    Vec3 targets[MOVE_BATCH];
+    float lowest[MOVE_BATCH];
+} Walks;
+
 /* The same for characters' walks by their velocities, among some driven rows. None is done yet. */
-INTERNAL void shortcut_walks(Shortcuts *shortcuts, Moves *moves, uint32_t first, uint32_t count);
+INTERNAL void shortcut_walks(Shortcuts *shortcuts, Walks *walks, uint32_t first, uint32_t count);
 INTERNAL bool shortcut_walk(Shortcuts *shortcuts, Moves *moves, uint32_t i);
 
 /* For a row that wants events: notes that, on its way to `target`, it met the face of its host with

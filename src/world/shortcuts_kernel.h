@@ -1,5 +1,67 @@
 /* Dynamic rows' moves against the walls of their rooms, and sorting them by what is left to do. */
 
+LANES_INLINE void LANES_NAME(list_add)(uint32_t *list, uint32_t *count, uint32_t at,
+                                       uint32_t bits) {
+    words_pack(list + *count, words_count_from(at), bits);
+    *count += bits_count(bits);
+}
+
+/* Twice tolerance_at() a place with this largest coordinate. */
+LANES_INLINE Lanes LANES_NAME(doubt_at)(const World *world, Lanes farthest) {
+    return lanes_add(lanes_splat(2 * TOLERANCE * world->def.pixel_size),
+                     lanes_mul(lanes_splat(2 * TOLERANCE_GROWTH), farthest));
+}
+
+/* ---- Sifting, which takes vectors as flat arrays of floats ---- */
+
+/* At least twice tolerance_at() each of these places. */
+LANES_INLINE Lanes LANES_NAME(doubt_among)(const World *world, const float *places, size_t first,
+                                           size_t end) {
+    Lanes farthest = lanes_splat(0);
+    for (size_t at = 3 * first; at < 3 * end; at += (size_t)3 * LANE_COUNT) {
+        const Lanes two = lanes_max(lanes_abs(lanes_load(places + at)),
+                                    lanes_abs(lanes_load(places + at + LANE_COUNT)));
+        farthest = lanes_max(
+            farthest, lanes_max(two, lanes_abs(lanes_load(places + at + (size_t)2 * LANE_COUNT))));
+    }
+    return LANES_NAME(doubt_at)(world, lanes_negate(lanes_least(lanes_negate(farthest))));
+}
+
+/* Lists the moves that are not well inside their rooms. The rest meet nothing but their hosts.
+ * Sets `*hosted` if any room has one. */
+LANES_FUNCTION void LANES_NAME(moves_sift)(const World *world, const Confines *confines,
+                                           Moves *moves, MoveLists *lists, bool *hosted,
+                                           uint32_t at, uint32_t last) {
+    const float *const from = (const float *)moves->starts, *const to =
+                                                                (const float *)moves->targets;
+    const float *const min = (const float *)confines->mins, *const max =
+                                                                (const float *)confines->maxes;
+    const uint8_t *const walls = confines->walls;
+    const Lanes margin =
+        moves->feels ? LANES_NAME(doubt_among)(world, from, at, last) : lanes_splat(0);
+    uint32_t count = lists->other_count;
+    Words any = words_splat(0);
+    for (; at < last; at += LANE_COUNT) {
+        uint32_t astray = 0;
+        LANES_UNROLL
+        for (uint32_t part = 0; part < 3 * LANE_COUNT; part += LANE_COUNT) {
+            const size_t i = (size_t)3 * at + part;
+            const Lanes a = lanes_load(from + i), b = lanes_load(to + i);
+            const Lanes leeway = lanes_min(lanes_sub(lanes_min(a, b), lanes_load(min + i)),
+                                           lanes_sub(lanes_load(max + i), lanes_max(a, b)));
+            astray |= mask_bits(lanes_less(leeway, margin)) << part;
+        }
+        LANES_NAME(list_add)(lists->others, &count, at, bits_of_triples(astray));
+        const Words met = words_and_not(words_load_bytes(walls + at), words_splat(VOTES_ALL));
+        words_store(moves->met + at, met);
+        any = words_or(any, met);
+    }
+    lists->other_count = count;
+    *hosted |= mask_bits(words_are(any, 0)) != LANE_BITS;
+}
+
+/* ---- Clamping ---- */
+
 /* What is known of a move after some of its axes. */
 typedef struct LANES_NAME(Clamping) {
     Lanes doubt;
@@ -28,39 +90,30 @@ LANES_INLINE Lanes LANES_NAME(axis_clamp)(LANES_NAME(Clamping) * clamping, uint3
     return end;
 }
 
-/* Twice tolerance_at(). */
-LANES_INLINE Lanes LANES_NAME(doubt_at)(const World *world, const Lanes place[3]) {
-    const Lanes farthest =
-        lanes_max(lanes_max(lanes_abs(place[0]), lanes_abs(place[1])), lanes_abs(place[2]));
-    return lanes_add(lanes_splat(2 * TOLERANCE * world->def.pixel_size),
-                     lanes_mul(lanes_splat(2 * TOLERANCE_GROWTH), farthest));
-}
-
-/* Fills in the moves. Sets `*hosted` if some have a host to look at. */
-LANES_FUNCTION void LANES_NAME(moves_clamp)(const World *world, Moves *moves, bool *hosted,
-                                            uint32_t at, uint32_t last) {
+/* Finds what each move meets among the walls. */
+LANES_FUNCTION void LANES_NAME(moves_clamp)(const World *world, const Confines *confines,
+                                            Moves *moves, uint32_t at, uint32_t last) {
     const Vec3 *const starts = moves->starts, *const targets = moves->targets;
-    const Vec3 *const mins = world->dynamic.room_min + moves->first, *const maxes =
-                                                                         world->dynamic.room_max +
-                                                                         moves->first;
-    const uint8_t *const all_walls = world->dynamic.walls + moves->first;
+    const Vec3 *const mins = confines->mins, *const maxes = confines->maxes;
+    const uint8_t *const all_walls = confines->walls;
     const Words zero = words_splat(0), felt = words_splat(moves->feels ? VOTES_ALL : 0);
     const Mask none = mask_first(0);
-    Mask any_hosted = none;
+
     for (; at < last; at += LANE_COUNT) {
         Lanes from[3], to[3], min[3], max[3];
         lanes_load_vectors((const float *)(starts + at), from);
         lanes_load_vectors((const float *)(targets + at), to);
         lanes_load_vectors((const float *)(mins + at), min);
         lanes_load_vectors((const float *)(maxes + at), max);
-        LANES_NAME(Clamping) clamping = {LANES_NAME(doubt_at)(world, from), zero, zero, none, none};
+        const Lanes farthest =
+            lanes_max(lanes_max(lanes_abs(from[0]), lanes_abs(from[1])), lanes_abs(from[2]));
+        LANES_NAME(Clamping)
+        clamping = {LANES_NAME(doubt_at)(world, farthest), zero, zero, none, none};
         LANES_UNROLL
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            lanes_store(moves->from[axis] + at, from[axis]);
+        for (uint32_t axis = 0; axis < 3; axis++)
             lanes_store(moves->end[axis] + at,
                         LANES_NAME(axis_clamp)(&clamping, axis, from[axis], to[axis], min[axis],
                                                max[axis]));
-        }
         const Words walls = words_load_bytes(all_walls + at);
         const Mask stays =
             mask_and_not(words_are(words_and_not(clamping.passed, walls), 0), clamping.outside);
@@ -71,17 +124,12 @@ LANES_FUNCTION void LANES_NAME(moves_clamp)(const World *world, Moves *moves, bo
         const Words met = words_select(stays, words_select(sure, known, words_splat(MET_DOUBT)),
                                        words_splat(MET_LEFT_ROOM));
         words_store(moves->met + at, met);
-        any_hosted = mask_or(any_hosted, words_are(met, ROOM_HOSTED));
     }
-    *hosted |= mask_bits(any_hosted) != 0;
 }
 
-LANES_INLINE void LANES_NAME(list_add)(uint32_t *list, uint32_t *count, uint32_t at, Mask chosen) {
-    const uint32_t bits = mask_bits(chosen);
-    words_pack(list + *count, words_count_from(at), bits);
-    *count += bits_count(bits);
-}
+/* ---- Sorting ---- */
 
+/* `floor_host` is NONE if no move is to be listed as standing. */
 LANES_FUNCTION void LANES_NAME(moves_sort)(const Shortcuts *shortcuts, const Moves *moves,
                                            uint32_t floor_host, MoveLists *lists, uint32_t at,
                                            uint32_t last) {
@@ -104,10 +152,10 @@ LANES_FUNCTION void LANES_NAME(moves_sort)(const Shortcuts *shortcuts, const Mov
                 mask_and(mask_and(alone, words_are(bearing, TRAIT_PLAIN | TRAIT_SOLID)),
                          mask_and(words_are(met, floor),
                                   words_are(words_load(rows.host + first + at), floor_host)));
-            LANES_NAME(list_add)(lists->standing, &standing_count, at, stands);
+            LANES_NAME(list_add)(lists->standing, &standing_count, at, mask_bits(stands));
             done = mask_or(done, stands);
         }
-        LANES_NAME(list_add)(lists->others, &other_count, at, mask_not(done));
+        LANES_NAME(list_add)(lists->others, &other_count, at, ~mask_bits(done) & LANE_BITS);
     }
     lists->standing_count = standing_count;
     lists->other_count = other_count;

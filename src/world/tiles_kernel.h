@@ -245,7 +245,7 @@ LANES_INLINE Words LANES_NAME(window_feel)(const Window *window, const Course *x
  * `sure`. */
 LANES_INLINE Mask LANES_NAME(boxes_load)(const Tiles *tiles, const World *world, const Rows *rows,
                                          const Moves *moves, uint32_t at, Course *x, Course *y,
-                                         Mask *sure) {
+                                         Lanes to[3], Mask *sure) {
     const uint32_t row = moves->first + at;
     const Words frames = words_load(rows->frame + row);
     if (mask_bits(words_are(frames, rows->frame[row])) == LANE_BITS) {
@@ -265,28 +265,31 @@ LANES_INLINE Mask LANES_NAME(boxes_load)(const Tiles *tiles, const World *world,
         x->low = low[0], x->high = high[1];
         y->low = low[1], y->high = high[2];
     }
-    x->from = lanes_load(moves->from[0] + at), x->to = lanes_load(moves->end[0] + at);
-    y->from = lanes_load(moves->from[1] + at), y->to = lanes_load(moves->end[1] + at);
+    Lanes from[3];
+    lanes_load_vectors((const float *)(moves->starts + at), from);
+    lanes_load_vectors((const float *)(moves->targets + at), to);
+    x->from = from[0], x->to = to[0];
+    y->from = from[1], y->to = to[1];
     const Mask hosted = mask_and(words_are(words_load(moves->met + at), ROOM_HOSTED),
                                  words_are(words_load(rows->host + row), tiles->shape));
     const Mask suited = mask_and(
         words_are(words_and(words_load(rows->traits + row), words_splat(TRAIT_BOX | TRAIT_PICKY)),
                   TRAIT_BOX),
-        lanes_at_most(lanes_abs(lanes_load(moves->from[2] + at)), lanes_splat(tiles->farthest)));
+        lanes_at_most(lanes_abs(from[2]), lanes_splat(tiles->farthest)));
     *sure = mask_and_not(mask_and(hosted, suited),
                          LANES_NAME(filters_miss)(rows->filter + row, tiles->filter));
     return hosted;
 }
 
 LANES_INLINE void LANES_NAME(boxes_store)(Moves *moves, uint32_t at, Mask chosen, Mask sure,
-                                          const Lanes end[2], Words pressed, Words touched) {
+                                          const Lanes end[3], Words pressed, Words touched) {
     const Words met =
         words_or(pressed, words_shift_left(words_and_not(touched, pressed), MET_TOUCHED_SHIFT));
     words_store(moves->met + at,
                 words_select(chosen, words_select(sure, met, words_splat(MET_DOUBT)),
                              words_load(moves->met + at)));
     LANES_UNROLL
-    for (uint32_t axis = 0; axis < 2; axis++)
+    for (uint32_t axis = 0; axis < 3; axis++)
         lanes_store(moves->end[axis] + at,
                     lanes_select(sure, end[axis], lanes_load(moves->end[axis] + at)));
 }
@@ -347,12 +350,12 @@ LANES_FUNCTION void LANES_NAME(boxes_slide)(const Tiles *tiles, const World *wor
     for (; at < last; at += LANE_COUNT) {
         Course x, y;
         Window window;
+        Lanes end[3];
         Mask sure;
         const Mask chosen =
-            LANES_NAME(boxes_load)(tiles, world, &world->dynamic, moves, at, &x, &y, &sure);
+            LANES_NAME(boxes_load)(tiles, world, &world->dynamic, moves, at, &x, &y, end, &sure);
         if (!mask_bits(chosen)) continue;
         sure = LANES_NAME(window_open)(&window, tiles, &x, &y, sure);
-        Lanes end[2];
         const Words pressed = LANES_NAME(window_slide)(&window, &x, &y, end, &sure);
         const Words touched = moves->feels
                                   ? LANES_NAME(window_feel)(&window, &x, &y, end, true, &sure)
@@ -375,11 +378,11 @@ LANES_FUNCTION void LANES_NAME(boxes_walk)(const Tiles *tiles, const World *worl
     for (; at < last; at += LANE_COUNT) {
         Course x, y;
         Window window;
+        Lanes end[3];
         Mask sure;
         const Mask chosen =
-            LANES_NAME(boxes_load)(tiles, world, &world->driven, moves, at, &x, &y, &sure);
+            LANES_NAME(boxes_load)(tiles, world, &world->driven, moves, at, &x, &y, end, &sure);
         if (!mask_bits(chosen)) continue;
-        Lanes end[2] = {x.to, y.to};
         y.to = lanes_load(moves->lowest + at);
         sure = LANES_NAME(window_open)(&window, tiles, &x, &y, sure);
         const Mask hit_x =

@@ -48,4 +48,13 @@ ALWAYS_INLINE Vec3 zone_normal(Aabb zone, Vec3 position, uint32_t axis) {
 /* As convex_sweep(), but any move past a face is a hit, however slight. */
 INTERNAL bool zone_sweep(Aabb zone, Vec3 from, Vec3 to, float tolerance, Impact *impact);
 
+/* Whether that hit is so well within a face that a body with this radius meets it as a box would.
+ */
+ALWAYS_INLINE bool zone_hit_is_flat(Aabb zone, float radius, Vec3 from, Vec3 to, float tolerance,
+                                    const Impact *impact) {
+    if (impact->feature != FEATURE_FACE || radius == 0) return impact->feature == FEATURE_FACE;
+    const Vec3 gaps = zone_gaps(zone, vec3_along(from, vec3_sub(to, from), impact->fraction));
+    return is_one_axis(axes_above(gaps, -radius - tolerance));
+}
+
 #endif

@@ -1,6 +1,7 @@
 /* What is derived from a body's records: its row's summary, and its entries in the indexes. */
 #include "geometry/build.h"
 #include "world/body.h"
+#include "world/room.h"
 
 static bool body_is_fixture(const Body *body) {
     return type_of(body->flags) == SHOVE_STATIC && !(body->flags & BODY_DISABLED);
@@ -113,9 +114,10 @@ bool statics_reserve(World *world, uint32_t slot_count) {
            index_reserve(&world->statics, &world->memory, slot_count);
 }
 
-static void statics_changed(World *world) {
+static void statics_changed(World *world, uint32_t shape) {
+    const Aabb bounds = fixture_bounds(world, shape);
     world->statics_stamp = STAMP_WRITTEN;
-    world->rooms_are_stale = true;
+    rooms_spoil(world, &bounds);
 }
 
 void shape_unindex(World *world, uint32_t shape) {
@@ -124,7 +126,7 @@ void shape_unindex(World *world, uint32_t shape) {
     if (!body_is_fixture(body) || !shape_surface(world, record)->active) return;
     index_remove(&world->statics, shape);
     if (shape_roles(world, body, record) & TRAIT_REPORTS) world->static_sensors--;
-    statics_changed(world);
+    statics_changed(world, shape);
 }
 
 void shape_index(World *world, uint32_t shape) {
@@ -146,7 +148,7 @@ void shape_index(World *world, uint32_t shape) {
                   form_is_convex(form) && convex_is_endless(form),
                   reports};
     world->static_sensors += reports;
-    statics_changed(world);
+    statics_changed(world, shape);
 }
 
 void body_unindex(World *world, uint32_t body) {

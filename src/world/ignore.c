@@ -1,5 +1,6 @@
 /* Filters on top of the masks: named groups, and bodies that ignore each other. */
 #include "world/body.h"
+#include "world/room.h"
 
 static const Group *group_at(const World *world, uint32_t id) {
     return store_at(&world->groups, (id - 1) * sizeof(Group));
@@ -102,7 +103,7 @@ shove_status shove_body_ignore(shove_world *world, shove_body_id body, shove_bod
     if (other.bits == body.bits)
         return REFUSE(&world->fault, SHOVE_ERROR_RANGE,
                       "other is the body itself; pass two bodies");
-    world->rooms_are_stale = true;
+    rooms_spoil(world, &EVERYWHERE);
     if (ignore) return body_list(world, id_slot(body.bits), other);
     body_unlist(world, id_slot(body.bits), other);
     body_unlist(world, id_slot(other.bits), body);

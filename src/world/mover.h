@@ -107,4 +107,7 @@ INTERNAL Touch hit_touch(const Mover *mover, const Hit *hit, Vec3 target, Placed
 /* How far past a body's bounds the barriers are gathered, in tolerances. */
 #define GATHER_MARGIN 16.0f
 
+/* A move of up to this share of a curve's radius is slow: a quarter of a round body's width. */
+#define SLOW_SHARE 0.5f
+
 #endif

@@ -6,9 +6,6 @@
 #include "world/aligned.h"
 #include "world/mover.h"
 
-/* A move of up to this share of a curve's radius is slow: a quarter of a round body's width. */
-#define SLOW_SHARE 0.5f
-
 /* A long move is gathered in stages of about this many pixels, or four body widths if that is more,
  * so that its cost follows its path and not its bounds. */
 #define STAGE_PIXELS 64.0f
@@ -17,26 +14,24 @@
 /* Normals further past a right angle than this oppose each other. */
 #define OPPOSED_COS 0.01f
 
-/* Well within a box's face, a round body is as a box is, and ends as exactly flush. */
-ALWAYS_INLINE bool rounded_box_meets_face(const Convex *own, const Barrier *barrier, Vec3 from,
-                                          Vec3 to, Impact *impact) {
-    const Aabb zone = zone_of(barrier->bounds, form_bounds(own));
-    if (!zone_sweep(zone, from, to, barrier->tolerance, impact) || impact->feature != FEATURE_FACE)
-        return false;
-    const Vec3 gaps = zone_gaps(zone, vec3_along(from, vec3_sub(to, from), impact->fraction));
-    return is_one_axis(axes_above(gaps, -own->radius - barrier->tolerance));
-}
+/* A body that is rounded by no more than this many tolerances may be a point or a line. */
+#define THIN_ROUNDING 4.0f
 
+/* A round body misses a box that its bounds miss. Well within a face it is as a box is, and ends as
+ * exactly flush. */
 bool limb_sweep(const Placed *limb, const Barrier *barrier, Vec3 from, Vec3 to, Impact *impact) {
     const Convex *own = limb->piece.convex;
-    if (pieces_are_aligned(limb, barrier))
-        return zone_sweep(zone_of(barrier->bounds, own->core), from, to, barrier->tolerance,
-                          impact);
-    if (own->kind == FORM_BOX && is_sharp_box(barrier->placed.piece.convex) &&
-        rounded_box_meets_face(own, barrier, from, to, impact))
-        return true;
+    const float tolerance = barrier->tolerance;
+    if (own->kind == FORM_BOX && is_sharp_box(barrier->placed.piece.convex)) {
+        const Aabb zone = zone_of(barrier->bounds, form_bounds(own));
+        const bool hit = zone_sweep(zone, from, to, tolerance, impact);
+        if (own->radius == 0 ||
+            (hit ? zone_hit_is_flat(zone, own->radius, from, to, tolerance, impact)
+                 : own->radius > THIN_ROUNDING * tolerance))
+            return hit;
+    }
     return convex_sweep(own, barrier->placed.piece.convex, vec3_sub(from, barrier->placed.origin),
-                        vec3_sub(to, from), barrier->tolerance, impact);
+                        vec3_sub(to, from), tolerance, impact);
 }
 
 Gap limb_gap(const Placed *limb, const Barrier *barrier, Vec3 position) {

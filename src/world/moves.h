@@ -11,12 +11,12 @@
 
 enum { MOVE_BATCH = 256 };
 
-/* What a move met. The lowest bits are the votes of the faces that stopped it. ROOM_HOSTED follows,
- * while the host of its room is still to be looked at. */
+/* What a move met. The lowest bits are the votes of the faces that stopped it. ROOM_HOSTED or
+ * ROOM_POST follows, while the host of its room is still to be looked at. */
 typedef enum Met {
     MET_DOUBT = 1 << 8,     /* something that only the general slide can judge */
     MET_LEFT_ROOM = 1 << 9, /* the end of its room, so that nothing is known */
-    MET_OPEN = ROOM_HOSTED | MET_DOUBT | MET_LEFT_ROOM,
+    MET_OPEN = ROOM_HOSTED | ROOM_POST | MET_DOUBT | MET_LEFT_ROOM,
     MET_TOUCHED_SHIFT = 16 /* to the votes of the other faces that it ends against */
 } Met;
 

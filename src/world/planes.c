@@ -45,7 +45,7 @@ static bool solve_pushes(const Plane *const *active, uint32_t size, Vec3 target,
     return true;
 }
 
-static bool planes_accept(const PlaneProblem *problem, Vec3 point, Vec3 *nearest) {
+ALWAYS_INLINE bool planes_accept(const PlaneProblem *problem, Vec3 point, Vec3 *nearest) {
     for (uint32_t i = 0; i < problem->count; i++) {
         const float depth = plane_depth(problem->planes[i], point);
         if (depth > problem->tolerance) return false;
@@ -71,6 +71,15 @@ static bool planes_try(const PlaneProblem *problem, const Plane *const *active, 
     return planes_accept(problem, point, nearest);
 }
 
+/* At right angles, as a floor and a wall are, neither push undoes any of the other. */
+ALWAYS_INLINE bool planes_try_two(const PlaneProblem *problem, const Plane *a, const Plane *b,
+                                  Vec3 *nearest) {
+    if (vec3_dot(a->normal, b->normal) != 0)
+        return planes_try(problem, (const Plane *[]){a, b}, 2, nearest);
+    return plane_depth(*a, problem->target) >= 0 && plane_depth(*b, problem->target) >= 0 &&
+           planes_accept(problem, plane_project(*b, plane_project(*a, problem->target)), nearest);
+}
+
 bool planes_nearest(const Plane *planes, uint32_t count, Vec3 target, float tolerance,
                     Vec3 *nearest) {
     const PlaneProblem problem = {planes, count, target, tolerance};
@@ -82,7 +91,7 @@ bool planes_nearest(const Plane *planes, uint32_t count, Vec3 target, float tole
     if (planes_accept(&problem, target, nearest)) return true;
     for (const Plane *a = planes; a < end; a++)
         for (const Plane *b = a + 1; b < end; b++)
-            if (planes_try(&problem, (const Plane *[]){a, b}, 2, nearest)) return true;
+            if (planes_try_two(&problem, a, b, nearest)) return true;
     for (const Plane *a = planes; a < end; a++)
         for (const Plane *b = a + 1; b < end; b++)
             for (const Plane *c = b + 1; c < end; c++)

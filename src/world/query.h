@@ -103,10 +103,6 @@ ALWAYS_INLINE bool scan_index(const Scan *scan, const Index *index, float slack,
     return index_trace(index, bounds, scan->move, scan->limit, mask, visit, context);
 }
 
-ALWAYS_INLINE const Fixture *fixture_at(const World *world, uint32_t shape) {
-    return (const Fixture *)world->fixtures.data + shape;
-}
-
 /* A static shape's records are far apart in memory. Asking for all of them overlaps the waits. */
 ALWAYS_INLINE void scan_fetch(const World *world, uint32_t shape) {
     const Fixture *fixture = fixture_at(world, shape);

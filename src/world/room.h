@@ -5,17 +5,25 @@
  *   - nothing, if the row's `walls` is 0;
  *   - flat faces of plain boxes, where the room ends flush. `walls` has their votes, and `host` is
  *     the shape of the one that looks up the most;
+ *   - a post, which is the plain shape `host`, if `walls` has ROOM_POST. It may also have the vote
+ * of one flat face, which is then a level floor;
  *   - the shape `host`, of any kind, if `walls` is ROOM_HOSTED. */
 #ifndef SHOVE_ROOM_H
 #define SHOVE_ROOM_H
 
 #include "world/footing.h"
 
-enum { ROOM_HOSTED = 0x40 };
+enum { ROOM_HOSTED = 0x40, ROOM_POST = 0x80 };
 
 /* Measures the row's room anew, about this move. It may come out empty. */
 INTERNAL void room_measure(World *world, Rows *rows, uint32_t row, const Vec3 *from,
                            const Vec3 *to);
+
+/* After a change to the static shapes within these bounds. */
+INTERNAL void rooms_spoil(World *world, const Aabb *bounds);
+
+/* Before anything moves: forgets the rooms that such changes may have reached. */
+INTERNAL void rooms_renew(World *world);
 
 ALWAYS_INLINE bool room_has(const Rows *rows, uint32_t row, Vec3 point) {
     const Vec3 *min = &rows->room_min[row], *max = &rows->room_max[row];
@@ -36,9 +44,21 @@ ALWAYS_INLINE bool driven_may_meet(const World *world, Filter filter) {
 /* Whether a move surely meets nothing. */
 ALWAYS_INLINE bool room_is_clear(const World *world, const Rows *rows, uint32_t row, Vec3 from,
                                  Vec3 to) {
-    return rows->walls[row] != ROOM_HOSTED && room_has(rows, row, from) &&
-           room_has(rows, row, to) && !driven_may_meet(world, rows->filter[row]);
+    return rows->walls[row] <= VOTES_ALL && room_has(rows, row, from) && room_has(rows, row, to) &&
+           !driven_may_meet(world, rows->filter[row]);
 }
+
+/* Zeroed is none. */
+typedef struct KnownFloor {
+    uint32_t shape;
+    Aabb bounds;
+    Filter filter;
+} KnownFloor;
+
+/* The floor of a dynamic row's room with a post, which a row has no bytes to name. The row is on it
+ * at `place`. `last` is tried first, and then updated. NONE if rounding hides it. */
+INTERNAL uint32_t room_find_floor(const World *world, uint32_t row, const Vec3 *place,
+                                  KnownFloor *last);
 
 /* The furthest that any dynamic row is from `from`, on one axis. */
 INTERNAL float rows_largest_move(const World *world, const Vec3 *from);

@@ -10,24 +10,23 @@ ALWAYS_INLINE Vec3 row_meets_box(const World *world, const Rows *rows, uint32_t 
                                              vec3_sub(place, origin), normal));
 }
 
-bool shortcut_note(const Shortcuts *shortcuts, const Rows *rows, uint32_t row, uint32_t vote,
-                   const Vec3 *place, const Vec3 *target) {
+bool shortcut_note(const Shortcuts *shortcuts, const Rows *rows, uint32_t row, uint32_t slot,
+                   uint32_t vote, const Vec3 *place, const Vec3 *target) {
     World *world = shortcuts->world;
     const Tiles *tiles = &shortcuts->tiles;
-    const Shape *shape = shape_at(world, rows->host[row]);
+    const Shape *shape = shape_at(world, slot);
     const Body *host = body_at(world, shape->slot.link);
     const bool tiled = rows->walls[row] == ROOM_HOSTED;
     Piece cell = {.column = -1, .row = -1};
-    if ((vote & (vote - 1)) || ((host->flags | rows->traits[row]) & BODY_SHAPE_EVENTS) ||
-        !(tiled ? tiles_find_cell(tiles, row_frame(world, rows, row), place, vote, &cell)
-                : vote == rows->walls[row] || vote == shortcuts->floor))
+    if (((host->flags | rows->traits[row]) & BODY_SHAPE_EVENTS) ||
+        (tiled && !tiles_find_cell(tiles, row_frame(world, rows, row), place, vote, &cell)))
         return false;
     if (!(host->flags & BODY_EVENTS) || !tunings_report(world, rows->tuning[row], host->tuning))
         return true;
 
     Measure *measure = &notes_add(world, rows->body[row], shape->slot.link, NOTE_HAS_B)->measure;
     shove_part *part = &notes_last_parts(world)[1];
-    shape_part(world, shape->slot.link, rows->host[row], part);
+    shape_part(world, shape->slot.link, slot, part);
     const Vec3 normal = vote_normal(vote), position = body_rest(world, host)->position;
     if (tiled) {
         const Convex box = {FORM_BOX,

@@ -1,6 +1,7 @@
 #include "world/shortcuts.h"
 
 #include "world/aligned.h"
+#include "world/post.h"
 #include "world/walk.h"
 
 /* The rooms of a batch of moves. */
@@ -26,14 +27,23 @@ ALWAYS_INLINE bool press_is_plain(const World *world, uint32_t traits) {
     return (traits & (BODY_FLOATING | TRAIT_PLAIN)) == TRAIT_PLAIN && !world->callback;
 }
 
-static void host_bear(World *world, Rows *rows, uint32_t row, uint32_t shape, uint32_t votes,
+ALWAYS_INLINE bool row_is_rising(const World *world, uint32_t row) {
+    return vec3_dot(world->dynamic.velocity[row], world->up) > 0;
+}
+
+static void host_bear(World *world, Rows *rows, uint32_t row, uint32_t shape, const Vec3 *normal,
                       bool may_be_ground) {
     const Shape *host = shape_at(world, shape);
-    Bearing bearing = {VEC3_ZERO, host->slot.link, shape_surface(world, host)->tag, VEC3_ZERO,
-                       may_be_ground};
+    footing_bear(world, rows, row,
+                 &(Bearing){*normal, host->slot.link, shape_surface(world, host)->tag, VEC3_ZERO,
+                            may_be_ground});
+}
+
+static void host_bear_each(World *world, Rows *rows, uint32_t row, uint32_t shape, uint32_t votes,
+                           bool may_be_ground) {
     for (; votes; votes &= votes - 1) {
-        bearing.normal = vote_normal(votes & (0 - votes));
-        footing_bear(world, rows, row, &bearing);
+        const Vec3 normal = vote_normal(votes & (0 - votes));
+        host_bear(world, rows, row, shape, &normal, may_be_ground);
     }
 }
 
@@ -46,7 +56,7 @@ static void stance_learn(Shortcuts *shortcuts, Rows *rows, uint32_t row, uint32_
                          uint32_t votes) {
     const uint8_t before = rows->state[row];
     rows->state[row] = 0;
-    host_bear(shortcuts->world, rows, row, host, votes, true);
+    host_bear_each(shortcuts->world, rows, row, host, votes, true);
     rows->footing[row] |= FOOTING_SHARED;
     shortcuts->stances[votes] = (Stance){host, rows->footing[row], rows->state[row], true};
     rows->state[row] |= before;
@@ -57,7 +67,7 @@ ALWAYS_INLINE void faces_bear(Shortcuts *shortcuts, Rows *rows, uint32_t row, ui
                               uint32_t votes, bool may_be_ground) {
     const Stance *stance = stance_of(shortcuts, votes);
     if (rows->footing[row] != NONE || !may_be_ground || !shortcuts->square) {
-        host_bear(shortcuts->world, rows, row, host, votes, may_be_ground);
+        host_bear_each(shortcuts->world, rows, row, host, votes, may_be_ground);
     } else if (!stance || ((votes & shortcuts->floor) && stance->host != host)) {
         stance_learn(shortcuts, rows, row, host, votes);
     } else {
@@ -67,11 +77,11 @@ ALWAYS_INLINE void faces_bear(Shortcuts *shortcuts, Rows *rows, uint32_t row, ui
 }
 
 /* The rows of one batch may be on several grids. */
-ALWAYS_INLINE bool host_note(Shortcuts *shortcuts, const Rows *rows, uint32_t row, uint32_t vote,
-                             const Vec3 *place, const Vec3 *target) {
-    if (rows->walls[row] == ROOM_HOSTED && rows->host[row] != shortcuts->tiles.shape)
-        tiles_open(&shortcuts->tiles, shortcuts->world, rows->host[row]);
-    return shortcut_note(shortcuts, rows, row, vote, place, target);
+ALWAYS_INLINE bool host_note(Shortcuts *shortcuts, const Rows *rows, uint32_t row, uint32_t host,
+                             uint32_t vote, const Vec3 *place, const Vec3 *target) {
+    if (rows->walls[row] == ROOM_HOSTED && host != shortcuts->tiles.shape)
+        tiles_open(&shortcuts->tiles, shortcuts->world, host);
+    return shortcut_note(shortcuts, rows, row, host, vote, place, target);
 }
 
 /* With no branch to mispredict. Adding zero turns a negative zero into a plain one. */
@@ -136,15 +146,15 @@ static void moves_judge(Shortcuts *shortcuts, Moves *moves, uint32_t count, cons
                         MoveLists *lists) {
     const World *world = shortcuts->world;
     const Confines confines = confines_of(&world->dynamic, moves->first);
-    bool hosted = false;
+    uint32_t hosts = 0;
     lists->standing_count = lists->other_count = 0;
-    MOVES_RUN(world, moves_sift, 0, count, world, &confines, moves, lists, &hosted);
+    MOVES_RUN(world, moves_sift, 0, count, world, &confines, moves, lists, &hosts);
     const bool few = lists->other_count <= FEW_MOVES;
     if (!few) MOVES_RUN(world, moves_clamp, 0, count, world, &confines, moves);
     else if (lists->other_count > 0)
         moves_clamp_few(world, &confines, moves, lists->others, lists->other_count);
-    if (hosted) tiles_slide(&shortcuts->tiles, world, moves, 0, count);
-    if (few && !hosted && !driven_may_meet(world, world->dynamic.index.any)) return;
+    if (hosts & ROOM_HOSTED) tiles_slide(&shortcuts->tiles, world, moves, 0, count);
+    if (few && !hosts && !driven_may_meet(world, world->dynamic.index.any)) return;
     lists->other_count = 0;
     MOVES_RUN(world, moves_sort, 0, count, shortcuts, moves, floor ? floor->host : NONE, lists);
 }
@@ -191,60 +201,116 @@ void shortcut_one_push(Shortcuts *shortcuts, Moves *moves, uint32_t row, const V
     move_judge(shortcuts, moves, 0);
 }
 
-/* Judges a move again if its batch could not, and returns whether it is now settled. */
-static bool move_look_again(Shortcuts *shortcuts, Moves *moves, uint32_t i) {
+static void move_look_again(Shortcuts *shortcuts, Moves *moves, uint32_t i) {
     World *world = shortcuts->world;
-    const uint32_t row = moves->first + i;
     if (moves->met[i] == MET_LEFT_ROOM) {
-        room_measure(world, &world->dynamic, row, &moves->starts[i], &moves->targets[i]);
+        room_measure(world, &world->dynamic, moves->first + i, &moves->starts[i],
+                     &moves->targets[i]);
         move_judge(shortcuts, moves, i);
     } else if (moves->met[i] == ROOM_HOSTED) {
         tiles_slide(&shortcuts->tiles, world, moves, i, i + 1);
     }
-    return !(moves->met[i] & MET_OPEN);
 }
 
-/* As shortcut_note(), for a straight move that one face stopped. */
-static bool move_note(Shortcuts *shortcuts, Moves *moves, uint32_t i, uint32_t vote) {
+/* As shortcut_note(), for a straight move that one face stopped. Of several walls, a room names
+ * only the floor. */
+static bool move_note(Shortcuts *shortcuts, const Moves *moves, uint32_t i, uint32_t host) {
     const Rows *rows = &shortcuts->world->dynamic;
+    const uint32_t row = moves->first + i, vote = moves->met[i] & VOTES_ALL,
+                   walls = rows->walls[row];
     const Vec3 *from = &moves->starts[i], *to = &moves->targets[i];
-    if (vote & (vote - 1)) return false;
+    if ((vote & (vote - 1)) || (walls <= VOTES_ALL && vote != walls && vote != shortcuts->floor))
+        return false;
     const Plane face = {vote_normal(vote), move_end(moves, i)};
     const Vec3 move = vec3_sub(*to, *from);
     const float fraction = maxf(-plane_depth(face, *from), 0) / fabsf(vec3_dot(move, face.normal));
     const Vec3 place = plane_snap(face, vec3_along(*from, move, fraction));
-    return host_note(shortcuts, rows, moves->first + i, vote, &place, to);
+    return host_note(shortcuts, rows, row, host, vote, &place, to);
 }
 
-/* Does all but stop the row's velocity. With an up that leans, it declines two faces at once, since
- * it would matter which came first. */
-ALWAYS_INLINE bool move_finish(Shortcuts *shortcuts, Moves *moves, uint32_t i, bool own) {
-    World *world = shortcuts->world;
-    Rows *rows = &world->dynamic;
+/* Ends a move that met only flat faces. `host` is the shape of its floor, or of its only face. With
+ * an up that leans it declines two faces at once, since it would matter which came first. */
+ALWAYS_INLINE bool move_end_flat(Shortcuts *shortcuts, const Moves *moves, uint32_t i,
+                                 uint32_t host, bool own) {
+    const World *world = shortcuts->world;
+    Rows *rows = &shortcuts->world->dynamic;
     const uint32_t row = moves->first + i, traits = rows->traits[row];
-    if (((moves->met[i] & MET_OPEN) && !move_look_again(shortcuts, moves, i)) ||
-        (driven_may_meet(world, rows->filter[row]) &&
-         room_has_visitors(world, rows, row, &moves->starts[i], &moves->targets[i])))
-        return false;
     const uint32_t met = moves->met[i], pressed = met & VOTES_ALL;
     if (pressed) {
         if (!press_is_plain(world, traits) || (!shortcuts->square && (pressed & (pressed - 1))) ||
-            ((traits & BODY_EVENTS) && !move_note(shortcuts, moves, i, pressed)))
+            ((traits & BODY_EVENTS) && !move_note(shortcuts, moves, i, host)))
             return false;
         const bool moot = shortcuts->square && (own || !(pressed & shortcuts->floor));
-        faces_bear(shortcuts, rows, row, rows->host[row], pressed,
-                   moot || vec3_dot(rows->velocity[row], world->up) <= 0);
+        faces_bear(shortcuts, rows, row, host, pressed, moot || !row_is_rising(world, row));
+        if (own) velocity_stop(&rows->velocity[row], pressed);
     }
     rows->position[row] = move_end(moves, i);
     rows->votes[row] |= (uint8_t)(pressed | met >> MET_TOUCHED_SHIFT);
     return true;
 }
 
-bool shortcut_move(Shortcuts *shortcuts, Moves *moves, uint32_t i) {
-    if (!(shortcuts->world->dynamic.traits[moves->first + i] & TRAIT_SOLID)) return true;
-    if (!move_finish(shortcuts, moves, i, true)) return false;
-    velocity_stop(&shortcuts->world->dynamic.velocity[moves->first + i], moves->met[i]);
+static void edge_note(World *world, const PostMove *move) {
+    const Rows *rows = &world->dynamic;
+    const uint32_t post = rows->host[move->row];
+    const Vec3 normal = move->plane.normal;
+    Placed limb, other;
+    row_place(world, rows, move->row, NONE, &limb);
+    limb.origin = move->plane.anchor;
+    placed_make(world, post, fixture_at(world, post)->position,
+                &(Piece){fixture_form(world, post), .column = -1, .row = -1}, &other);
+    contacts_note(
+        world, &(Touch){&limb, &other, normal, maxf(plane_depth(move->plane, move->target), 0),
+                        maxf(vec3_dot(vec3_negate(rows->velocity[move->row]), normal), 0), false});
+}
+
+/* The rest of a move that rolled round an edge, after it has pressed on any floor. */
+static void move_end_rolling(World *world, const PostMove *move, bool own) {
+    Rows *rows = &world->dynamic;
+    const uint32_t row = move->row;
+    if (rows->traits[row] & BODY_EVENTS) edge_note(world, move);
+    host_bear(world, rows, row, rows->host[row], &move->plane.normal, !row_is_rising(world, row));
+    if (own) rows->velocity[row] = post_velocity(world, move);
+    rows->position[row] = move->end;
+    rows->votes[row] |= (uint8_t)votes_of(move->plane.normal);
+}
+
+static bool move_end_by_post(Shortcuts *shortcuts, Moves *moves, uint32_t i, bool own) {
+    World *world = shortcuts->world;
+    const uint32_t row = moves->first + i, floor = moves->met[i] & VOTES_ALL;
+    PostMove move = {
+        row, moves->feels, floor, moves->starts[i], moves->targets[i], .end = move_end(moves, i)};
+    const uint32_t host = floor ? room_find_floor(world, row, &move.end, &shortcuts->last_floor)
+                                : world->dynamic.host[row];
+    const PostMet met = host == NONE ? POST_DOUBT : post_slide(world, &move);
+    if (met == POST_DOUBT ||
+        (met == POST_EDGE && !press_is_plain(world, world->dynamic.traits[row])))
+        return false;
+    if (met == POST_FACE) {
+        moves->met[i] |= votes_of(move.plane.normal);
+        moves->end[0][i] = move.end.x, moves->end[1][i] = move.end.y, moves->end[2][i] = move.end.z;
+    }
+    if (!move_end_flat(shortcuts, moves, i, host, own && met != POST_EDGE)) return false;
+    if (met == POST_EDGE) move_end_rolling(world, &move, own);
     return true;
+}
+
+/* A push is not the row's `own` move, and leaves its velocity alone. */
+ALWAYS_INLINE bool move_finish(Shortcuts *shortcuts, Moves *moves, uint32_t i, bool own) {
+    const World *world = shortcuts->world;
+    const Rows *rows = &world->dynamic;
+    const uint32_t row = moves->first + i;
+    if (moves->met[i] & (MET_LEFT_ROOM | ROOM_HOSTED)) move_look_again(shortcuts, moves, i);
+    if (driven_may_meet(world, rows->filter[row]) &&
+        room_has_visitors(world, rows, row, &moves->starts[i], &moves->targets[i]))
+        return false;
+    if (!(moves->met[i] & MET_OPEN))
+        return move_end_flat(shortcuts, moves, i, rows->host[row], own);
+    return (moves->met[i] & ROOM_POST) && move_end_by_post(shortcuts, moves, i, own);
+}
+
+bool shortcut_move(Shortcuts *shortcuts, Moves *moves, uint32_t i) {
+    return !(shortcuts->world->dynamic.traits[moves->first + i] & TRAIT_SOLID) ||
+           move_finish(shortcuts, moves, i, true);
 }
 
 bool shortcut_push(Shortcuts *shortcuts, Moves *moves, uint32_t i) {
@@ -296,8 +362,8 @@ static bool walk_note(Shortcuts *shortcuts, const Moves *moves, uint32_t i) {
     const Vec3 place = {moves->end[0][i], wall ? moves->starts[i].y : moves->end[1][i],
                         moves->starts[i].z};
     return rows->velocity[row].z == 0 &&
-           host_note(shortcuts, rows, row, wall ? wall : moves->met[i] & VOTES_Y, &place,
-                     &moves->targets[i]);
+           host_note(shortcuts, rows, row, rows->host[row], wall ? wall : moves->met[i] & VOTES_Y,
+                     &place, &moves->targets[i]);
 }
 
 bool shortcut_walk(Shortcuts *shortcuts, Moves *moves, uint32_t i) {

@@ -20,6 +20,7 @@ typedef struct Stance {
 typedef struct Shortcuts {
     World *world;
     Tiles tiles;
+    KnownFloor last_floor;
     bool square;    /* up is along an axis, or there is none */
     uint32_t floor; /* then, the vote of level ground or 0 */
 
@@ -29,7 +30,8 @@ typedef struct Shortcuts {
 ALWAYS_INLINE Shortcuts shortcuts_of(World *world) {
     const float lean = vec3_largest(vec3_abs(world->up));
     const bool square = lean == 1 || lean == 0;
-    return (Shortcuts){world, {.shape = NONE}, square, .floor = square ? votes_of(world->up) : 0};
+    return (Shortcuts){
+        world, {.shape = NONE}, .square = square, .floor = square ? votes_of(world->up) : 0};
 }
 
 /* The entries of a batch that are not yet done, in rising order. */
@@ -66,9 +68,9 @@ typedef struct Walks {
 INTERNAL void shortcut_walks(Shortcuts *shortcuts, Walks *walks, uint32_t first, uint32_t count);
 INTERNAL bool shortcut_walk(Shortcuts *shortcuts, Moves *moves, uint32_t i);
 
-/* For a row that wants events: notes that, on its way to `target`, it met the face of its host with
- * this vote at `place`. False if only the general way can tell what it met. */
+/* For a row that wants events: notes that, on its way to `target`, it met the face of the shape in
+ * `slot` with this vote at `place`. False if only the general way can tell what it met. */
 INTERNAL bool shortcut_note(const Shortcuts *shortcuts, const Rows *rows, uint32_t row,
-                            uint32_t vote, const Vec3 *place, const Vec3 *target);
+                            uint32_t slot, uint32_t vote, const Vec3 *place, const Vec3 *target);
 
 #endif

@@ -28,9 +28,9 @@ LANES_INLINE Lanes LANES_NAME(doubt_among)(const World *world, const float *plac
 }
 
 /* Lists the moves that are not well inside their rooms. The rest meet nothing but their hosts.
- * Sets `*hosted` if any room has one. */
+ * Adds to `*hosts` the kinds of host that there are. */
 LANES_FUNCTION void LANES_NAME(moves_sift)(const World *world, const Confines *confines,
-                                           Moves *moves, MoveLists *lists, bool *hosted,
+                                           Moves *moves, MoveLists *lists, uint32_t *hosts,
                                            uint32_t at, uint32_t last) {
     const float *const from = (const float *)moves->starts, *const to =
                                                                 (const float *)moves->targets;
@@ -57,7 +57,8 @@ LANES_FUNCTION void LANES_NAME(moves_sift)(const World *world, const Confines *c
         any = words_or(any, met);
     }
     lists->other_count = count;
-    *hosted |= mask_bits(words_are(any, 0)) != LANE_BITS;
+    *hosts |= (mask_bits(words_meet(any, words_splat(ROOM_HOSTED))) ? ROOM_HOSTED : 0u) |
+              (mask_bits(words_meet(any, words_splat(ROOM_POST))) ? ROOM_POST : 0u);
 }
 
 /* ---- Clamping ---- */

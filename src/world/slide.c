@@ -8,10 +8,6 @@ enum { CURVE_ROUNDS = 8 };
 /* A closing wedge may squirt a body out this many times faster than it closes; more is a crush. */
 #define MOST_SQUIRT 8.0f
 
-/* Solutions may lie this share of the tolerance behind a plane, so that they never count as hits.
- */
-#define SOLVE_SHARE 0.75f
-
 typedef struct Slider {
     Mover *mover;
     Slide *slide;
@@ -251,7 +247,5 @@ Vec3 slide_velocity(const Mover *mover, const Slide *slide) {
         if (rebound > 0) velocity = vec3_along(plane_project(stop, velocity), normal, rebound);
         else if (closing > 0 || press->bounce == 0) stops[stop_count++] = stop;
     }
-    const float rounding = 8 * FLT_EPSILON * vec3_largest(vec3_abs(velocity));
-    if (!planes_nearest(stops, stop_count, velocity, rounding, &velocity)) return VEC3_ZERO;
-    return vec3_within_limit(velocity);
+    return velocity_stopped(velocity, stops, stop_count);
 }

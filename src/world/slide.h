@@ -7,6 +7,10 @@
 /* A move that meets more faces than this stops at the last of them. */
 enum { MOST_PRESSES = 12 };
 
+/* Solutions may lie this share of the tolerance behind a plane, so that they never count as hits.
+ */
+#define SOLVE_SHARE 0.75f
+
 /* A face that stopped a slide. */
 typedef struct Press {
     Plane plane;
@@ -34,6 +38,13 @@ INTERNAL void mover_slide(Mover *mover, Vec3 from, Vec3 target, Slide *slide);
 
 /* What is left of the mover's velocity after a slide: stopped, bounced and rubbed. */
 INTERNAL Vec3 slide_velocity(const Mover *mover, const Slide *slide);
+
+/* The nearest velocity that closes on none of these planes. */
+ALWAYS_INLINE Vec3 velocity_stopped(Vec3 velocity, const Plane *stops, uint32_t count) {
+    const float rounding = 8 * FLT_EPSILON * vec3_largest(vec3_abs(velocity));
+    return planes_nearest(stops, count, velocity, rounding, &velocity) ? vec3_within_limit(velocity)
+                                                                       : VEC3_ZERO;
+}
 
 /* Notes one hit of a move that aimed for `target`. */
 INTERNAL void mover_press(Mover *mover, const Hit *hit, Vec3 target);

@@ -137,7 +137,7 @@ static void state_copy(World *to, const World *from) {
     to->step_count = from->step_count;
     to->spare_frame = from->spare_frame;
     to->statics_stamp = from->statics_stamp;
-    to->rooms_are_stale = from->rooms_are_stale;
+    to->spoiled = from->spoiled;
     to->least_radius = from->least_radius;
     to->edits = from->edits;
 
@@ -160,7 +160,7 @@ static void state_copy(World *to, const World *from) {
 
 static void restore_statics(World *world) {
     const Stamp stamp = world->statics_stamp;
-    const bool rooms_were_stale = world->rooms_are_stale;
+    const Spoiled spoiled = world->spoiled;
     world->statics.mode = world->def.mode;
     index_rebuild(&world->statics, 0);
     world->static_sensors = 0;
@@ -170,7 +170,7 @@ static void restore_statics(World *world) {
     }
     index_tidy(&world->statics);
     world->statics_stamp = stamp;
-    world->rooms_are_stale = rooms_were_stale;
+    world->spoiled = spoiled;
 }
 
 static void restore_rows(const World *world, Rows *rows) {

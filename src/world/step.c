@@ -2,17 +2,10 @@
 
 #include "world/contacts.h"
 #include "world/platforms.h"
-
-static void rooms_forget(Rows *rows) {
-    for (uint32_t row = 0; row < rows->count; row++) row_forget_room(rows, row);
-}
+#include "world/room.h"
 
 void world_begin_moving(World *world, Notes *notes) {
-    if (world->rooms_are_stale) {
-        rooms_forget(&world->dynamic);
-        rooms_forget(&world->driven);
-        world->rooms_are_stale = false;
-    }
+    rooms_renew(world);
     notes->count = 0;
     world->notes = notes;
     world->locked = true;

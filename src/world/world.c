@@ -1,6 +1,7 @@
 /* Creating a world, its settings, and the checks that its functions share. */
 #include "base/lanes.h"
 #include "world/contacts.h"
+#include "world/room.h"
 #include "world/snapshot.h"
 #include "world/step.h"
 
@@ -136,7 +137,7 @@ shove_status shove_world_set_gravity(shove_world *world, shove_vec3 gravity, sho
     TRY(check_vector(&world->fault, "up", up));
     world->def.gravity = gravity;
     world->def.up = up;
-    world->rooms_are_stale |= !vec3_equal(world->up, world_def_up(&world->def));
+    if (!vec3_equal(world->up, world_def_up(&world->def))) rooms_spoil(world, &EVERYWHERE);
     world->up = world_def_up(&world->def);
     return SHOVE_OK;
 }

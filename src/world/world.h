@@ -116,6 +116,12 @@ ALWAYS_INLINE uint32_t edits_have(const Edits *edits, uint32_t body) {
     return (uint32_t)(edits->bits[body / 64 % EDIT_WORDS] >> body % 64) & 1;
 }
 
+/* At least the places where static shapes have changed since the rows' rooms were measured. */
+typedef struct Spoiled {
+    Aabb regions[4];
+    uint32_t count;
+} Spoiled;
+
 typedef struct Group {
     char name[SHOVE_MAX_GROUP_NAME + 1];
     uint64_t ignored; /* a bit for each group id */
@@ -167,8 +173,7 @@ struct shove_world {
     uint32_t static_sensors; /* how many of those can report overlaps */
     Stamp statics_stamp;     /* of those shapes and their places, as for a Store */
     float least_radius;      /* no more than that of any TRAIT_ROUND row */
-
-    bool rooms_are_stale; /* they have changed since the rows' rooms were measured */
+    Spoiled spoiled;
     Buffer listed_markers;
     Edits edits;
 
@@ -256,6 +261,18 @@ ALWAYS_INLINE Block shape_block(const World *world, const Shape *shape) {
 
 ALWAYS_INLINE const Form *shape_form(const World *world, const Shape *shape) {
     return heap_at(&world->heap, shape_block(world, shape));
+}
+
+ALWAYS_INLINE const Fixture *fixture_at(const World *world, uint32_t shape) {
+    return (const Fixture *)world->fixtures.data + shape;
+}
+
+ALWAYS_INLINE const Form *fixture_form(const World *world, uint32_t shape) {
+    return heap_at(&world->heap, fixture_at(world, shape)->form);
+}
+
+ALWAYS_INLINE Aabb fixture_bounds(const World *world, uint32_t shape) {
+    return aabb_shift(form_bounds(fixture_form(world, shape)), fixture_at(world, shape)->position);
 }
 
 /* Null unless it is a grid. */

@@ -5,6 +5,8 @@
 
 Game game;
 
+enum { VELOCITY_BLOCK = 256 };
+
 int32_t must(int32_t result) {
     if (result >= 0) return result;
     fprintf(stderr, "shove %s: %s\n%s\n", bench.name, shove_status_text(result),
@@ -110,18 +112,35 @@ void game_close(void) {
 static SceneVec to_scene(shove_vec3 v) { return (SceneVec){v.x, v.y, v.z}; }
 static shove_vec3 from_scene(SceneVec v) { return shove_xyz(v.x, v.y, v.z); }
 
-static void set_velocities(void) {
-    const Scene now = scene; /* a copy, which the stores below cannot alias */
-    const int count = now.body_count;
-    shove_vec3 *v = game.vectors;
-    if (now.type == SCENE_SEEKERS) {
-        must(shove_bodies_get_positions(game.world, game.bodies, count, v));
-        for (int i = 0; i < count; i++) v[i] = from_scene(scene_seek(&now, to_scene(v[i])));
+/* With no gravity, a body's velocity owes nothing to the last one. */
+static void drive_level(const Scene *now, shove_vec3 *restrict v, int first, int count) {
+    const float *vx = now->vx + first, *vy = now->vy + first, *vz = now->vz + first;
+    for (int i = 0; i < count; i++) v[i] = shove_xyz(vx[i], vy[i], vz[i]);
+}
+
+static void set_some_velocities(const Scene *now, int first, int count) {
+    const shove_body_id *bodies = game.bodies + first;
+    shove_vec3 v[VELOCITY_BLOCK];
+    if (now->type == SCENE_SEEKERS) {
+        must(shove_bodies_get_positions(game.world, bodies, count, v));
+        for (int i = 0; i < count; i++) v[i] = from_scene(scene_seek(now, to_scene(v[i])));
+    } else if (now->gravity > 0) {
+        must(shove_bodies_get_velocities(game.world, bodies, count, v));
+        for (int i = 0; i < count; i++)
+            v[i] = from_scene(scene_velocity(now, first + i, to_scene(v[i])));
     } else {
-        if (now.gravity > 0) must(shove_bodies_get_velocities(game.world, game.bodies, count, v));
-        for (int i = 0; i < count; i++) v[i] = from_scene(scene_velocity(&now, i, to_scene(v[i])));
+        drive_level(now, v, first, count);
     }
-    must(shove_bodies_set_velocities(game.world, game.bodies, count, v));
+    must(shove_bodies_set_velocities(game.world, bodies, count, v));
+}
+
+/* A block at a time, which stays in the cache. */
+static void set_velocities(void) {
+    const Scene now = scene; /* a copy, which no store can alias */
+    for (int first = 0; first < now.body_count; first += VELOCITY_BLOCK) {
+        const int left = now.body_count - first;
+        set_some_velocities(&now, first, left < VELOCITY_BLOCK ? left : VELOCITY_BLOCK);
+    }
 }
 
 void game_step(void) {

@@ -32,13 +32,21 @@ static inline Extras *extras_edit(World *world, uint32_t body) {
     return pool_edit(&world->extras, body_at(world, body)->extras);
 }
 
-/* For the bulk calls: the rows that hold all of these bodies, if they are alive, enabled and of one
- * type that moves; otherwise null. */
-INTERNAL const Rows *bodies_shared_rows(const World *world, const shove_body_id *bodies,
-                                        int32_t count);
+/* Says what is wrong with giving a body this velocity. */
+INTERNAL shove_status velocity_refuse(World *world, shove_body_id body, const Vec3 *velocity);
 
-/* As vector_is_valid(). */
-INTERNAL bool vectors_are_valid(const World *world, const Vec3 *vectors, int32_t count);
+ALWAYS_INLINE shove_status velocity_check(World *world, shove_body_id body, const Vec3 *velocity) {
+    const Body *record = body_find(world, body);
+    if (record && type_of(record->flags) != SHOVE_STATIC && vector_is_valid(*velocity))
+        return SHOVE_OK;
+    return velocity_refuse(world, body, velocity);
+}
+
+ALWAYS_INLINE void velocity_write(World *world, const Body *body, Vec3 velocity) {
+    if (is_at_rest(body->flags))
+        ((Rest *)pool_edit(&world->rests, body->slot.link))->velocity = velocity;
+    else ROWS_OF(world, body->flags)->velocity[body->slot.link] = velocity;
+}
 
 /* Gives the body its Extras if it has none. */
 INTERNAL shove_status body_need_extras(World *world, uint32_t body);

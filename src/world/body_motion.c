@@ -6,23 +6,10 @@ static shove_status refuse_type(World *world, const char *remedy) {
                   remedy);
 }
 
-ALWAYS_INLINE void velocity_write(World *world, const Body *body, Vec3 velocity) {
-    if (is_at_rest(body->flags))
-        ((Rest *)pool_edit(&world->rests, body->slot.link))->velocity = velocity;
-    else ROWS_OF(world, body->flags)->velocity[body->slot.link] = velocity;
-}
-
-static shove_status velocity_refuse(World *world, shove_body_id body, const Vec3 *velocity) {
+shove_status velocity_refuse(World *world, shove_body_id body, const Vec3 *velocity) {
     TRY(world_enter_body(world, world->fault.call, body));
     TRY(check_vector(&world->fault, "velocity", *velocity));
     return refuse_type(world, "a static body never moves, so make it kinematic");
-}
-
-ALWAYS_INLINE shove_status velocity_check(World *world, shove_body_id body, const Vec3 *velocity) {
-    const Body *record = body_find(world, body);
-    if (record && type_of(record->flags) != SHOVE_STATIC && vector_is_valid(*velocity))
-        return SHOVE_OK;
-    return velocity_refuse(world, body, velocity);
 }
 
 shove_status shove_body_set_velocity(shove_world *world, shove_body_id body, shove_vec3 velocity) {
@@ -57,27 +44,6 @@ shove_status shove_body_set_upward_speed(shove_world *world, shove_body_id body,
                       "the world has no up; give it gravity or an up, or set the whole velocity");
     const Body *record = body_at(world, id_slot(body.bits));
     velocity_write(world, record, velocity_joined(world, body_velocity(world, record), speed));
-    return SHOVE_OK;
-}
-
-shove_status shove_bodies_set_velocities(shove_world *world, const shove_body_id *bodies,
-                                         int32_t count, const shove_vec3 *velocities) {
-    TRY(world_enter(world, __func__));
-    if (count < 0)
-        return REFUSE(&world->fault, SHOVE_ERROR_RANGE, "count is negative; pass 0 or more");
-    if (count > 0 && (!bodies || !velocities))
-        return REFUSE(&world->fault, SHOVE_ERROR_NULL, "bodies or velocities is null; pass both");
-    const Rows *rows = bodies_shared_rows(world, bodies, count);
-    if (!rows || !vectors_are_valid(world, velocities, count)) {
-        for (int32_t i = 0; i < count; i++) TRY(velocity_check(world, bodies[i], &velocities[i]));
-        for (int32_t i = 0; i < count; i++)
-            velocity_write(world, body_at(world, id_slot(bodies[i].bits)), velocities[i]);
-        return SHOVE_OK;
-    }
-    const Body *records = world->bodies.store.bytes.data;
-    Vec3 *column = rows->velocity;
-    for (int32_t i = 0; i < count; i++)
-        column[records[id_slot(bodies[i].bits)].slot.link] = velocities[i];
     return SHOVE_OK;
 }
 

@@ -114,36 +114,6 @@ shove_status shove_bodies_interpolate(const shove_world *world, const shove_body
     return SHOVE_OK;
 }
 
-ALWAYS_INLINE shove_status bodies_read(const World *world, const shove_body_id *bodies,
-                                       int32_t count, bool positions, Vec3 *out) {
-    TRY(check_list(world, bodies, count));
-    TRY(check_list(world, out, count));
-    const Rows *rows = bodies_shared_rows(world, bodies, count);
-    if (rows) {
-        const Body *records = world->bodies.store.bytes.data;
-        const Vec3 *column = positions ? rows->position : rows->velocity;
-        for (int32_t i = 0; i < count; i++)
-            out[i] = column[records[id_slot(bodies[i].bits)].slot.link];
-        return SHOVE_OK;
-    }
-    for (int32_t i = 0; i < count; i++) {
-        const Body *record = body_find(world, bodies[i]);
-        if (!record) return SHOVE_ERROR_ID;
-        out[i] = positions ? body_position(world, record) : body_velocity(world, record);
-    }
-    return SHOVE_OK;
-}
-
-shove_status shove_bodies_get_positions(const shove_world *world, const shove_body_id *bodies,
-                                        int32_t count, shove_vec3 *positions) {
-    return bodies_read(world, bodies, count, true, positions);
-}
-
-shove_status shove_bodies_get_velocities(const shove_world *world, const shove_body_id *bodies,
-                                         int32_t count, shove_vec3 *velocities) {
-    return bodies_read(world, bodies, count, false, velocities);
-}
-
 int32_t shove_body_events(const shove_world *world, shove_body_id body, shove_event *events,
                           int32_t capacity) {
     TRY(check_list(world, events, capacity));

@@ -1,28 +1,113 @@
-/* Checking a whole array of ids or vectors at once. */
+/* The calls that read or write a vector for each of many bodies.
+ *
+ * A game tends to list its bodies in the order that it made them, which is that of their rows. As
+ * far as it does, their vectors are copied as one block. */
 #include "base/lanes.h"
 #include "world/body.h"
 
 #define LANES_TEMPLATE "world/bulk_kernel.h"
 #include "base/lanes_each.h"
 
-bool vectors_are_valid(const World *world, const Vec3 *vectors, int32_t count) {
-    return LANES_PICK(world->simd, floats_are_valid)((const float *)vectors, 3 * (size_t)count);
+/* Bodies in adjacent rows. */
+typedef struct RowRun {
+    const Rows *rows;
+    uint32_t first;
+    int32_t count;
+} RowRun;
+
+ALWAYS_INLINE bool has_dynamic_row(const Body *body) {
+    return (body->flags & (BODY_TYPE | BODY_DISABLED)) == SHOVE_DYNAMIC;
 }
 
-const Rows *bodies_shared_rows(const World *world, const shove_body_id *bodies, int32_t count) {
-    const Body *first = count > 0 ? body_find(world, bodies[0]) : NULL;
-    if (!first || is_at_rest(first->flags)) return NULL;
-    const Body *records = world->bodies.store.bytes.data;
-    const uint32_t slot_count = world->bodies.slot_count, flags = first->flags;
-    const uint64_t tag = id_bits(world, 0, 0) >> ID_SLOT_BITS;
-    uint32_t other_flags = 0;
-    for (int32_t i = 0; i < count; i++) {
-        const uint32_t slot = id_slot(bodies[i].bits);
-        if (slot >= slot_count ||
-            bodies[i].bits >> ID_SLOT_BITS != (tag | records[slot].slot.generation) ||
-            !slot_is_used(records[slot].slot))
-            return NULL;
-        other_flags |= records[slot].flags ^ flags;
+/* Whether these are the ids of the bodies in these slots. */
+ALWAYS_INLINE bool ids_are_of(const Body *records, uint64_t tag, const shove_body_id *ids,
+                              const uint32_t *slots, size_t count) {
+    uint64_t any = 0;
+    LANES_UNROLL
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t rest =
+            ids[i].bits - slots[i] - ((uint64_t)records[slots[i]].slot.generation << ID_SLOT_BITS);
+        any |= rest ^ tag;
     }
-    return (other_flags & (BODY_TYPE | BODY_DISABLED)) ? NULL : ROWS_OF(world, flags);
+    return any == 0;
+}
+
+/* The run that a list begins with, which may be empty. */
+static RowRun bodies_run(const World *world, const shove_body_id *bodies, int32_t count) {
+    enum { BLOCK = 16 };
+    const Body *first = count > 0 ? body_find(world, bodies[0]) : NULL;
+    if (!first || is_at_rest(first->flags)) return (RowRun){&world->dynamic, 0, 0};
+    const Rows *rows = ROWS_OF(world, first->flags);
+    const Body *records = body_at(world, 0);
+    const uint64_t tag = id_bits(world, 0, 0);
+    const uint32_t row = first->slot.link, left = rows->count - row;
+    const uint32_t most = (uint32_t)count < left ? (uint32_t)count : left,
+                   *slots = rows->body + row;
+    uint32_t run = 0;
+    while (run + BLOCK <= most && ids_are_of(records, tag, bodies + run, slots + run, BLOCK))
+        run += BLOCK;
+    while (run < most && ids_are_of(records, tag, bodies + run, slots + run, 1)) run++;
+    return (RowRun){rows, row, (int32_t)run};
+}
+
+ALWAYS_INLINE shove_status bodies_read(const World *world, const shove_body_id *bodies,
+                                       int32_t count, bool positions, Vec3 *out) {
+    TRY(check_list(world, bodies, count));
+    TRY(check_list(world, out, count));
+    const RowRun run = bodies_run(world, bodies, count);
+    if (run.count > 0)
+        memcpy(out, (positions ? run.rows->position : run.rows->velocity) + run.first,
+               (size_t)run.count * sizeof *out);
+    const Vec3 *const column = positions ? world->dynamic.position : world->dynamic.velocity;
+    for (int32_t i = run.count; i < count; i++) {
+        const Body *record = body_find(world, bodies[i]);
+        if (!record) return SHOVE_ERROR_ID;
+        if (has_dynamic_row(record)) out[i] = column[record->slot.link];
+        else out[i] = positions ? body_position(world, record) : body_velocity(world, record);
+    }
+    return SHOVE_OK;
+}
+
+shove_status shove_bodies_get_positions(const shove_world *world, const shove_body_id *bodies,
+                                        int32_t count, shove_vec3 *positions) {
+    return bodies_read(world, bodies, count, true, positions);
+}
+
+shove_status shove_bodies_get_velocities(const shove_world *world, const shove_body_id *bodies,
+                                         int32_t count, shove_vec3 *velocities) {
+    return bodies_read(world, bodies, count, false, velocities);
+}
+
+/* Whether each can take a velocity. */
+static bool bodies_can_move(const World *world, const shove_body_id *bodies, int32_t first,
+                            int32_t end) {
+    for (int32_t i = first; i < end; i++) {
+        const Body *record = body_find(world, bodies[i]);
+        if (!record || type_of(record->flags) == SHOVE_STATIC) return false;
+    }
+    return true;
+}
+
+shove_status shove_bodies_set_velocities(shove_world *world, const shove_body_id *bodies,
+                                         int32_t count, const shove_vec3 *velocities) {
+    TRY(world_enter(world, __func__));
+    if (count < 0)
+        return REFUSE(&world->fault, SHOVE_ERROR_RANGE, "count is negative; pass 0 or more");
+    if (count > 0 && (!bodies || !velocities))
+        return REFUSE(&world->fault, SHOVE_ERROR_NULL, "bodies or velocities is null; pass both");
+    const RowRun run = bodies_run(world, bodies, count);
+    if (!bodies_can_move(world, bodies, run.count, count) ||
+        !LANES_PICK(world->simd, floats_are_valid)((const float *)velocities, 3 * (size_t)count))
+        for (int32_t i = 0; i < count; i++) TRY(velocity_check(world, bodies[i], &velocities[i]));
+
+    if (run.count > 0)
+        memcpy(run.rows->velocity + run.first, velocities, (size_t)run.count * sizeof *velocities);
+    const Body *const records = world->bodies.store.bytes.data;
+    Vec3 *const column = world->dynamic.velocity;
+    for (int32_t i = run.count; i < count; i++) {
+        const Body *record = &records[id_slot(bodies[i].bits)];
+        if (has_dynamic_row(record)) column[record->slot.link] = velocities[i];
+        else velocity_write(world, record, velocities[i]);
+    }
+    return SHOVE_OK;
 }

@@ -6,8 +6,7 @@
 
 void world_begin_moving(World *world, Notes *notes) {
     rooms_renew(world);
-    notes->count = 0;
-    world->notes = notes;
+    world->notes = notes_open(notes);
     world->locked = true;
     world->starved = false;
 }

@@ -70,33 +70,3 @@ void tiles_walk(Tiles *tiles, const World *world, Moves *moves, uint32_t at, uin
     if (tiles_open_first(tiles, world, &world->driven, moves, at, end))
         MOVES_RUN(world, boxes_walk, at, end, tiles, world, moves);
 }
-
-/* `place` is inside the grid. */
-ALWAYS_INLINE int32_t tile_axis_cell(const TileAxis *axis, float place) {
-    return (int32_t)((place - axis->origin) * axis->inverse);
-}
-
-bool tiles_find_cell(const Tiles *tiles, const Form *box, const Vec3 *place, uint32_t vote,
-                     Piece *piece) {
-    const bool upright = vote & VOTES_X;
-    const TileAxis *across = upright ? &tiles->x : &tiles->y,
-                   *along = upright ? &tiles->y : &tiles->x;
-    const Aabb bounds = aabb_shift(box->core, *place);
-    const float beyond = (vote & VOTES_POSITIVE)
-                             ? (upright ? bounds.min.x : bounds.min.y) - across->size / 2
-                             : (upright ? bounds.max.x : bounds.max.y) + across->size / 2;
-    const float low = upright ? bounds.min.y : bounds.min.x,
-                high = upright ? bounds.max.y : bounds.max.x;
-    const int32_t line = tile_axis_cell(across, beyond);
-    const int32_t first_sure = tile_axis_cell(along, low + tiles->doubt);
-    const int32_t last_sure = tile_axis_cell(along, high - tiles->doubt);
-    const bool grazes = low < cell_edge(along->origin, along->size, first_sure) && first_sure > 0;
-    for (int32_t cell = first_sure - grazes; cell <= last_sure; cell++) {
-        piece->column = upright ? line : cell;
-        piece->row = upright ? cell : line;
-        piece->tile =
-            tiles->cells[(size_t)piece->row * (size_t)tiles->x.count + (size_t)piece->column];
-        if (piece->tile & SHOVE_TILE_KIND) return cell >= first_sure;
-    }
-    return false;
-}

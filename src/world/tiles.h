@@ -39,8 +39,4 @@ INTERNAL void tiles_slide(Tiles *tiles, const World *world, Moves *moves, uint32
                           uint32_t end);
 INTERNAL void tiles_walk(Tiles *tiles, const World *world, Moves *moves, uint32_t at, uint32_t end);
 
-/* After either, the first cell that a box lies against at `place`, on the face with this vote. */
-INTERNAL bool tiles_find_cell(const Tiles *tiles, const Form *box, const Vec3 *place, uint32_t vote,
-                              Piece *piece);
-
 #endif

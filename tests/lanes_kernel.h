@@ -53,7 +53,11 @@ LANES_INLINE void LANES_NAME(apply_scattered)(const Operands *in, Results *out, 
         to[lane] = out->sums + (size_t)3 * places[lane];
     }
     Lanes quad[4];
+    const Words runs[] = {words_load(in->pairs + i), words_load(in->pairs + i + 1),
+                          words_load(in->pairs + i + 2), words_load(in->pairs + i + 3)};
+    words_store_quads(out->runs[i], COUNT_OF(out->runs[i]), runs);
     lanes_gather_quads(from, quad);
+    lanes_store_quads(out->quads[i], COUNT_OF(out->quads[i]), quad);
     for (size_t k = 0; k < 4; k++) lanes_store(out->floats[GATHERED + k] + i, quad[k]);
     lanes_store(out->floats[PLACE] + i, lanes_from_words(words_gather(places)));
     lanes_load_vectors(in->triples + 3 * i, quad);

@@ -50,6 +50,8 @@ typedef struct Results {
     uint32_t words[WORD_RESULTS][COUNT];
     uint32_t packed;
     float sums[3 * SUMS + 1];
+    float quads[COUNT][5]; /* the last of each is left alone */
+    uint32_t runs[COUNT][6];
 } Results;
 
 #define LANES_TEMPLATE "lanes_kernel.h"
@@ -116,6 +118,9 @@ static void check_scattered(const Operands *in, const Results *out) {
         assert_same_float(out->floats[PLACE][i], (float)place);
         for (size_t k = 0; k < 4; k++)
             assert_same_float(out->floats[GATHERED + k][i], in->a[place + k]);
+        assert_memory_equal(out->quads[i], in->a + place, 4 * sizeof(float));
+        assert_same_float(out->quads[i][4], 0);
+        assert_memory_equal(out->runs[i], in->pairs + i, 4 * sizeof(uint32_t));
         for (size_t k = 0; k < 3; k++) sums[3 * place + k] += in->triples[3 * i + k];
     }
     assert_memory_equal(out->sums, sums, sizeof sums);

@@ -148,6 +148,26 @@ AVX2_INLINE void lanes_gather_quads_avx2(const float *const from[8], __m256 out[
                    avx2_load_halves(from[2], from[6]), avx2_load_halves(from[3], from[7]), out);
 }
 
+AVX2_INLINE void avx2_store_halves(float *low, float *high, __m256 a) {
+    _mm_storeu_ps(low, _mm256_castps256_ps128(a));
+    _mm_storeu_ps(high, _mm256_extractf128_ps(a, 1));
+}
+
+AVX2_INLINE void lanes_store_quads_avx2(float *to, size_t stride, const __m256 of[4]) {
+    __m256 each[4];
+    avx2_transpose(of[0], of[1], of[2], of[3], each);
+    avx2_store_halves(to, to + 4 * stride, each[0]);
+    avx2_store_halves(to + stride, to + 5 * stride, each[1]);
+    avx2_store_halves(to + 2 * stride, to + 6 * stride, each[2]);
+    avx2_store_halves(to + 3 * stride, to + 7 * stride, each[3]);
+}
+
+AVX2_INLINE void words_store_quads_avx2(uint32_t *to, size_t stride, const __m256i of[4]) {
+    const __m256 bits[] = {_mm256_castsi256_ps(of[0]), _mm256_castsi256_ps(of[1]),
+                           _mm256_castsi256_ps(of[2]), _mm256_castsi256_ps(of[3])};
+    lanes_store_quads_avx2((float *)to, stride, bits);
+}
+
 AVX2_INLINE void lanes_add_to_triples_avx2(float *const to[8], const __m256 by[3]) {
     __m256 each[4];
     avx2_transpose(by[0], by[1], by[2], _mm256_set1_ps(-0.0f), each);

@@ -133,6 +133,23 @@ ALWAYS_INLINE void lanes_gather_quads_neon(const float *const from[4], float32x4
                    out);
 }
 
+ALWAYS_INLINE void lanes_store_quads_neon(float *to, size_t stride, const float32x4_t of[4]) {
+    float32x4_t each[4];
+    neon_transpose(of[0], of[1], of[2], of[3], each);
+    vst1q_f32(to, each[0]);
+    vst1q_f32(to + stride, each[1]);
+    vst1q_f32(to + 2 * stride, each[2]);
+    vst1q_f32(to + 3 * stride, each[3]);
+}
+
+ALWAYS_INLINE void words_store_quads_neon(uint32_t *to, size_t stride, const uint32x4_t of[4]) {
+    const uint32x4x4_t quads = {{of[0], of[1], of[2], of[3]}};
+    vst4q_lane_u32(to, quads, 0);
+    vst4q_lane_u32(to + stride, quads, 1);
+    vst4q_lane_u32(to + 2 * stride, quads, 2);
+    vst4q_lane_u32(to + 3 * stride, quads, 3);
+}
+
 /* Adding a negative zero changes no bit. */
 ALWAYS_INLINE void lanes_add_to_triples_neon(float *const to[4], const float32x4_t by[3]) {
     float32x4_t each[4];

@@ -99,6 +99,17 @@ ALWAYS_INLINE void lanes_gather_quads_scalar(const float *const from[1], float o
     memcpy(out, from[0], 4 * sizeof *out);
 }
 
+/* Joins four floats for each lane, and stores them `stride` floats apart. */
+ALWAYS_INLINE void lanes_store_quads_scalar(float *to, size_t stride, const float of[4]) {
+    (void)stride;
+    memcpy(to, of, 4 * sizeof *to);
+}
+
+ALWAYS_INLINE void words_store_quads_scalar(uint32_t *to, size_t stride, const uint32_t of[4]) {
+    (void)stride;
+    memcpy(to, of, 4 * sizeof *to);
+}
+
 /* Adds x, y and z to the triple at each lane's address, lane after lane, so an address may repeat.
  * The float after each triple may be written back as it was. */
 ALWAYS_INLINE void lanes_add_to_triples_scalar(float *const to[1], const float by[3]) {

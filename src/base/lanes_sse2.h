@@ -132,6 +132,21 @@ ALWAYS_INLINE void lanes_gather_quads_sse2(const float *const from[4], __m128 ou
                    _mm_loadu_ps(from[3]), out);
 }
 
+ALWAYS_INLINE void lanes_store_quads_sse2(float *to, size_t stride, const __m128 of[4]) {
+    __m128 each[4];
+    sse2_transpose(of[0], of[1], of[2], of[3], each);
+    _mm_storeu_ps(to, each[0]);
+    _mm_storeu_ps(to + stride, each[1]);
+    _mm_storeu_ps(to + 2 * stride, each[2]);
+    _mm_storeu_ps(to + 3 * stride, each[3]);
+}
+
+ALWAYS_INLINE void words_store_quads_sse2(uint32_t *to, size_t stride, const __m128i of[4]) {
+    const __m128 bits[] = {_mm_castsi128_ps(of[0]), _mm_castsi128_ps(of[1]),
+                           _mm_castsi128_ps(of[2]), _mm_castsi128_ps(of[3])};
+    lanes_store_quads_sse2((float *)to, stride, bits);
+}
+
 ALWAYS_INLINE void sse2_add_to(float *to, __m128 by) {
     _mm_storeu_ps(to, _mm_add_ps(_mm_loadu_ps(to), by));
 }

@@ -11,7 +11,7 @@ void contacts_rehash(Contacts *contacts) {
     if (contacts->room == 0) return;
     memset(contacts->table.data, 0xFF, contacts->table.size);
     for (uint32_t i = 0; i < contacts_count(contacts); i++) {
-        uint32_t *chain = contacts_chain(contacts, contact_at(contacts, i)->key);
+        uint32_t *chain = contact_chain(contacts, i);
         contact_at(contacts, i)->next = *chain;
         *chain = i;
     }
@@ -52,7 +52,7 @@ void contacts_free(Contacts *contacts, Memory *memory) {
 
 /* What leads to a contact: the start of its chain, or the contact before it there. */
 ALWAYS_INLINE uint32_t *contacts_link_to(const Contacts *contacts, uint32_t index) {
-    uint32_t *link = contacts_chain(contacts, contact_at(contacts, index)->key);
+    uint32_t *link = contact_chain(contacts, index);
     while (*link != index) link = &contact_at(contacts, *link)->next;
     return link;
 }
@@ -62,8 +62,8 @@ void contacts_review(World *world) {
     const Contacts *contacts = &world->body_contacts;
     for (uint32_t i = 0, count = contacts_count(contacts); i < count; i++) {
         Contact *contact = contact_at(contacts, i);
-        const uint32_t edited = edits_have(&world->edits, (uint32_t)contact->key) |
-                                edits_have(&world->edits, (uint32_t)(contact->key >> 32));
+        const uint32_t edited = edits_have(&world->edits, contact->key.low) |
+                                edits_have(&world->edits, contact->key.high);
         contact->marks &= ~(edited * CONTACT_CURRENT);
     }
     world->edits = (Edits){0};
@@ -101,8 +101,7 @@ shove_status contacts_add_saved(Contacts *contacts, Memory *memory, const SavedC
                last->sensor ? CONTACT_SENSOR : 0u);
     if (!saved->touched) touch.marks &= ~(uint32_t)CONTACT_TOUCHED;
     uint32_t side;
-    if (contacts_find(contacts, touch.key, &parts, by_shape, &side) != NONE)
-        return SHOVE_ERROR_FORMAT;
+    if (contacts_find(contacts, &touch, &parts, by_shape, &side) != NONE) return SHOVE_ERROR_FORMAT;
     const bool added =
         contacts_add(contacts, memory, &touch, &parts, saved->begun ? CONTACT_BEGUN : 0u);
     return added ? SHOVE_OK : SHOVE_ERROR_MEMORY;
@@ -136,7 +135,7 @@ static void contacts_announce(Contacts *contacts, const uint32_t *notices, uint3
         const uint32_t index = notices[i] >> NOTICE_SHIFT;
         PREFETCH(&contact_parts(contacts, index)->of[0]);
         PREFETCH(&contact_parts(contacts, index)->of[1].tile);
-        PREFETCH(contacts_chain(contacts, contact_at(contacts, index)->key));
+        PREFETCH(contact_chain(contacts, index));
     }
     shove_event *event = (shove_event *)((char *)contacts->events.data + contacts->events.size);
     contacts->events.size += count * sizeof *event;

@@ -27,10 +27,15 @@ typedef enum ContactMark {
     CONTACT_OF_TOUCH = CONTACT_TOUCHED | CONTACT_SENSOR | CONTACT_HIGH_MOVES
 } ContactMark;
 
+/* The names of two bodies or shapes. A body's is its slot. */
+typedef struct ContactKey {
+    uint32_t low, high;
+} ContactKey;
+
 /* A pair in the list, or a touch that is on its way there. */
 typedef struct Contact {
-    uint64_t key;  /* the names of the two, the lower one in the low half; a body's is its slot */
-    uint32_t next; /* in its chain, or NONE */
+    ContactKey key;
+    uint32_t next; /* in its chain, or NONE; a touch has its key's hash here */
     uint32_t marks;
     Measure measure;
 } Contact;
@@ -60,17 +65,31 @@ ALWAYS_INLINE Parts *contact_parts(const Contacts *contacts, uint32_t index) {
 
 /* ---- Touches ---- */
 
+#define KEY_MIXER 0x9E3779B9u
+enum { KEY_SHIFT = 8 };
+
+/* The higher name is not mixed, so that bodies which were made one after another, and stand on one
+ * level, have their chains side by side. */
+ALWAYS_INLINE uint32_t key_hash(ContactKey key) {
+    return (key.low * KEY_MIXER >> KEY_SHIFT) + key.high;
+}
+
+ALWAYS_INLINE bool keys_equal(const ContactKey *a, const ContactKey *b) {
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
 /* Fills in all but the measure, for a touch whose normal is the way that `a` must move. */
 ALWAYS_INLINE void touch_name(Contact *touch, uint32_t a, uint32_t b, uint32_t marks) {
     const uint32_t low = a < b ? a : b;
-    touch->key = (uint64_t)(a ^ b ^ low) << 32 | low;
+    touch->key = (ContactKey){low, a ^ b ^ low};
+    touch->next = key_hash(touch->key);
     touch->marks = marks | CONTACT_TOUCHED | (uint32_t)(a > b) * CONTACT_HIGH_MOVES;
 }
 
 /* The name of its `a`, with side 0, or of its `b`. */
 ALWAYS_INLINE uint32_t touch_side(const Contact *touch, uint32_t side) {
-    const uint32_t high = side ^ ((touch->marks & CONTACT_HIGH_MOVES) != 0);
-    return (uint32_t)(touch->key >> 32 * high);
+    const uint32_t names[] = {touch->key.low, touch->key.high};
+    return names[side ^ ((touch->marks & CONTACT_HIGH_MOVES) != 0)];
 }
 
 /* A step's first touch describes the pair, unless a solid one follows a sensor's. */
@@ -91,18 +110,21 @@ ALWAYS_INLINE uint32_t contact_mover(const Contact *contact) {
 
 /* ---- Finding ---- */
 
-/* The list must have some room. The higher name is not mixed, so that bodies which were made one
- * after another, and stand on one level, have their chains side by side. */
-ALWAYS_INLINE uint32_t *contacts_chain(const Contacts *contacts, uint64_t key) {
-    const uint64_t mixed = (uint32_t)key * UINT64_C(0x9E3779B97F4A7C15);
-    const size_t mask = contacts->table.size / sizeof(uint32_t) - 1;
-    return (uint32_t *)contacts->table.data + ((size_t)((mixed >> 32) + (key >> 32)) & mask);
+/* The list must have some room. */
+ALWAYS_INLINE uint32_t *contacts_chain(const Contacts *contacts, uint32_t hash) {
+    return (uint32_t *)contacts->table.data +
+           (hash & (contacts->table.size / sizeof(uint32_t) - 1));
 }
 
-/* The CONTACT_CURRENT pair with this key, from `at` on in its chain; or NONE. */
-ALWAYS_INLINE uint32_t contacts_find_current(const Contacts *contacts, uint32_t at, uint64_t key) {
-    while (at != NONE && contact_at(contacts, at)->key != key) at = contact_at(contacts, at)->next;
-    return at != NONE && (contact_at(contacts, at)->marks & CONTACT_CURRENT) ? at : NONE;
+ALWAYS_INLINE uint32_t *contact_chain(const Contacts *contacts, uint32_t index) {
+    return contacts_chain(contacts, key_hash(contact_at(contacts, index)->key));
+}
+
+/* The first pair with this key from `at` on in its chain, or NONE. */
+ALWAYS_INLINE uint32_t contacts_seek(const Contacts *contacts, uint32_t at, const ContactKey *key) {
+    while (at != NONE && !keys_equal(&contact_at(contacts, at)->key, key))
+        at = contact_at(contacts, at)->next;
+    return at;
 }
 
 ALWAYS_INLINE uint32_t part_name(const shove_part *part, bool by_shape) {
@@ -116,13 +138,13 @@ ALWAYS_INLINE bool parts_equal(const shove_part *a, const shove_part *b, bool by
     return a->shape.bits == b->shape.bits && a->column == b->column && a->row == b->row;
 }
 
-/* The pair with this key and these parts, or NONE. `*side` gets where it keeps the first. */
-ALWAYS_INLINE uint32_t contacts_find(const Contacts *contacts, uint64_t key, const Parts *parts,
-                                     bool by_shape, uint32_t *side) {
+/* The pair of a touch with these parts, or NONE. `*side` gets where it keeps the first. */
+ALWAYS_INLINE uint32_t contacts_find(const Contacts *contacts, const Contact *touch,
+                                     const Parts *parts, bool by_shape, uint32_t *side) {
     const shove_part *a = &parts->of[0], *b = &parts->of[1];
-    uint32_t at = contacts->room > 0 ? *contacts_chain(contacts, key) : NONE;
-    for (; at != NONE; at = contact_at(contacts, at)->next) {
-        if (contact_at(contacts, at)->key != key) continue;
+    uint32_t at = contacts->room > 0 ? *contacts_chain(contacts, touch->next) : NONE;
+    for (; (at = contacts_seek(contacts, at, &touch->key)) != NONE;
+         at = contact_at(contacts, at)->next) {
         const shove_part *known = contact_parts(contacts, at)->of;
         *side = !parts_equal(&known[0], a, by_shape);
         if (parts_equal(&known[*side], a, by_shape) && parts_equal(&known[1 - *side], b, by_shape))
@@ -141,7 +163,7 @@ ALWAYS_INLINE bool contacts_add(Contacts *contacts, Memory *memory, const Contac
                                 const Parts *parts, uint32_t marks) {
     const uint32_t at = contacts_count(contacts);
     if (at == contacts->room && !contacts_make_room(contacts, memory, at + 1)) return false;
-    uint32_t *chain = contacts_chain(contacts, touch->key);
+    uint32_t *chain = contacts_chain(contacts, touch->next);
     if (touch->marks & CONTACT_HIGH_MOVES) marks |= CONTACT_HIGH_FIRST;
     *contact_at(contacts, at) =
         (Contact){touch->key, *chain, marks | (touch->marks & CONTACT_OF_TOUCH), touch->measure};

@@ -1,6 +1,10 @@
 #include "world/contacts.h"
 
 #include "geometry/contact.h"
+#include "world/couple.h"
+
+#define LANES_TEMPLATE "world/contacts_kernel.h"
+#include "base/lanes_each.h"
 
 Vec3 touch_point(const Touch *touch) {
     const Vec3 offset = vec3_sub(touch->a->origin, touch->b->origin);
@@ -48,22 +52,14 @@ bool contacts_allow(World *world, const Touch *touch) {
 
 /* ---- Simple rows ---- */
 
-/* Between two TRAIT_SIMPLE rows. `centered` says that both are round about their positions, and
- * are alike in being discs or balls. */
-ALWAYS_INLINE Vec3 rows_contact_point(const World *world, uint32_t a, uint32_t b, Vec3 normal,
-                                      bool centered) {
-    const Rows *rows = &world->dynamic;
-    if (centered) return vec3_along(rows->position[b], normal, row_radius(world, rows, b));
-    const Vec3 offset = vec3_sub(rows->position[a], rows->position[b]);
-    return vec3_add(rows->position[b], contact_of_boxes(row_frame(world, rows, a),
-                                                        row_frame(world, rows, b), offset, normal));
-}
-
 void contacts_note_row_pair(World *world, uint32_t a, uint32_t b, const Vec3 *normal, float depth,
                             float speed) {
-    Contact *noted = notes_add(world, world->dynamic.body[a], world->dynamic.body[b], 0);
-    noted->measure =
-        (Measure){*normal, rows_contact_point(world, a, b, *normal, false), depth, speed};
+    const Rows *rows = &world->dynamic;
+    const Vec3 offset = vec3_sub(rows->position[a], rows->position[b]);
+    const Vec3 point =
+        contact_of_boxes(row_frame(world, rows, a), row_frame(world, rows, b), offset, *normal);
+    notes_add(world, rows->body[a], rows->body[b], 0)->measure =
+        (Measure){*normal, vec3_add(rows->position[b], point), depth, speed};
 }
 
 /* Keeps those that both rows want to hear of. */
@@ -82,23 +78,7 @@ static void row_touches_sift(const World *world, RowTouches *touches) {
     touches->count = kept;
 }
 
-/* The names come first, so that their chains arrive while the measures are made. */
-ALWAYS_INLINE void row_touches_note(World *world, const RowTouches *touches, bool centered) {
-    const Contacts known = world->body_contacts;
-    const uint32_t *bodies = world->dynamic.body, count = touches->count;
-    Contact *noted = notes_take(world, count);
-    for (uint32_t i = 0; i < count; i++) {
-        touch_name(&noted[i], bodies[touches->a[i]], bodies[touches->b[i]], 0);
-        PREFETCH(&world->dynamic.frame[touches->b[i]]);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        if (known.room > 0) PREFETCH(contacts_chain(&known, noted[i].key));
-        const Vec3 normal = {touches->normal[0][i], touches->normal[1][i], touches->normal[2][i]};
-        noted[i].measure = (Measure){
-            normal, rows_contact_point(world, touches->a[i], touches->b[i], normal, centered),
-            touches->depth[i], touches->speed[i]};
-    }
-}
+_Static_assert((int)ROW_TOUCHES <= (int)MOST_NOTES, "a whole list of touches is noted at once");
 
 void contacts_note_rows(World *world, RowTouches *touches) {
     if (touches->count == 0) return;
@@ -106,8 +86,10 @@ void contacts_note_rows(World *world, RowTouches *touches) {
     if (!(rows->all_traits & BODY_EVENTS) || !rows->one_tuning ||
         !rows_report(world, rows, 0, rows, 0))
         row_touches_sift(world, touches);
-    if ((rows->all_traits & TRAIT_CENTERED) && (rows->all_traits & TRAIT_ROUND))
-        row_touches_note(world, touches, true);
-    else row_touches_note(world, touches, false);
+    const bool centered = (rows->all_traits & TRAIT_CENTERED) && (rows->all_traits & TRAIT_ROUND);
+    const uint32_t count = touches->count, whole = count - count % MAX_LANES;
+    Contact *noted = notes_take(world, count);
+    LANES_PICK(world->simd, touches_note)(world, touches, centered, noted, 0, whole);
+    touches_note_scalar(world, touches, centered, noted, whole, count);
     touches->count = 0;
 }

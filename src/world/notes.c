@@ -12,44 +12,50 @@ typedef struct Strangers {
 
 /* ---- Touches that stay ---- */
 
-/* Leaves the start of a touch's chain in its `next`, and asks for that contact. */
-ALWAYS_INLINE void note_find_chain(const Contacts *contacts, Contact *touch) {
-    touch->next = *contacts_chain(contacts, touch->key);
-    const Contact *first = contact_at(contacts, touch->next + (touch->next == NONE));
+/* Asks for the first contact in a touch's chain. If it has none, any will do. */
+ALWAYS_INLINE void note_fetch(const Contacts *contacts, const Contact *touch) {
+    const uint32_t at = *contacts_chain(contacts, touch->next);
+    const Contact *first = contact_at(contacts, at + (at == NONE));
     PREFETCH(first);
     PREFETCH(&first->measure.speed);
 }
 
 ALWAYS_INLINE void strangers_add(const World *world, Strangers *strangers, const Notes *notes,
-                                 const Contact *touch) {
+                                 size_t note) {
     const uint32_t at = strangers->count++;
-    strangers->of[at].note = (uint32_t)(touch - notes->touches);
+    strangers->of[at].note = (uint32_t)note;
     for (uint32_t side = 0; side < 2; side++) {
-        strangers->of[at].body[side] = touch_side(touch, side);
+        strangers->of[at].body[side] = touch_side(&notes->touches[note], side);
         PREFETCH(body_at(world, strangers->of[at].body[side]));
     }
 }
 
-static void notes_update_current(const World *world, Notes *notes, Strangers *strangers) {
+ALWAYS_INLINE void note_update(const World *world, const Contacts *known, const Notes *notes,
+                               size_t note, Strangers *strangers) {
+    const Contact *touch = &notes->touches[note];
+    const uint32_t at = contacts_seek(known, *contacts_chain(known, touch->next), &touch->key),
+                   marks = touch->marks;
+    if (at == NONE || !(contact_at(known, at)->marks & CONTACT_CURRENT)) {
+        strangers_add(world, strangers, notes, note);
+        return;
+    }
+    Contact *contact = contact_at(known, at);
+    if (!contact_wants(contact, touch)) return;
+    contact_take(contact, touch);
+    if (!(marks & NOTE_HAS_PARTS)) return;
+    shove_part *parts = contact_parts(known, at)->of;
+    if (marks & NOTE_HAS_A) parts[contact_mover(contact)] = notes->parts[note].of[0];
+    if (marks & NOTE_HAS_B) parts[1 - contact_mover(contact)] = notes->parts[note].of[1];
+}
+
+static void notes_update_current(const World *world, const Notes *notes, Strangers *strangers) {
     enum { AHEAD = 16 };
     const Contacts known = world->body_contacts; /* a copy, which no store can alias */
-    Contact *const end = notes->touches + notes->count, *ahead = notes->touches;
-    while (ahead < end && ahead < notes->touches + AHEAD) note_find_chain(&known, ahead++);
-    for (const Contact *touch = notes->touches; touch < end; touch++) {
-        if (ahead < end) note_find_chain(&known, ahead++);
-        const uint32_t at = contacts_find_current(&known, touch->next, touch->key);
-        if (at == NONE) {
-            strangers_add(world, strangers, notes, touch);
-            continue;
-        }
-        Contact *contact = contact_at(&known, at);
-        if (!contact_wants(contact, touch)) continue;
-        contact_take(contact, touch);
-        if (!(touch->marks & NOTE_HAS_PARTS)) continue;
-        const shove_part *given = notes->parts[touch - notes->touches].of;
-        shove_part *parts = contact_parts(&known, at)->of;
-        if (touch->marks & NOTE_HAS_A) parts[contact_mover(contact)] = given[0];
-        if (touch->marks & NOTE_HAS_B) parts[1 - contact_mover(contact)] = given[1];
+    const size_t count = notes->count;
+    for (size_t i = 0; i < count && i < AHEAD; i++) note_fetch(&known, &notes->touches[i]);
+    for (size_t i = 0; i < count; i++) {
+        if (i + AHEAD < count) note_fetch(&known, &notes->touches[i + AHEAD]);
+        note_update(world, &known, notes, i, strangers);
     }
 }
 
@@ -74,7 +80,7 @@ ALWAYS_INLINE void stranger_enter(World *world, bool by_shape, const Contact *to
                                   const Parts *parts, uint32_t current) {
     Contacts *contacts = by_shape ? &world->shape_contacts : &world->body_contacts;
     uint32_t side;
-    const uint32_t at = contacts_find(contacts, touch->key, parts, by_shape, &side);
+    const uint32_t at = contacts_find(contacts, touch, parts, by_shape, &side);
     if (at == NONE) {
         if (!contacts_add(contacts, &world->memory, touch, parts, current)) world->starved = true;
         return;
@@ -117,8 +123,7 @@ void notes_flush(World *world) {
 
         notes_update_current(world, notes, &strangers);
     } else {
-        for (uint32_t i = 0; i < notes->count; i++)
-            strangers_add(world, &strangers, notes, &notes->touches[i]);
+        for (uint32_t i = 0; i < notes->count; i++) strangers_add(world, &strangers, notes, i);
     }
     strangers_look_up(world, &strangers, notes);
     strangers_enter(world, &strangers, notes);

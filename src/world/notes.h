@@ -61,7 +61,7 @@ ALWAYS_INLINE bool notes_drop_repeat(World *world) {
     Notes *notes = world->notes;
     if (notes->count < 2) return false;
     const Contact *last = &notes->touches[notes->count - 1];
-    const bool repeats = last[-1].key == last->key && !contact_wants(&last[-1], last);
+    const bool repeats = keys_equal(&last[-1].key, &last->key) && !contact_wants(&last[-1], last);
     notes->count -= repeats;
     return repeats;
 }

@@ -32,6 +32,7 @@ LANES_INLINE void LANES_NAME(apply_to_floats)(const Operands *in, Results *out, 
 LANES_INLINE void LANES_NAME(apply_to_words)(const Operands *in, Results *out, size_t i) {
     Words pair[2];
     words_load_pairs(in->pairs + 2 * i, pair);
+    words_store_pairs(out->pairs + 2 * i, pair);
     const Words a = pair[0], b = pair[1], two_bits = words_splat(3);
     words_store(out->words[PRODUCT_PLUS] + i, words_add(words_mul(a, b), a));
     words_store(out->words[SHIFTED] + i,

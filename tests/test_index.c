@@ -100,6 +100,11 @@ static Filter random_filter(Model *model) {
     return (Filter){category, (uint32_t)rng_int(rng, 0, 7) << 29};
 }
 
+static void model_make_room(Model *model, uint32_t id_count, Aabb bounds) {
+    assert_true(index_reserve(&model->index, &model->memory, id_count));
+    if (bounds.max.z < ENDLESS) assert_true(index_deepen(&model->index, &model->memory));
+}
+
 /* Rebuilds from arrays no longer than they must be, so that a sanitizer sees any read past them. */
 static void model_rebuild_with(Model *model, uint32_t count, float reach, float margin) {
     Aabb *extent = malloc(count * sizeof *extent + sizeof(float));
@@ -112,8 +117,10 @@ static void model_rebuild_with(Model *model, uint32_t count, float reach, float 
         model->bounds[i] = aabb_grow(aabb_between(extent[i], from[i], to[i]), margin);
     }
     for (uint32_t i = 0; i < MAX_ENTRIES; i++) model->present[i] = i < count;
-    assert_true(index_reserve(&model->index, &model->memory, count));
-    index_fill(&model->index, 0, &(IndexSource){count, extent, from, to, model->filters, margin});
+    for (uint32_t i = 0; i < count; i++) model_make_room(model, count, model->bounds[i]);
+    if (count > 0)
+        index_fill(&model->index, 0,
+                   &(IndexSource){count, extent, from, to, model->filters, margin, false});
     index_rebuild(&model->index, count);
     free(extent), free(from), free(to);
 }
@@ -355,7 +362,7 @@ static void model_put(Model *model, uint32_t id, Aabb bounds) {
         model->filters[id] = random_filter(model);
     model->present[id] = true;
     model->bounds[id] = bounds;
-    assert_true(index_reserve(&model->index, &model->memory, id + 1));
+    model_make_room(model, id + 1, bounds);
     index_put(&model->index, id, bounds, model->filters[id]);
 }
 

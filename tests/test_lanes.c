@@ -48,7 +48,7 @@ typedef struct Operands {
 typedef struct Results {
     float floats[FLOAT_RESULTS][COUNT];
     uint32_t words[WORD_RESULTS][COUNT];
-    uint32_t packed;
+    uint32_t packed, pairs[2 * COUNT];
     float sums[3 * SUMS + 1];
     float quads[COUNT][5]; /* the last of each is left alone */
     uint32_t runs[COUNT][6];
@@ -99,6 +99,7 @@ static void check_floats(const Operands *in, const Results *out) {
 }
 
 static void check_words(const Operands *in, const Results *out) {
+    assert_memory_equal(out->pairs, in->pairs, sizeof in->pairs);
     for (size_t i = 0; i < COUNT; i++) {
         const uint32_t a = in->pairs[2 * i], b = in->pairs[2 * i + 1];
         assert_int_equal(out->words[PRODUCT_PLUS][i], a * b + a);

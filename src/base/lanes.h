@@ -129,6 +129,7 @@ INTERNAL shove_simd simd_resolve(shove_simd path);
 #define words_load_pairs(...) LANES_NAME(words_load_pairs)(__VA_ARGS__)
 #define words_gather(...) LANES_NAME(words_gather)(__VA_ARGS__)
 #define words_store_quads(...) LANES_NAME(words_store_quads)(__VA_ARGS__)
+#define words_store_pairs(...) LANES_NAME(words_store_pairs)(__VA_ARGS__)
 #define words_store(...) LANES_NAME(words_store)(__VA_ARGS__)
 #define words_pack(...) LANES_NAME(words_pack)(__VA_ARGS__)
 #define words_splat(...) LANES_NAME(words_splat)(__VA_ARGS__)

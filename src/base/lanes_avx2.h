@@ -132,6 +132,13 @@ AVX2_INLINE void words_load_pairs_avx2(const uint32_t *from, __m256i out[2]) {
     out[1] = _mm256_castps_si256(_mm256_shuffle_ps(a, b, 0xDD));
 }
 
+AVX2_INLINE void words_store_pairs_avx2(uint32_t *to, const __m256i pair[2]) {
+    const __m256i low = _mm256_unpacklo_epi32(pair[0], pair[1]),
+                  high = _mm256_unpackhi_epi32(pair[0], pair[1]);
+    words_store_avx2(to, _mm256_permute2x128_si256(low, high, 0x20));
+    words_store_avx2(to + 8, _mm256_permute2x128_si256(low, high, 0x31));
+}
+
 AVX2_INLINE void lanes_load_triples_avx2(const float *from, size_t stride, __m256 out[3]) {
     __m256 quads[4];
     avx2_transpose(avx2_load_halves(from, from + 4 * stride),

@@ -119,6 +119,10 @@ ALWAYS_INLINE void words_load_pairs_neon(const uint32_t *from, uint32x4_t out[2]
     out[1] = pairs.val[1];
 }
 
+ALWAYS_INLINE void words_store_pairs_neon(uint32_t *to, const uint32x4_t pair[2]) {
+    vst2q_u32(to, ((uint32x4x2_t){{pair[0], pair[1]}}));
+}
+
 ALWAYS_INLINE void lanes_load_triples_neon(const float *from, size_t stride, float32x4_t out[3]) {
     float32x4_t quads[4];
     neon_transpose(vld1q_f32(from), vld1q_f32(from + stride), vld1q_f32(from + 2 * stride),

@@ -85,6 +85,11 @@ ALWAYS_INLINE void words_load_pairs_scalar(const uint32_t *from, uint32_t out[2]
     out[1] = from[1];
 }
 
+ALWAYS_INLINE void words_store_pairs_scalar(uint32_t *to, const uint32_t pair[2]) {
+    to[0] = pair[0];
+    to[1] = pair[1];
+}
+
 /* Splits a triple for each lane, `stride` floats apart, into x, y and z. The float after each
  * triple must be readable. */
 ALWAYS_INLINE void lanes_load_triples_scalar(const float *from, size_t stride, float out[3]) {

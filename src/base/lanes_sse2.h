@@ -118,6 +118,11 @@ ALWAYS_INLINE void words_load_pairs_sse2(const uint32_t *from, __m128i out[2]) {
     out[1] = _mm_castps_si128(_mm_shuffle_ps(a, b, 0xDD));
 }
 
+ALWAYS_INLINE void words_store_pairs_sse2(uint32_t *to, const __m128i pair[2]) {
+    words_store_sse2(to, _mm_unpacklo_epi32(pair[0], pair[1]));
+    words_store_sse2(to + 4, _mm_unpackhi_epi32(pair[0], pair[1]));
+}
+
 ALWAYS_INLINE void lanes_load_triples_sse2(const float *from, size_t stride, __m128 out[3]) {
     __m128 quads[4];
     sse2_transpose(_mm_loadu_ps(from), _mm_loadu_ps(from + stride), _mm_loadu_ps(from + 2 * stride),

@@ -15,14 +15,22 @@ INTERNAL Memory memory_make(const shove_allocator *allocator);
 /* As shove_allocator's `resize`. */
 INTERNAL void *memory_resize(Memory *memory, void *block, size_t old_size, size_t new_size);
 
+/* The capacity to grow to, in items of this size: `needed` if that is a large jump, else some to
+ * spare. A large array keeps little to spare, since resizing one seldom has to copy it. */
+INTERNAL size_t memory_roomy(size_t capacity, size_t needed, size_t item_size);
+
+/* Grows each of the arrays that lie end to end in one block, and zeroes what is added. Returns the
+ * block, or null with nothing changed. */
+INTERNAL void *memory_spread(Memory *memory, void *block, const size_t *old_sizes,
+                             const size_t *new_sizes, size_t count);
+
 /* Bytes that grow and never shrink, so that warm code does not allocate. Zeroed is empty. */
 typedef struct Buffer {
     void *data;
     size_t size, capacity;
 } Buffer;
 
-/* Makes the capacity at least this: exactly so if that is a large jump, else with room to spare.
- * On failure the buffer is as it was. */
+/* Makes the capacity at least this. On failure the buffer is as it was. */
 INTERNAL bool buffer_reserve(Buffer *buffer, Memory *memory, size_t capacity);
 INTERNAL void buffer_free(Buffer *buffer, Memory *memory);
 

@@ -15,9 +15,9 @@ enum {
 /* How far outside its cell an entry may be moved without leaving its row, in cells. */
 #define INDEX_DRIFT 0.45f
 
-/* The spare eighth is for removed rows: it spaces out the sorts that reclaim them. */
+/* The spare sixteenth is for removed rows: it spaces out the sorts that reclaim them. */
 static uint32_t index_row_capacity(uint32_t id_capacity) {
-    return id_capacity + id_capacity / 8 + LAYER_MAX_UNSORTED;
+    return id_capacity + id_capacity / 16 + LAYER_MAX_UNSORTED;
 }
 
 /* Running short of layers only makes a sort take in more runs. */
@@ -30,55 +30,93 @@ static uint32_t index_layer_capacity(uint32_t id_capacity) {
 /* Padded for whole registers, to an odd number of cache lines: the same row of each column then
  * falls in a different set of the cache. */
 static size_t index_column_length(uint32_t id_capacity) {
-    return (size_t)((index_row_capacity(id_capacity) + MAX_LANES + 15) / 16 | 1) * 16;
+    return (size_t)((index_row_capacity(id_capacity) + 2 * MAX_LANES + 15) / 16 | 1) * 16;
 }
 
-static size_t index_block_size(uint32_t id_capacity) {
-    if (id_capacity == 0) return 0;
+/* The block's arrays. The columns trade places with those for sorting, so each may be in any slot,
+ * but the last two slots are empty unless the index is deep. */
+enum {
+    ARRAY_LAYERS,
+    ARRAY_BUCKETS,
+    ARRAY_ROW_OF,
+    ARRAY_SLOTS,
+    ARRAY_COUNT = ARRAY_SLOTS + COLUMN_COUNT + 2
+};
+
+/* Returns their sum. */
+static size_t index_array_sizes(uint32_t id_capacity, bool deep, size_t sizes[ARRAY_COUNT]) {
     const size_t length = index_column_length(id_capacity);
-    const size_t words = (COLUMN_COUNT + 2) * length + buckets_for((uint32_t)length) + id_capacity;
-    return index_layer_capacity(id_capacity) * sizeof(Layer) + words * sizeof(uint32_t);
+    size_t sum = 0;
+    sizes[ARRAY_LAYERS] = index_layer_capacity(id_capacity) * sizeof(Layer);
+    sizes[ARRAY_BUCKETS] = buckets_for((uint32_t)length) * sizeof(uint32_t);
+    sizes[ARRAY_ROW_OF] = id_capacity * sizeof(uint32_t);
+    for (uint32_t i = 0; i < ARRAY_COUNT; i++) {
+        if (i >= ARRAY_SLOTS) sizes[i] = length * sizeof(uint32_t);
+        if (id_capacity == 0 || (!deep && i >= ARRAY_COUNT - 2)) sizes[i] = 0;
+        sum += sizes[i];
+    }
+    return sum;
 }
 
-static void index_lay_out(Index *index, Layer *block, uint32_t id_capacity) {
+/* Which slot a column is in; `otherwise` if it has none yet. */
+static size_t index_slot_of(const Index *index, const void *column, size_t otherwise) {
+    if (!column) return otherwise;
+    const uint32_t *slots = index->row_of + index->id_capacity;
+    return (size_t)((const uint32_t *)column - slots) / index_column_length(index->id_capacity);
+}
+
+static bool index_grow(Index *index, Memory *memory, uint32_t id_capacity, bool deep) {
+    static const uint8_t first_slots[COLUMN_COUNT] = {0, 1, 9, 2, 3, 10, 4, 5, 6};
+    size_t old_sizes[ARRAY_COUNT], sizes[ARRAY_COUNT], slot_of[COLUMN_COUNT];
+    index_array_sizes(index->id_capacity, index->deep, old_sizes);
+    index_array_sizes(id_capacity, deep, sizes);
+    for (uint32_t c = 0; c < COLUMN_COUNT; c++)
+        slot_of[c] = index_slot_of(index, index->columns[c], first_slots[c]);
+    const size_t order = index_slot_of(index, index->order, 7),
+                 spare = index_slot_of(index, index->spare, 8);
+    Layer *block = memory_spread(memory, index->layers, old_sizes, sizes, ARRAY_COUNT);
+    if (!block) return false;
+
     const size_t length = index_column_length(id_capacity);
-    uint32_t *next = (uint32_t *)(block + index_layer_capacity(id_capacity));
     index->layers = block;
-    index->id_capacity = id_capacity;
-    for (uint32_t c = 0; c < COLUMN_COUNT; c++, next += length) index->columns[c] = next;
-    index->order = next;
-    index->spare = index->order + length;
-    index->buckets = index->spare + length;
+    index->buckets = (uint32_t *)(block + index_layer_capacity(id_capacity));
     index->row_of = index->buckets + buckets_for((uint32_t)length);
+    index->id_capacity = id_capacity;
+    index->deep = deep;
+    uint32_t *slots = index->row_of + id_capacity;
+    for (uint32_t c = 0; c < COLUMN_COUNT; c++)
+        index->columns[c] = deep || !column_is_z(c) ? slots + slot_of[c] * length : NULL;
+    index->order = slots + order * length;
+    index->spare = slots + spare * length;
+    return true;
 }
 
 void index_init(Index *index, shove_mode mode, shove_simd path) {
-    *index = (Index){.mode = mode, .path = path};
+    *index = (Index){.mode = mode, .path = path, .deep = mode == SHOVE_MODE_DEPTH, .located = true};
 }
 
 void index_free(Index *index, Memory *memory) {
-    memory_resize(memory, index->layers, index_block_size(index->id_capacity), 0);
+    size_t sizes[ARRAY_COUNT];
+    memory_resize(memory, index->layers, index_array_sizes(index->id_capacity, index->deep, sizes),
+                  0);
     index_init(index, index->mode, index->path);
 }
 
 bool index_reserve(Index *index, Memory *memory, uint32_t id_count) {
     if (id_count <= index->id_capacity) return true;
-    const uint32_t roomy = index->id_capacity + index->id_capacity / 4 + 16;
-    const uint32_t capacity = id_count > roomy ? id_count : roomy;
-    Layer *block = memory_resize(memory, NULL, 0, index_block_size(capacity));
-    if (!block) return false;
-    memset(block, 0, index_block_size(capacity)); /* scans read, and ignore, rows past the last */
+    const size_t capacity = memory_roomy(index->id_capacity, id_count + (id_count < 16 ? 16 : 0),
+                                         COLUMN_COUNT * sizeof(uint32_t));
+    return index_grow(index, memory, (uint32_t)capacity, index->deep);
+}
 
-    Index old = *index;
-    index_lay_out(index, block, capacity);
-    if (old.rows > 0) {
-        memcpy(index->layers, old.layers, old.layer_count * sizeof(Layer));
-        for (uint32_t c = 0; c < COLUMN_COUNT; c++)
-            memcpy(index->columns[c], old.columns[c], old.rows * sizeof(uint32_t));
-        memcpy(index->buckets, old.buckets, buckets_for(old.rows) * sizeof(uint32_t));
-        memcpy(index->row_of, old.row_of, old.id_capacity * sizeof(uint32_t));
+bool index_deepen(Index *index, Memory *memory) {
+    if (index->id_capacity == 0) index->deep = true;
+    if (index->deep) return true;
+    if (!index_grow(index, memory, index->id_capacity, true)) return false;
+    for (uint32_t row = 0; row < index->rows; row++) {
+        index_mins(index, 2)[row] = -ENDLESS;
+        index_maxes(index, 2)[row] = ENDLESS;
     }
-    index_free(&old, memory);
     return true;
 }
 
@@ -86,7 +124,7 @@ void index_rebuild(Index *index, uint32_t count) {
     index->count = index->rows = count;
     index->layer_count = index->changes = 0;
     index->any = (Filter){0, 0};
-
+    index->located = false;
     layers_sort(index, 0, true);
 }
 
@@ -102,7 +140,8 @@ static void index_compact(Index *index, uint32_t first) {
         kept += ids[row] != NONE;
     }
     for (uint32_t c = 0; c < COLUMN_COUNT; c++)
-        column_gather(index_words(index, c) + first, index->columns[c], index->order, kept);
+        if (index->columns[c])
+            column_gather(index_words(index, c) + first, index->columns[c], index->order, kept);
     index->rows = first + kept;
 }
 
@@ -159,7 +198,15 @@ void index_tidy(Index *index) {
 
 /* ---- Single entries -------------------------------------------------------------------------- */
 
-static uint32_t index_find(const Index *index, uint32_t id) {
+void index_locate(Index *index, uint32_t first) {
+    const uint32_t *ids = index_words(index, COLUMN_ID);
+    uint32_t *row_of = index->row_of;
+    for (uint32_t row = first, end = index->rows; row < end; row++) row_of[ids[row]] = row;
+    index->located = true;
+}
+
+static uint32_t index_find(Index *index, uint32_t id) {
+    if (!index->located) index_locate(index, 0); /* most rebuilds are never asked this */
     if (id >= index->id_capacity) return NONE;
     const uint32_t row = index->row_of[id];
     return row < index->rows && index_words(index, COLUMN_ID)[row] == id ? row : NONE;
@@ -173,7 +220,7 @@ static void index_write(Index *index, Layer *layer, uint32_t row, const Region *
     layer->one_filter &= filter.category == layer->any.category && filter.mask == layer->any.mask;
     layer->any = filters_union(layer->any, filter);
     index->any = filters_union(index->any, filter);
-    for (uint32_t axis = 0; axis < 3; axis++) {
+    for (uint32_t axis = 0; axis < index_axes(index); axis++) {
         const float min = region->min[axis], max = region->max[axis];
         index_mins(index, axis)[row] = min;
         index_maxes(index, axis)[row] = max;
@@ -222,6 +269,7 @@ static bool index_allow_drift(const Index *index, Layer *layer, uint32_t row,
 }
 
 void index_put(Index *index, uint32_t id, Aabb bounds, Filter filter) {
+    if (!index->deep) bounds.min.z = -ENDLESS, bounds.max.z = ENDLESS;
     const Region region = region_from(bounds);
     const uint32_t row = index_find(index, id);
     if (row != NONE) {
@@ -253,11 +301,12 @@ void index_rename(Index *index, uint32_t from, uint32_t to) {
     index->row_of[to] = row;
 }
 
-bool index_covers(const Index *index, uint32_t id, Aabb bounds) {
+bool index_covers(Index *index, uint32_t id, Aabb bounds) {
     const uint32_t row = index_find(index, id);
     if (row == NONE) return false;
     const Region held = index_region(index, row);
     const Aabb outer = {{held.min[0], held.min[1], held.min[2]},
                         {held.max[0], held.max[1], held.max[2]}};
+    if (!index->deep) bounds.min.z = bounds.max.z = 0;
     return aabb_contains(outer, bounds);
 }

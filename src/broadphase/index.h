@@ -42,6 +42,8 @@ typedef struct Index {
     uint32_t rows; /* in use, with those of removed entries */
     shove_mode mode;
     shove_simd path;
+    bool deep;            /* it has the columns for z */
+    bool located;         /* `row_of` has been written since the last rebuild */
     struct Layer *layers; /* in the order of their rows; also the block that holds every array */
     uint32_t layer_count;
     uint32_t id_capacity;
@@ -57,6 +59,10 @@ typedef struct Index {
 INTERNAL void index_init(Index *index, shove_mode mode, shove_simd path);
 INTERNAL void index_free(Index *index, Memory *memory);
 
+/* Until this is called, an index in 2D mode takes every entry to be endless in z, and saves that
+ * memory and time. On failure it is as it was. */
+INTERNAL bool index_deepen(Index *index, Memory *memory);
+
 /* Makes room for the ids below `id_count`. On failure the index is as it was. */
 INTERNAL bool index_reserve(Index *index, Memory *memory, uint32_t id_count);
 
@@ -68,6 +74,7 @@ typedef struct IndexSource {
     const Vec3 *from, *to;
     const Filter *filter;
     float margin;
+    bool one_extent; /* the first serves them all */
 } IndexSource;
 
 /* To replace all entries, in linear time: fill in those with ids 0 to count - 1, and rebuild. The
@@ -85,7 +92,7 @@ INTERNAL void index_remove(Index *index, uint32_t id);
 INTERNAL void index_rename(Index *index, uint32_t from, uint32_t to);
 
 /* Whether the id has an entry whose bounds contain these. */
-INTERNAL bool index_covers(const Index *index, uint32_t id, Aabb bounds);
+INTERNAL bool index_covers(Index *index, uint32_t id, Aabb bounds);
 
 /* Sorts what was put and removed into the rest, if enough has changed to repay it. */
 INTERNAL void index_tidy(Index *index);

@@ -53,6 +53,9 @@ typedef struct Layer {
  * with itself. */
 INTERNAL void layers_sort(Index *index, uint32_t first, bool rebuilding);
 
+/* Writes `row_of` for the rows from `first` on, none of which is removed. */
+INTERNAL void index_locate(Index *index, uint32_t first);
+
 ALWAYS_INLINE float *index_mins(const Index *index, uint32_t axis) {
     return index->columns[COLUMN_MIN + axis];
 }
@@ -65,10 +68,17 @@ ALWAYS_INLINE uint32_t *index_words(const Index *index, uint32_t column) {
     return index->columns[column];
 }
 
+/* The axes that have columns. */
+ALWAYS_INLINE uint32_t index_axes(const Index *index) { return index->deep ? 3 : 2; }
+ALWAYS_INLINE bool column_is_z(uint32_t column) {
+    return column == COLUMN_MIN + 2 || column == COLUMN_MAX + 2;
+}
+
 ALWAYS_INLINE Region index_region(const Index *index, uint32_t row) {
-    return (Region){
-        {index_mins(index, 0)[row], index_mins(index, 1)[row], index_mins(index, 2)[row]},
-        {index_maxes(index, 0)[row], index_maxes(index, 1)[row], index_maxes(index, 2)[row]}};
+    return (Region){{index_mins(index, 0)[row], index_mins(index, 1)[row],
+                     index->deep ? index_mins(index, 2)[row] : -ENDLESS},
+                    {index_maxes(index, 0)[row], index_maxes(index, 1)[row],
+                     index->deep ? index_maxes(index, 2)[row] : ENDLESS}};
 }
 
 ALWAYS_INLINE Filter index_filter(const Index *index, uint32_t row) {

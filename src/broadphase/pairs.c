@@ -2,26 +2,23 @@
  *
  * Within a layer, entries that meet are in neighbouring cells, and each looks only at the
  * neighbours that come after it. Between layers, each entry of one searches the other. Either way
- * an entry is tested against eight rows at a time on every path, and the outcomes are kept as bits
- * until there is a batch of them to turn into pairs; so no branch depends on a hit.
+ * the tests go a register at a time, and those that hit are packed into a list with no branch.
  *
  * A search that finds more pairs than its budget has met a clump whose pairs grow as the square of
  * its entries. It starts again, and cuts each long span down to a few rows. */
 #include "broadphase/layer.h"
 
 enum {
-    PAIRS_GROUP = 8,   /* rows that one test covers */
-    PAIRS_BATCH = 256, /* entries whose buckets are found together */
+    PAIRS_GROUP = 8,     /* rows that one test covers */
+    PAIRS_BATCH = 256,   /* entries whose buckets are found together */
+    PAIRS_FOLLOWING = 4, /* the rows after its own that an entry nearly always finds enough */
     PAIRS_BUDGET = 1 << 19,
     PAIRS_BUDGET_EACH = 64,
     PAIRS_THINNED_SPAN = 16
 };
 
-/* The rows of a group that one row meets. A rebuild has no more than 2^24 rows. */
-typedef struct PairHits {
-    uint32_t row;
-    uint32_t group; /* its first row << 8, and a bit for each that is met */
-} PairHits;
+/* The list is flushed once it holds this many, and has room for all that a batch can then add. */
+enum { PAIRS_LISTED = 256, PAIRS_LIST_ROOM = PAIRS_LISTED + PAIRS_BATCH * PAIRS_GROUP + MAX_LANES };
 
 /* The tests that the layers' own bounds and filters have not settled. */
 typedef enum PairTests { PAIRS_TEST_XY, PAIRS_TEST_XYZ, PAIRS_TEST_ALL } PairTests;
@@ -34,8 +31,8 @@ typedef struct PairSearch {
     PairsResult stop;  /* why the search must stop, or PAIRS_ALL */
     PairTests tests;
     bool thinned;
-    PairHits *next;
-    PairHits hits[2 * PAIRS_BATCH + 1]; /* flushed once past half, so a batch always fits */
+    uint32_t listed;
+    uint32_t ids[2][PAIRS_LIST_ROOM];
 } PairSearch;
 
 /* The entries of a batch that reach one line of neighbours, and the bucket where it starts. */
@@ -44,37 +41,16 @@ typedef struct PairBatch {
     uint32_t rows[PAIRS_BATCH + MAX_LANES], keys[PAIRS_BATCH + MAX_LANES];
 } PairBatch;
 
-static Pair *pairs_push(PairSearch *search, size_t count) {
+/* Adds room for the listed pairs and empties the list. There is a register's more past them. */
+static Pair *pairs_push(PairSearch *search) {
+    Buffer *pairs = search->pairs;
+    const size_t size = search->listed * sizeof(Pair);
+    search->listed = 0;
     if (search->stop != PAIRS_ALL) return NULL;
-    const bool affordable = search->pairs->size + count * sizeof(Pair) <= search->size_limit;
-    Pair *pairs =
-        affordable ? buffer_push(search->pairs, search->memory, count * sizeof(Pair)) : NULL;
-    if (!pairs) search->stop = affordable ? PAIRS_OUT_OF_MEMORY : PAIRS_OVERCROWDED;
-    return pairs;
-}
-
-/* Turns the hits into pairs. Each round takes the lowest bit of every group that has one left. */
-static void pairs_flush(PairSearch *search) {
-    const uint32_t *ids = index_words(search->index, COLUMN_ID);
-    PairHits *hits = search->hits;
-    size_t count = (size_t)(search->next - hits);
-    search->next = hits;
-    while (count > 0) {
-        Pair *pairs = pairs_push(search, count);
-        if (!pairs) return;
-        size_t left = 0;
-        for (size_t i = 0; i < count; i++) {
-            const uint32_t row = hits[i].row, group = hits[i].group, rest = group & (group - 1);
-            pairs[i] = (Pair){ids[row], ids[(group >> 8) + bits_lowest(group & 0xFF)]};
-            hits[left] = (PairHits){row, rest};
-            left += (rest & 0xFF) != 0;
-        }
-        count = left;
-    }
-}
-
-ALWAYS_INLINE void pairs_make_room(PairSearch *search) {
-    if (search->next > search->hits + PAIRS_BATCH) pairs_flush(search);
+    if (pairs->size + size > search->size_limit) search->stop = PAIRS_OVERCROWDED;
+    else if (!buffer_reserve(pairs, search->memory, pairs->size + size + MAX_LANES * sizeof(Pair)))
+        search->stop = PAIRS_OUT_OF_MEMORY;
+    return search->stop == PAIRS_ALL ? buffer_push(pairs, search->memory, size) : NULL;
 }
 
 /* Each entry gets a different part of the span, so that pairs hold the whole clump together and no
@@ -89,6 +65,9 @@ ALWAYS_INLINE Span pairs_thin(uint32_t row, Span span) {
 
 /* In its own line an entry looks at the rest of its cell and the next; in another, at three. */
 ALWAYS_INLINE uint32_t pairs_line_width(bool own_line) { return own_line ? 2 : 3; }
+
+/* Far past every bucket, of which a rebuild has no more than 2^25. */
+enum { PAIRS_NO_KEY = 1 << 28 };
 
 static const uint32_t PAIRS_FIRST_BITS[PAIRS_GROUP + 1] = {0, 1, 3, 7, 15, 31, 63, 127, 255};
 
@@ -124,7 +103,7 @@ static PairsResult pairs_of_layers(PairSearch *search, const Layer *a, const Lay
     else if (a == b) LANES_PICK(path, pairs_within_unsorted)(search, a);
     else if (pairs_cost(a, b) < pairs_cost(b, a)) LANES_PICK(path, pairs_between)(search, a, b);
     else LANES_PICK(path, pairs_between)(search, b, a);
-    pairs_flush(search);
+    LANES_PICK(path, pairs_flush)(search);
     return search->stop;
 }
 
@@ -147,11 +126,11 @@ static PairsResult pairs_within_budget(PairSearch *search, const Layer *a, const
 }
 
 PairsResult index_pairs(const Index *index, Buffer *pairs, Memory *memory) {
-    PairSearch search; /* its array is left as it is */
+    PairSearch search; /* its list is left as it is */
     search.index = index;
     search.pairs = pairs;
     search.memory = memory;
-    search.next = search.hits;
+    search.listed = 0;
     pairs->size = 0;
     PairsResult worst = PAIRS_ALL;
     for (uint32_t i = 0; i < index->layer_count; i++)

@@ -1,56 +1,84 @@
 /* The loops of the search for pairs. */
 
-/* The rows from `row` on that meet the row `own` on one axis. */
-LANES_INLINE Mask LANES_NAME(pairs_meet)(const Index *index, uint32_t own, size_t row,
-                                         uint32_t axis) {
-    return LANES_NAME(rows_meet)(index, row, axis, lanes_splat(index_mins(index, axis)[own]),
-                                 lanes_splat(index_maxes(index, axis)[own]));
-}
-
-/* A bit for each row of a register that pairs with the row `own`. */
-LANES_INLINE uint32_t LANES_NAME(pairs_test)(const Index *index, PairTests tests, uint32_t own,
-                                             uint32_t row) {
-    Mask meet = mask_and(LANES_NAME(pairs_meet)(index, own, row, 0),
-                         LANES_NAME(pairs_meet)(index, own, row, 1));
-    if (tests != PAIRS_TEST_XY) meet = mask_and(meet, LANES_NAME(pairs_meet)(index, own, row, 2));
-    if (tests == PAIRS_TEST_ALL) {
-        const Filter filter = index_filter(index, own);
-        meet = mask_and_not(meet, LANES_NAME(rows_lack)(index, row, COLUMN_CATEGORY, filter.mask));
-        meet = mask_and_not(meet, LANES_NAME(rows_lack)(index, row, COLUMN_MASK, filter.category));
+LANES_FUNCTION void LANES_NAME(pairs_flush)(PairSearch *search) {
+    const size_t count = search->listed;
+    Pair *pairs = count > 0 ? pairs_push(search) : NULL;
+    for (size_t i = 0; pairs && i < count; i += LANE_COUNT) {
+        const Words ids[2] = {words_load(search->ids[0] + i), words_load(search->ids[1] + i)};
+        words_store_pairs((uint32_t *)(pairs + i), ids);
     }
-    return mask_bits(meet);
 }
 
-/* Tests a group of `count` rows, records it at `next` if any is met, and returns the new `next`. */
-LANES_INLINE PairHits *LANES_NAME(pairs_test_group)(const Index *index, PairTests tests,
-                                                    uint32_t own, uint32_t first, uint32_t count,
-                                                    PairHits *next) {
-    uint32_t bits = 0;
-    for (uint32_t lane = 0; lane < (LANE_COUNT > 1 ? PAIRS_GROUP : count); lane += LANE_COUNT)
-        bits |= LANES_NAME(pairs_test)(index, tests, own, first + lane) << lane;
-    bits &= PAIRS_FIRST_BITS[count];
-    *next = (PairHits){own, first << 8 | bits};
-    return next + (bits != 0);
+LANES_INLINE void LANES_NAME(pairs_make_room)(PairSearch *search) {
+    if (search->listed > PAIRS_LISTED) LANES_NAME(pairs_flush)(search);
+}
+
+/* One column's value for the row `own` in every lane; or with `each`, for a register of rows. */
+LANES_INLINE Lanes LANES_NAME(pairs_own)(const float *column, size_t own, bool each) {
+    return each ? lanes_load(column + own) : lanes_splat(column[own]);
+}
+
+LANES_INLINE Words LANES_NAME(pairs_own_words)(const uint32_t *column, size_t own, bool each) {
+    return each ? words_load(column + own) : words_splat(column[own]);
+}
+
+/* The rows from `row` on that pair with those. */
+LANES_INLINE Mask LANES_NAME(pairs_test)(const Index *index, PairTests tests, size_t own, bool each,
+                                         size_t row) {
+    Mask meet = mask_first(LANE_COUNT);
+    LANES_UNROLL
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        if (axis == 2 && (tests == PAIRS_TEST_XY || (tests == PAIRS_TEST_ALL && !index->deep)))
+            break;
+        const Mask on_axis = LANES_NAME(rows_meet)(
+            index, row, axis, LANES_NAME(pairs_own)(index_mins(index, axis), own, each),
+            LANES_NAME(pairs_own)(index_maxes(index, axis), own, each));
+        meet = axis == 0 ? on_axis : mask_and(meet, on_axis);
+    }
+    if (tests != PAIRS_TEST_ALL) return meet;
+    const uint32_t *categories = index_words(index, COLUMN_CATEGORY),
+                   *masks = index_words(index, COLUMN_MASK);
+    meet = mask_and_not(meet, words_miss(words_load(categories + row),
+                                         LANES_NAME(pairs_own_words)(masks, own, each)));
+    return mask_and_not(meet, words_miss(words_load(masks + row),
+                                         LANES_NAME(pairs_own_words)(categories, own, each)));
+}
+
+/* Lists the pairs of the row `own` with a group of `count` rows, and returns the new length. */
+LANES_INLINE size_t LANES_NAME(pairs_test_group)(PairSearch *search, const Index *index,
+                                                 PairTests tests, size_t own, size_t first,
+                                                 uint32_t count, size_t listed) {
+    const uint32_t *ids = index_words(index, COLUMN_ID), wanted = PAIRS_FIRST_BITS[count];
+    for (uint32_t lane = 0; lane < (LANE_COUNT > 1 ? PAIRS_GROUP : count); lane += LANE_COUNT) {
+        const uint32_t bits =
+            mask_bits(LANES_NAME(pairs_test)(index, tests, own, false, first + lane)) &
+            wanted >> lane;
+        words_store(search->ids[0] + listed, words_splat(ids[own]));
+        words_pack(search->ids[1] + listed, words_load(ids + first + lane), bits);
+        listed += bits_count(bits);
+    }
+    return listed;
 }
 
 /* A span of no more than a batch of groups. */
-LANES_INLINE void LANES_NAME(pairs_scan_part)(PairSearch *search, PairTests tests, uint32_t own,
-                                              Span span) {
-    PairHits *next = search->next;
+LANES_INLINE void LANES_NAME(pairs_scan_part)(PairSearch *search, PairTests tests,
+                                              const Index *index, uint32_t own, Span span) {
+    size_t listed = search->listed;
     uint32_t row = span.first;
     for (; span.end - row > PAIRS_GROUP; row += PAIRS_GROUP)
-        next = LANES_NAME(pairs_test_group)(search->index, tests, own, row, PAIRS_GROUP, next);
-    search->next =
-        LANES_NAME(pairs_test_group)(search->index, tests, own, row, span.end - row, next);
+        listed = LANES_NAME(pairs_test_group)(search, index, tests, own, row, PAIRS_GROUP, listed);
+    search->listed = (uint32_t)LANES_NAME(pairs_test_group)(search, index, tests, own, row,
+                                                            span.end - row, listed);
 }
 
 /* Any span. */
-LANES_INLINE void LANES_NAME(pairs_scan)(PairSearch *search, uint32_t own, Span span) {
+LANES_INLINE void LANES_NAME(pairs_scan)(PairSearch *search, const Index *index, uint32_t own,
+                                         Span span) {
     if (search->thinned) span = pairs_thin(own, span);
     do {
         const Span part = span_head(span, PAIRS_BATCH * PAIRS_GROUP);
-        PAIRS_WITH_TESTS(search, LANES_NAME(pairs_scan_part), own, part);
-        pairs_make_room(search);
+        PAIRS_WITH_TESTS(search, LANES_NAME(pairs_scan_part), index, own, part);
+        LANES_NAME(pairs_make_room)(search);
         span.first = part.end;
     } while (span.first < span.end);
 }
@@ -90,77 +118,127 @@ LANES_INLINE void LANES_NAME(pairs_list)(const Index *index, const Layer *layer,
 /* Tests each entry of the batch against its line, and leaves in the batch those whose line wraps
  * round the table or holds more than a group. */
 LANES_INLINE void LANES_NAME(pairs_scan_short_with)(PairSearch *search, PairTests tests,
-                                                    const Layer *layer, PairBatch *batch,
-                                                    bool own_line) {
+                                                    const Layer *layer, PairBatch *batch) {
     const Index index = *search->index;
     const uint32_t *buckets = layer_buckets(&index, layer);
-    const uint32_t last = (1u << layer->lattice.bits) - 1, width = pairs_line_width(own_line);
-    const uint32_t *end = batch->rows + batch->count;
-    PairHits *next = search->next;
+    const uint32_t last = (1u << layer->lattice.bits) - 1, width = pairs_line_width(false);
+    const size_t count = batch->count;
+    size_t listed = search->listed;
     batch->count = 0;
-    for (size_t i = 0; batch->rows + i < end; i++) {
-        const uint32_t own = batch->rows[i];
-        const size_t key = batch->keys[i];
-        const uint32_t first = own_line ? own + 1 : buckets[key];
+    for (size_t i = 0; i < count; i++) {
+        const size_t own = batch->rows[i], key = batch->keys[i];
         const bool wraps = (~key & last) < width - 1;
-        if (wraps || buckets[key + width] - first > PAIRS_GROUP) {
-            batch->rows[batch->count] = own;
+        if (wraps || buckets[key + width] - buckets[key] > PAIRS_GROUP) {
+            batch->rows[batch->count] = (uint32_t)own;
             batch->keys[batch->count++] = (uint32_t)key;
             continue;
         }
-        next = LANES_NAME(pairs_test_group)(&index, tests, own, first, buckets[key + width] - first,
-                                            next);
+        listed = LANES_NAME(pairs_test_group)(search, &index, tests, own, buckets[key],
+                                              buckets[key + width] - buckets[key], listed);
     }
-    search->next = next;
+    search->listed = (uint32_t)listed;
 }
 
 LANES_OUTLINED void LANES_NAME(pairs_scan_short)(PairSearch *search, const Layer *layer,
-                                                 PairBatch *batch, bool own_line) {
-    if (own_line) PAIRS_WITH_TESTS(search, LANES_NAME(pairs_scan_short_with), layer, batch, true);
-    else PAIRS_WITH_TESTS(search, LANES_NAME(pairs_scan_short_with), layer, batch, false);
+                                                 PairBatch *batch) {
+    PAIRS_WITH_TESTS(search, LANES_NAME(pairs_scan_short_with), layer, batch);
+}
+
+/* Whether the rows with the later keys are in the same cells as the others, or in the next. */
+LANES_INLINE Mask LANES_NAME(pairs_keys_adjoin)(Words keys, const uint32_t *later) {
+    return words_miss(words_sub(words_load(later), keys), words_splat(~1u));
+}
+
+/* In its own line, an entry's neighbours are the rows straight after it. So a register of rows is
+ * tested against the same rows moved on by one, then by two, and so on. Leaves in the batch those
+ * whose line wraps round the table or holds more. */
+LANES_INLINE void LANES_NAME(pairs_scan_following_with)(PairSearch *search, PairTests tests,
+                                                        const Layer *layer, Span rows,
+                                                        PairBatch *batch) {
+    const Index index = *search->index;
+    const Lattice lattice = layer->lattice;
+    const uint32_t *ids = index_words(&index, COLUMN_ID), count = rows.end - rows.first;
+    uint32_t keys[PAIRS_BATCH + 2 * MAX_LANES], short_keys[PAIRS_BATCH], long_count = 0;
+    for (uint32_t i = 0; i < count + 2 * MAX_LANES - LANE_COUNT; i += LANE_COUNT) {
+        const uint32_t row = rows.first + i < layer->end ? rows.first + i : layer->end;
+        const Mask inside = mask_first(layer->end - row);
+        Words cell[3];
+        LANES_NAME(lattice_locate)(&index, &lattice, row, inside, cell);
+        words_store(keys + i, words_select(inside, LANES_NAME(lattice_bucket)(&lattice, cell),
+                                           words_splat(PAIRS_NO_KEY)));
+    }
+    for (uint32_t i = 0; i < count; i += LANE_COUNT) {
+        const Words key = words_load(keys + i), last = words_splat((1u << lattice.bits) - 1);
+        const Mask used = mask_first(count - i);
+        const Mask is_long = mask_and(
+            used, mask_or(words_equal(words_and(key, last), last),
+                          LANES_NAME(pairs_keys_adjoin)(key, keys + i + PAIRS_FOLLOWING + 1)));
+        const uint32_t bits = mask_bits(is_long);
+        words_store(short_keys + i,
+                    words_select(mask_and_not(used, is_long), key, words_splat(2 * PAIRS_NO_KEY)));
+        words_pack(batch->rows + long_count, words_count_from(rows.first + i), bits);
+        words_pack(batch->keys + long_count, key, bits);
+        long_count += bits_count(bits);
+    }
+    size_t listed = search->listed;
+    for (size_t ahead = 1; ahead <= PAIRS_FOLLOWING; ahead++)
+        for (size_t i = 0, own = rows.first; i < count; i += LANE_COUNT, own += LANE_COUNT) {
+            const uint32_t bits = mask_bits(mask_and(
+                LANES_NAME(pairs_keys_adjoin)(words_load(short_keys + i), keys + i + ahead),
+                LANES_NAME(pairs_test)(&index, tests, own, true, own + ahead)));
+            words_pack(search->ids[0] + listed, words_load(ids + own), bits);
+            words_pack(search->ids[1] + listed, words_load(ids + own + ahead), bits);
+            listed += bits_count(bits);
+        }
+    search->listed = (uint32_t)listed;
+    batch->count = long_count;
+}
+
+LANES_OUTLINED void LANES_NAME(pairs_scan_following)(PairSearch *search, const Layer *layer,
+                                                     Span rows, PairBatch *batch) {
+    PAIRS_WITH_TESTS(search, LANES_NAME(pairs_scan_following_with), layer, rows, batch);
 }
 
 /* The lines that were left in the batch. */
 LANES_OUTLINED void LANES_NAME(pairs_scan_long)(PairSearch *search, const Layer *layer,
                                                 const PairBatch *batch, bool own_line) {
+    const Index index = *search->index;
     const uint32_t size = 1u << layer->lattice.bits;
+    LANES_NAME(pairs_make_room)(search);
     for (uint32_t i = 0; i < batch->count; i++) {
         const uint32_t own = batch->rows[i], key = batch->keys[i] & (size - 1);
         const uint32_t *slab = layer_buckets(search->index, layer) + (batch->keys[i] - key);
         const uint32_t first = own_line ? own + 1 : slab[key];
         const uint32_t end = key + pairs_line_width(own_line);
-        LANES_NAME(pairs_scan)(search, own, (Span){first, slab[end < size ? end : size]});
-        if (end > size) LANES_NAME(pairs_scan)(search, own, (Span){slab[0], slab[end - size]});
+        LANES_NAME(pairs_scan)(search, &index, own, (Span){first, slab[end < size ? end : size]});
+        if (end > size)
+            LANES_NAME(pairs_scan)(search, &index, own, (Span){slab[0], slab[end - size]});
     }
 }
 
-/* The pairs of a batch of rows in one of their lines of neighbours. */
-LANES_INLINE void LANES_NAME(pairs_scan_line)(PairSearch *search, const Layer *layer, Span rows,
-                                              const int32_t step[3], bool own_line) {
+LANES_FUNCTION void LANES_NAME(pairs_within_sorted)(PairSearch *search, const Layer *layer) {
+    /* The first cell of each other line of neighbours that comes after a cell. */
+    static const int32_t steps[][3] = {{-1, 1, 0}, {-1, -1, 1}, {-1, 0, 1}, {-1, 1, 1}};
+    const uint32_t step_count = layer->lattice.slabs > 1 ? 4 : 1;
     const Index index = *search->index;
     PairBatch batch;
-    LANES_NAME(pairs_list)(&index, layer, rows, step, &batch);
-    LANES_NAME(pairs_scan_short)(search, layer, &batch, own_line);
-    pairs_make_room(search);
-    LANES_NAME(pairs_scan_long)(search, layer, &batch, own_line);
-}
-
-LANES_FUNCTION void LANES_NAME(pairs_within_sorted)(PairSearch *search, const Layer *layer) {
-    /* The first cell of each line of neighbours that comes after a cell. */
-    static const int32_t steps[][3] = {{0, 0, 0}, {-1, 1, 0}, {-1, -1, 1}, {-1, 0, 1}, {-1, 1, 1}};
-    const uint32_t step_count = layer->lattice.slabs > 1 ? 5 : 2;
     for (uint32_t row = layer->first; row < layer->end && search->stop == PAIRS_ALL;
          row += PAIRS_BATCH) {
         const Span rows = span_head((Span){row, layer->end}, PAIRS_BATCH);
-        LANES_NAME(pairs_scan_line)(search, layer, rows, steps[0], true);
-        for (uint32_t i = 1; i < step_count; i++)
-            LANES_NAME(pairs_scan_line)(search, layer, rows, steps[i], false);
+        LANES_NAME(pairs_scan_following)(search, layer, rows, &batch);
+        LANES_NAME(pairs_scan_long)(search, layer, &batch, true);
+        for (uint32_t i = 0; i < step_count; i++) {
+            LANES_NAME(pairs_list)(&index, layer, rows, steps[i], &batch);
+            LANES_NAME(pairs_scan_short)(search, layer, &batch);
+            LANES_NAME(pairs_scan_long)(search, layer, &batch, false);
+        }
     }
 }
 
 LANES_FUNCTION void LANES_NAME(pairs_within_unsorted)(PairSearch *search, const Layer *layer) {
+    const Index index = *search->index;
     for (uint32_t row = layer->first; row + 1 < layer->end; row++)
-        LANES_NAME(pairs_scan)(search, row, (Span){row + 1, layer->end});
+        LANES_NAME(pairs_scan)(search, &index, row, (Span){row + 1, layer->end});
 }
 
 LANES_FUNCTION void LANES_NAME(pairs_between)(PairSearch *search, const Layer *seeker,
@@ -171,10 +249,11 @@ LANES_FUNCTION void LANES_NAME(pairs_between)(PairSearch *search, const Layer *s
         if (!filters_match(index_filter(&index, row), sought->any) || !layer_meets(sought, &region))
             continue;
         if (!layer_is_sorted(sought)) {
-            LANES_NAME(pairs_scan)(search, row, (Span){sought->first, sought->end});
+            LANES_NAME(pairs_scan)(search, &index, row, (Span){sought->first, sought->end});
             continue;
         }
         SpanWalk walk = span_walk(&index, sought, &region);
-        for (Span span; span_walk_next(&walk, &span);) LANES_NAME(pairs_scan)(search, row, span);
+        for (Span span; span_walk_next(&walk, &span);)
+            LANES_NAME(pairs_scan)(search, &index, row, span);
     }
 }

@@ -53,8 +53,9 @@ static bool plan_pivot_filter_prevails(const Plan *plan, const Index *index) {
     return alike > PLAN_SAMPLES * 3 / 4;
 }
 
-Intake intake_all(uint32_t pivot) {
-    return (Intake){pivot, {-FLT_MAX, -FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX, FLT_MAX}, false};
+bool intake_takes(const Intake *intake, const Layer *layer) {
+    return layer->size[0] <= intake->most[0] && layer->size[1] <= intake->most[1] &&
+           layer->size[2] <= intake->most[2] && (!intake->by_filter || layer->one_filter);
 }
 
 Plan plan_begin(const Index *index, uint32_t first, bool for_pairs) {
@@ -73,11 +74,13 @@ Plan plan_begin(const Index *index, uint32_t first, bool for_pairs) {
     for (uint32_t i = 0; i < PLAN_SAMPLES; i++)
         largest = maxf(largest, bulks[i] <= PLAN_SIZE_RATIO * bulks[typical] ? bulks[i] : 0);
 
-    plan.intake = intake_all(plan.samples[typical]);
+    plan.intake = (Intake){
+        plan.samples[typical], {-FLT_MAX, -FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX, FLT_MAX}, false};
     for (uint32_t axis = 0; axis < plan_axes(index); axis++)
         plan.intake.most[axis] = 1.5f * maxf(largest, plan_size(index, plan.intake.pivot, axis));
     plan.intake.by_filter =
         plan_pivot_is_aloof(&plan, index) && plan_pivot_filter_prevails(&plan, index);
+    for (uint32_t i = 0; i < PLAN_SAMPLES; i++) plan.mixed |= bulks[i] > 1.5f * largest;
     return plan;
 }
 

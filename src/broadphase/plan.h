@@ -18,12 +18,13 @@ typedef struct Plan {
     Intake intake;
     uint32_t samples[PLAN_SAMPLES]; /* rows */
     bool for_pairs;
+    bool mixed;       /* the intake leaves out some of the samples */
     float spread[3];  /* about how far most of the entries extend */
     uint32_t shrinks; /* the times that the cells were made smaller */
 } Plan;
 
-/* Takes every entry. */
-INTERNAL Intake intake_all(uint32_t pivot);
+/* Whether an intake from plan_begin() takes every entry of a layer. */
+INTERNAL bool intake_takes(const Intake *intake, const Layer *layer);
 
 /* Takes the entries from `first` on that are not much larger than a typical one. */
 INTERNAL Plan plan_begin(const Index *index, uint32_t first, bool for_pairs);

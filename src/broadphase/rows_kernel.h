@@ -11,6 +11,8 @@ LANES_INLINE void LANES_NAME(lattice_locate)(const Index *index, const Lattice *
                                              uint32_t row, Mask wanted, Words cell[3]) {
     LANES_UNROLL
     for (uint32_t part = 0; part < 3; part++) {
+        cell[part] = words_splat(0);
+        if (part == lattice_parts(lattice)) break;
         const Lanes min = lanes_load(index_mins(index, lattice->axis[part]) + row);
         cell[part] = LANES_NAME(lattice_cell)(lattice, part, min, wanted);
     }
@@ -23,6 +25,7 @@ LANES_INLINE Words LANES_NAME(lattice_bucket)(const Lattice *lattice, const Word
     const Words start = words_shift_right(words_shift_right(turn, 1), 31 - lattice->bits);
     const Words within =
         words_and(words_add(start, cell[LATTICE_ALONG]), words_splat((1u << lattice->bits) - 1));
+    if (lattice->slabs == 1) return within;
     const Words slab = words_and(cell[LATTICE_SLAB], words_splat(lattice->slabs - 1));
     return words_or(words_shift_left(slab, lattice->bits), within);
 }

@@ -42,9 +42,9 @@ static float sort_count(const Index *index, const Layer *layer) {
     return (float)(2 * couples + left_out - left_out * left_out) / (float)layer_rows(layer);
 }
 
-/* Chooses the layer's entries and lattice, and leaves them counted. Returns the crowding. */
+/* Gives the layer, which has been measured, a lattice, and leaves its entries counted. Returns the
+ * crowding. */
 static float sort_try(const Index *index, Plan *plan, Layer *layer) {
-    LANES_PICK(index->path, sort_measure)(index, &plan->intake, layer);
     plan_lattice(plan, index, layer);
     float crowding = sort_count(index, layer);
     if (!layer_is_sorted(layer)) return 0;
@@ -56,8 +56,8 @@ static float sort_try(const Index *index, Plan *plan, Layer *layer) {
 /* Turns the counts into each bucket's first row, and writes in `order` where each row comes from.
  */
 static void sort_place(const Index *index, const Layer *layer) {
-    uint32_t *buckets = layer_buckets(index, layer), *order = index->order, *row_of = index->row_of;
-    const uint32_t *keys = index->spare, *ids = index_words(index, COLUMN_ID);
+    uint32_t *buckets = layer_buckets(index, layer), *order = index->order;
+    const uint32_t *keys = index->spare;
     const size_t first = layer->first, bucket_count = sort_bucket_count(layer);
     uint32_t end = layer->first;
     LANES_UNROLL
@@ -66,15 +66,11 @@ static void sort_place(const Index *index, const Layer *layer) {
         buckets[bucket] = end;
     }
     LANES_UNROLL
-    for (size_t after = index->rows; after > first; after--) {
-        const uint32_t place = --buckets[keys[after - 1]];
-        order[place] = (uint32_t)after - 1;
-        row_of[ids[after - 1]] = place;
-    }
+    for (size_t row = index->rows; row-- > first;) order[--buckets[keys[row]]] = (uint32_t)row;
 }
 
 static bool sort_column_is_constant(const Layer *layer, uint32_t column) {
-    if (column == COLUMN_MIN + 2 || column == COLUMN_MAX + 2) return layer->one_z;
+    if (column_is_z(column)) return layer->one_z;
     return (column == COLUMN_CATEGORY || column == COLUMN_MASK) && layer->one_filter;
 }
 
@@ -103,36 +99,57 @@ static void sort_move_column(Index *index, const Layer *layer, uint32_t column) 
     }
 }
 
-static void sort_layer(Index *index, Layer *layer, bool rebuilding, bool take_all) {
+/* Repeats the last row to the end of a register, for a measure that takes every row. */
+static void sort_pad(const Index *index) {
+    for (uint32_t column = 0; column < COLUMN_ID; column++) {
+        uint32_t *end = index_words(index, column), last;
+        if (!end) continue;
+        end += index->rows;
+        memcpy(&last, end - 1, sizeof last);
+        LANES_PICK(index->path, sort_repeat)(end, last, MAX_LANES);
+    }
+}
+
+static void sort_measure_rest(const Index *index, Layer *layer) {
+    sort_pad(index);
+    LANES_PICK(index->path, sort_measure)(index, NULL, layer);
+}
+
+/* `numbered` says that the rows have no ids yet, and that those are to be their numbers. */
+static void sort_layer(Index *index, Layer *layer, bool rebuilding, bool numbered, bool take_all) {
     Plan plan = plan_begin(index, layer->first, rebuilding);
-    if (take_all) plan.intake = intake_all(layer->first);
+    if (take_all || !plan.mixed) sort_measure_rest(index, layer);
+    if (!take_all && (plan.mixed || !intake_takes(&plan.intake, layer)))
+        LANES_PICK(index->path, sort_measure)(index, &plan.intake, layer);
     if (sort_try(index, &plan, layer) > SORT_PACKED && !take_all) {
         plan_narrow(&plan, index);
+        LANES_PICK(index->path, sort_measure)(index, &plan.intake, layer);
         sort_try(index, &plan, layer);
     }
     sort_place(index, layer);
-    for (uint32_t column = 0; column < COLUMN_ID; column++) sort_move_column(index, layer, column);
-    /* In a rebuild the ids start out as the numbers of the rows. */
-    if (rebuilding && layer->first == 0) sort_trade(&index->columns[COLUMN_ID], &index->order);
+    for (uint32_t column = 0; column < COLUMN_ID; column++)
+        if (index->columns[column]) sort_move_column(index, layer, column);
+    if (numbered) sort_trade(&index->columns[COLUMN_ID], &index->order);
     else sort_move_column(index, layer, COLUMN_ID);
 }
 
 /* Leaves the remaining rows in the order that they have. */
-static void sort_keep(Index *index, Layer *layer) {
-    const Intake all = intake_all(layer->first);
-    LANES_PICK(index->path, sort_measure)(index, &all, layer);
-    for (uint32_t row = layer->first; row < layer->end; row++)
-        index->row_of[index_words(index, COLUMN_ID)[row]] = row;
+static void sort_keep(Index *index, Layer *layer, bool numbered) {
+    sort_measure_rest(index, layer);
+    for (uint32_t row = 0; numbered && row < layer->end; row++)
+        index_words(index, COLUMN_ID)[row] = row;
 }
 
 void layers_sort(Index *index, uint32_t first, bool rebuilding) {
-    for (uint32_t made = 0; first < index->rows; made++) {
+    for (uint32_t made = 0, next = first; next < index->rows; made++) {
         Layer *layer = &index->layers[index->layer_count++];
-        layer->first = first;
+        const bool numbered = rebuilding && made == 0;
+        layer->first = next;
         layer->starts_run = made == 0;
-        if (index->rows - first <= LAYER_MAX_UNSORTED) sort_keep(index, layer);
-        else sort_layer(index, layer, rebuilding, made + 1 == LAYER_MAX_PER_RUN);
+        if (index->rows - next <= LAYER_MAX_UNSORTED) sort_keep(index, layer, numbered);
+        else sort_layer(index, layer, rebuilding, numbered, made + 1 == LAYER_MAX_PER_RUN);
         index->any = filters_union(index->any, layer->any);
-        first = layer->end;
+        next = layer->end;
     }
+    if (index->located) index_locate(index, first);
 }

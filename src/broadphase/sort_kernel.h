@@ -1,22 +1,28 @@
 /* The passes of a sort that go down whole columns. They may read, and write in the sorting
  * columns, up to a register past the last row. */
 
-LANES_FUNCTION void LANES_NAME(sort_fill)(const Index *index, uint32_t first_id,
-                                          const IndexSource *source, Span entries) {
+LANES_INLINE void LANES_NAME(sort_fill_with)(const Index *index, uint32_t first_id,
+                                             const IndexSource *source, Span entries, uint32_t axes,
+                                             bool one_extent) {
     const IndexSource in = *source;
     const Index out = *index;
+    const Region extent = region_from(in.extent[0]);
     const Lanes margin = lanes_splat(in.margin);
-    for (uint32_t i = entries.first; i < entries.end; i += LANE_COUNT) {
-        const uint32_t row = first_id + i;
+    for (size_t i = entries.first; i < entries.end; i += LANE_COUNT) {
+        const size_t row = first_id + i;
         Lanes low[3], high[3], from[3], to[3];
-        lanes_load_triples((const float *)&in.extent[i].min, 6, low);
-        lanes_load_triples((const float *)&in.extent[i].max, 6, high);
-        lanes_load_triples((const float *)&in.from[i], 3, from);
-        lanes_load_triples((const float *)&in.to[i], 3, to);
+        if (!one_extent) {
+            lanes_load_triples((const float *)&in.extent[i].min, 6, low);
+            lanes_load_triples((const float *)&in.extent[i].max, 6, high);
+        }
+        lanes_load_vectors((const float *)&in.from[i], from);
+        lanes_load_vectors((const float *)&in.to[i], to);
         LANES_UNROLL
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            const Lanes min = lanes_add(low[axis], lanes_min(from[axis], to[axis]));
-            const Lanes max = lanes_add(high[axis], lanes_max(from[axis], to[axis]));
+        for (uint32_t axis = 0; axis < axes; axis++) {
+            const Lanes min = lanes_add(one_extent ? lanes_splat(extent.min[axis]) : low[axis],
+                                        lanes_min(from[axis], to[axis]));
+            const Lanes max = lanes_add(one_extent ? lanes_splat(extent.max[axis]) : high[axis],
+                                        lanes_max(from[axis], to[axis]));
             lanes_store(index_mins(&out, axis) + row, lanes_sub(min, margin));
             lanes_store(index_maxes(&out, axis) + row, lanes_add(max, margin));
         }
@@ -24,8 +30,16 @@ LANES_FUNCTION void LANES_NAME(sort_fill)(const Index *index, uint32_t first_id,
         words_load_pairs((const uint32_t *)&in.filter[i], filter);
         words_store(index_words(&out, COLUMN_CATEGORY) + row, filter[0]);
         words_store(index_words(&out, COLUMN_MASK) + row, filter[1]);
-        words_store(index_words(&out, COLUMN_ID) + row, words_count_from(row));
     }
+}
+
+/* It leaves out the ids, which are the numbers of the rows. */
+LANES_FUNCTION void LANES_NAME(sort_fill)(const Index *index, uint32_t first_id,
+                                          const IndexSource *source, Span entries) {
+    if (!index->deep && source->one_extent)
+        LANES_NAME(sort_fill_with)(index, first_id, source, entries, 2, true);
+    else if (!index->deep) LANES_NAME(sort_fill_with)(index, first_id, source, entries, 2, false);
+    else LANES_NAME(sort_fill_with)(index, first_id, source, entries, 3, source->one_extent);
 }
 
 /* Marks, in `order`, the rows from `first` on that the intake takes, and counts them. */
@@ -39,6 +53,7 @@ LANES_INLINE uint32_t LANES_NAME(sort_mark)(const Index *index, const Intake *in
         Mask taken = mask_first(in.rows - row);
         LANES_UNROLL
         for (uint32_t axis = 0; axis < 3; axis++) {
+            if (axis == index_axes(&in)) break;
             const Lanes size = lanes_sub(lanes_load(index_maxes(&in, axis) + row),
                                          lanes_load(index_mins(&in, axis) + row));
             taken = mask_and(taken, lanes_at_least(size, lanes_splat(take.least[axis])));
@@ -56,77 +71,95 @@ LANES_INLINE uint32_t LANES_NAME(sort_mark)(const Index *index, const Intake *in
     return count;
 }
 
-/* Widens the layer, which holds the pivot alone, to the marked rows on one axis. True if they all
- * have the pivot's range. */
-LANES_INLINE bool LANES_NAME(sort_measure_axis)(const Index *index, Layer *layer, uint32_t axis) {
+/* The functions below take the marked rows from the layer's first on; or without `marked`, all of
+ * those, once sort_pad() has made whole registers of them. */
+
+/* Widens the layer, which holds the pivot alone, to the rows on one axis. True if they all have the
+ * pivot's range. */
+LANES_INLINE bool LANES_NAME(sort_measure_axis)(const Index *index, Layer *layer, uint32_t axis,
+                                                bool marked) {
     const float *mins = index_mins(index, axis), *maxes = index_maxes(index, axis);
+    const uint32_t *marks = index->order;
     const Lanes pivot_min = lanes_splat(layer->bounds.min[axis]),
                 pivot_max = lanes_splat(layer->bounds.max[axis]);
     Lanes low = pivot_min, high = pivot_max, size = lanes_splat(0);
     Mask same = mask_first(LANE_COUNT);
-    for (uint32_t row = layer->first; row < index->rows; row += LANE_COUNT) {
-        const Mask taken = mask_load(index->order + row);
-        const Lanes min = lanes_select(taken, lanes_load(mins + row), pivot_min);
-        const Lanes max = lanes_select(taken, lanes_load(maxes + row), pivot_max);
+    for (size_t row = layer->first, end = index->rows; row < end; row += LANE_COUNT) {
+        Lanes min = lanes_load(mins + row), max = lanes_load(maxes + row);
+        if (marked) {
+            min = lanes_select(mask_load(marks + row), min, pivot_min);
+            max = lanes_select(mask_load(marks + row), max, pivot_max);
+        }
         low = lanes_min(low, min);
         high = lanes_max(high, max);
         size = lanes_max(size, lanes_sub(max, min));
-        same = mask_and(same, mask_and(lanes_equal(min, pivot_min), lanes_equal(max, pivot_max)));
+        if (axis == 2)
+            same =
+                mask_and(same, mask_and(lanes_equal(min, pivot_min), lanes_equal(max, pivot_max)));
     }
-    float lows[LANE_COUNT], highs[LANE_COUNT], sizes[LANE_COUNT];
-    lanes_store(lows, low);
-    lanes_store(highs, high);
-    lanes_store(sizes, size);
-    for (uint32_t lane = 0; lane < LANE_COUNT; lane++) {
-        layer->bounds.min[axis] = minf(layer->bounds.min[axis], lows[lane]);
-        layer->bounds.max[axis] = maxf(layer->bounds.max[axis], highs[lane]);
-        layer->size[axis] = maxf(layer->size[axis], size_rounded_up(sizes[lane]));
-    }
+    float least[3][LANE_COUNT];
+    lanes_store(least[0], lanes_least(low));
+    lanes_store(least[1], lanes_least(lanes_negate(high)));
+    lanes_store(least[2], lanes_least(lanes_negate(size)));
+    layer->bounds.min[axis] = least[0][0] + 0.0f; /* no negative zero, whichever lane gave it */
+    layer->bounds.max[axis] = 0 - least[1][0];
+    layer->size[axis] = size_rounded_up(0 - least[2][0]);
     return mask_bits(same) == LANE_BITS;
 }
 
-/* The same for one half of the filter, which starts as the pivot's. */
-LANES_INLINE bool LANES_NAME(sort_measure_bits)(const Index *index, uint32_t first, uint32_t column,
-                                                uint32_t *any) {
-    const uint32_t *values = index_words(index, column);
-    const Words pivot = words_splat(*any);
-    Words seen = pivot;
+/* The same for the filter, which starts as the pivot's. */
+LANES_INLINE bool LANES_NAME(sort_measure_filter)(const Index *index, Layer *layer, bool marked) {
+    const uint32_t *categories = index_words(index, COLUMN_CATEGORY),
+                   *masks = index_words(index, COLUMN_MASK), *marks = index->order;
+    const Words pivot[2] = {words_splat(layer->any.category), words_splat(layer->any.mask)};
+    Words seen[2] = {pivot[0], pivot[1]};
     Mask same = mask_first(LANE_COUNT);
-    for (uint32_t row = first; row < index->rows; row += LANE_COUNT) {
-        const Words value =
-            words_select(mask_load(index->order + row), words_load(values + row), pivot);
-        seen = words_or(seen, value);
-        same = mask_and(same, words_equal(value, pivot));
+    for (size_t row = layer->first, end = index->rows; row < end; row += LANE_COUNT) {
+        Words halves[2] = {words_load(categories + row), words_load(masks + row)};
+        LANES_UNROLL
+        for (uint32_t i = 0; i < 2; i++) {
+            if (marked) halves[i] = words_select(mask_load(marks + row), halves[i], pivot[i]);
+            seen[i] = words_or(seen[i], halves[i]);
+            same = mask_and(same, words_equal(halves[i], pivot[i]));
+        }
     }
-    uint32_t lanes[LANE_COUNT];
-    words_store(lanes, seen);
-    for (uint32_t lane = 0; lane < LANE_COUNT; lane++) *any |= lanes[lane];
+    uint32_t lanes[2][LANE_COUNT];
+    words_store(lanes[0], seen[0]);
+    words_store(lanes[1], seen[1]);
+    for (uint32_t lane = 0; lane < LANE_COUNT; lane++)
+        layer->any = filters_union(layer->any, (Filter){lanes[0][lane], lanes[1][lane]});
     return mask_bits(same) == LANE_BITS;
 }
 
-/* Makes the layer describe the rows that the intake takes, as if they came first. */
+LANES_INLINE void LANES_NAME(sort_measure_with)(const Index *index, Layer *layer, bool marked,
+                                                bool one_filter) {
+    LANES_NAME(sort_measure_axis)(index, layer, 0, marked);
+    LANES_NAME(sort_measure_axis)(index, layer, 1, marked);
+    if (index->deep) layer->one_z = LANES_NAME(sort_measure_axis)(index, layer, 2, marked);
+    if (!one_filter) layer->one_filter = LANES_NAME(sort_measure_filter)(index, layer, marked);
+}
+
+/* Makes the layer describe the rows that the intake takes, as if they came first; or with no
+ * intake, all the rest. */
 LANES_FUNCTION void LANES_NAME(sort_measure)(const Index *index, const Intake *intake,
                                              Layer *layer) {
-    const Region pivot = index_region(index, intake->pivot);
-    const uint32_t first = layer->first;
-    *layer = layer_begin(first, &pivot, index_filter(index, intake->pivot), layer->starts_run);
-    layer->end += LANES_NAME(sort_mark)(index, intake, first);
-    LANES_NAME(sort_measure_axis)(index, layer, 0);
-    LANES_NAME(sort_measure_axis)(index, layer, 1);
-    layer->one_z = LANES_NAME(sort_measure_axis)(index, layer, 2);
-    if (intake->by_filter) return;
-    layer->one_filter &=
-        LANES_NAME(sort_measure_bits)(index, first, COLUMN_CATEGORY, &layer->any.category);
-    layer->one_filter &= LANES_NAME(sort_measure_bits)(index, first, COLUMN_MASK, &layer->any.mask);
+    const uint32_t first = layer->first, pivot = intake ? intake->pivot : first;
+    const Region region = index_region(index, pivot);
+    *layer = layer_begin(first, &region, index_filter(index, pivot), layer->starts_run);
+    layer->end = intake ? first + LANES_NAME(sort_mark)(index, intake, first) : index->rows;
+    if (intake) LANES_NAME(sort_measure_with)(index, layer, true, intake->by_filter);
+    else LANES_NAME(sort_measure_with)(index, layer, false, false);
 }
 
-/* Writes, in `spare`, the bucket of each marked row; the others get the one after the last. */
+/* Writes, in `spare`, the bucket of each row of the layer; the others get the one after the last.
+ */
 LANES_FUNCTION void LANES_NAME(sort_key)(const Index *index, const Layer *layer) {
     const Index in = *index;
     const Lattice lattice = layer->lattice;
     const Words left_out = words_splat(lattice.slabs << lattice.bits);
+    const bool marked = layer->end < in.rows;
     for (uint32_t row = layer->first; row < in.rows; row += LANE_COUNT) {
-        const Mask taken = mask_load(in.order + row);
+        const Mask taken = marked ? mask_load(in.order + row) : mask_first(in.rows - row);
         Words cell[3];
         LANES_NAME(lattice_locate)(&in, &lattice, row, taken, cell);
         const Words bucket = LANES_NAME(lattice_bucket)(&lattice, cell);

@@ -109,18 +109,6 @@ static void finish_extras(World *world, Rows *rows, uint32_t row) {
     drop_update(world, rows, row, rows->velocity[row]);
 }
 
-/* The first value after `first` that differs from it, or `end`. Long runs go by in blocks. */
-ALWAYS_INLINE uint32_t alike_until(const uint32_t *values, uint32_t first, uint32_t end) {
-    enum { BLOCK = 64 };
-    uint32_t at = first + 1;
-    if (at < end && values[at] == values[first])
-        while (end - at >= BLOCK &&
-               memcmp(values + at, values + at - 1, BLOCK * sizeof *values) == 0)
-            at += BLOCK;
-    while (at < end && values[at] == values[first]) at++;
-    return at;
-}
-
 /* Rows integrate together if they have one type and the same settings. */
 static uint32_t run_end(const World *world, const Rows *rows, uint32_t first) {
     if (rows == &world->dynamic) return alike_until(rows->tuning, first, rows->count);

@@ -3,6 +3,7 @@
  * The bytes may come from anywhere. They are read into a world on the side, through the same checks
  * that a game's own calls meet, and hold nothing that can be worked out: no row, link or index. The
  * real world adopts the result only once all of it is sound, and so keeps what it has reserved. */
+#include "geometry/build.h"
 #include "world/body.h"
 #include "world/hash.h"
 #include "world/markers.h"
@@ -140,6 +141,7 @@ static shove_status load_shape(Loading *loading, uint32_t body) {
     const Form *form = heap_at(&world->heap, prepared.form);
     const Demands demands = body_demands(world, body);
     TRY(form_check_demands(world, form, demands));
+    if (!convex_is_endless(form) && !world_deepen(world)) return SHOVE_ERROR_MEMORY;
     if (form->kind == FORM_GRID) TRY(load_cells(loading, (const Grid *)form, &prepared.tilemap));
     const uint32_t shape = shape_attach(world, body, &prepared);
     return demands.turns || demands.mirrors ? shape_make_turnable(world, shape) : SHOVE_OK;

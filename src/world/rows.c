@@ -11,18 +11,16 @@ static size_t rows_bytes(uint32_t capacity) {
 /* The columns share one block, which starts with the positions. */
 bool rows_reserve_columns(Rows *rows, Memory *memory, uint32_t capacity) {
     if (capacity <= rows->capacity) return true;
-    const uint32_t roomy = rows->capacity + rows->capacity / 4 + 8;
-    if (capacity < roomy) capacity = roomy;
-    char *next = memory_resize(memory, NULL, 0, rows_bytes(capacity));
+    capacity = (uint32_t)memory_roomy(rows->capacity, capacity, rows_bytes(1));
+#define OLD_SIZE(Type, name) rows->capacity * sizeof(Type),
+#define NEW_SIZE(Type, name) capacity * sizeof(Type),
+    const size_t old_sizes[] = {ROW_COLUMNS(OLD_SIZE)}, new_sizes[] = {ROW_COLUMNS(NEW_SIZE)};
+    char *next = memory_spread(memory, rows->position, old_sizes, new_sizes, COUNT_OF(old_sizes));
     if (!next) return false;
-
-    void *old_block = rows->position;
-#define MOVE_COLUMN(Type, name)                                                                    \
-    if (rows->count > 0) memcpy(next, rows->name, rows->count * sizeof(Type));                     \
+#define PLACE_COLUMN(Type, name)                                                                   \
     rows->name = (void *)next;                                                                     \
     next += capacity * sizeof(Type);
-    ROW_COLUMNS(MOVE_COLUMN)
-    memory_resize(memory, old_block, rows_bytes(rows->capacity), 0);
+    ROW_COLUMNS(PLACE_COLUMN)
     rows->capacity = capacity;
     return true;
 }
@@ -58,24 +56,34 @@ void rows_remove(Rows *rows, uint32_t row) {
     ROW_COLUMNS(FILL_FROM_LAST)
 }
 
+static Aabb row_indexed_extent(const World *world, const Rows *rows, uint32_t row) {
+    const Form *frame = row_frame(world, rows, row);
+    return aabb_grow(form_bounds(frame), rows == &world->dynamic ? frame_leeway(world, frame) : 0);
+}
+
 void rows_reindex(const World *world, Rows *rows) {
-    /* Bodies are made in patterns, so most of a batch's extents are left from the one before. */
+    /* Bodies are made in runs and patterns, so a batch's extents are mostly one, or the last's. */
     enum { BATCH = 96 };
-    Block frames[BATCH];
+    const Block *listed = NULL; /* the frames of `extents` */
     Aabb extents[BATCH + 1];
-    for (uint32_t first = 0; first < rows->count; first += BATCH) {
-        const uint32_t count = rows->count - first < BATCH ? rows->count - first : BATCH;
-        if (first == 0 || memcmp(frames, rows->frame + first, count * sizeof *frames) != 0) {
-            memcpy(frames, rows->frame + first, count * sizeof *frames);
-            for (uint32_t i = 0; i < count; i++) {
-                const Form *frame = row_frame(world, rows, first + i);
-                extents[i] = aabb_grow(form_bounds(frame),
-                                       rows == &world->dynamic ? frame_leeway(world, frame) : 0);
-            }
+    for (uint32_t first = 0, count; first < rows->count; first += count) {
+        const Block *frames = rows->frame + first;
+        const uint32_t left = rows->count - first, batch = left < BATCH ? left : BATCH;
+        count = alike_until(frames, 0, left);
+        const bool one_extent = count >= batch;
+        if (one_extent) {
+            extents[0] = row_indexed_extent(world, rows, first);
+            listed = NULL;
+        } else {
+            count = batch;
+            const bool known = listed && memcmp(listed, frames, count * sizeof *frames) == 0;
+            for (uint32_t i = 0; !known && i < count; i++)
+                extents[i] = row_indexed_extent(world, rows, first + i);
+            listed = frames;
         }
         index_fill(&rows->index, first,
                    &(IndexSource){count, extents, rows->start + first, rows->position + first,
-                                  rows->filter + first, step_margin(world)});
+                                  rows->filter + first, step_margin(world), one_extent});
     }
     index_rebuild(&rows->index, rows->count);
     rows->slack = 0;

@@ -100,4 +100,17 @@ ALWAYS_INLINE void row_forget_room(Rows *rows, uint32_t row) {
     rows->walls[row] = 0;
 }
 
+/* For a column: the first value after `first` that differs from it, or `end`. Long runs go by in
+ * blocks. */
+ALWAYS_INLINE uint32_t alike_until(const uint32_t *values, uint32_t first, uint32_t end) {
+    enum { BLOCK = 64 };
+    uint32_t at = first + 1;
+    if (at < end && values[at] == values[first])
+        while (end - at >= BLOCK &&
+               memcmp(values + at, values + at - 1, BLOCK * sizeof *values) == 0)
+            at += BLOCK;
+    while (at < end && values[at] == values[first]) at++;
+    return at;
+}
+
 #endif

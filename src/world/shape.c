@@ -1,4 +1,5 @@
 /* A body's shapes, and a grid's cells. */
+#include "geometry/build.h"
 #include "world/body.h"
 #include "world/tilemap.h"
 
@@ -81,6 +82,7 @@ void shape_discard(World *world, const Prepared *prepared) {
 
 static bool take_blocks(World *world, const shove_shape *def, const Turn *turn, Prepared *out) {
     const Form *form = world->scratch[SCRATCH_FORM].data;
+    if (!convex_is_endless(form) && !world_deepen(world)) return false;
     out->surface = surface_share(world, &def->surface);
     out->form = heap_share(&world->heap, &world->memory, form, form_size(form));
     if (!out->surface || !out->form) return false;

@@ -79,7 +79,9 @@ static uint32_t static_slots_needed(const World *world) {
 /* The markers come last, so that a failure leaves those that the game has listed in place. */
 static bool derived_make_room(World *to, const World *from) {
     Memory *memory = &to->memory;
-    return (stamps_match(to->statics_stamp, from->statics_stamp) ||
+    const bool deep = from->statics.deep || from->def.mode == SHOVE_MODE_DEPTH;
+    return (!deep || world_deepen(to)) &&
+           (stamps_match(to->statics_stamp, from->statics_stamp) ||
             statics_reserve(to, static_slots_needed(from))) &&
            rows_reserve(&to->dynamic, memory, from->dynamic.count) &&
            rows_reserve(&to->driven, memory, from->driven.count) &&

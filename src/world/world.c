@@ -52,6 +52,12 @@ void world_init(World *world, const shove_world_def *def, Memory memory) {
     index_init(&world->driven.index, def->mode, world->simd);
 }
 
+bool world_deepen(World *world) {
+    return index_deepen(&world->dynamic.index, &world->memory) &&
+           index_deepen(&world->driven.index, &world->memory) &&
+           index_deepen(&world->statics, &world->memory);
+}
+
 shove_status shove_world_create(const shove_world_def *def, shove_world **world) {
     if (!world) return SHOVE_ERROR_NULL;
     *world = NULL;

@@ -377,6 +377,9 @@ ALWAYS_INLINE Vec3 vec3_within_limit(Vec3 v) {
 INTERNAL void world_init(World *world, const shove_world_def *def, Memory memory);
 INTERNAL void world_free(World *world);
 
+/* Goes before the world gets a shape that is not endless in z. */
+INTERNAL bool world_deepen(World *world);
+
 /* Makes room to index static shapes in the slots below `slot_count`. */
 INTERNAL bool statics_reserve(World *world, uint32_t slot_count);
 

@@ -11,6 +11,8 @@
 #define SORT_CROWDED 2.5f
 #define SORT_PACKED 8.0f
 
+enum { SORT_CACHED_ROWS = 8192, SORT_AHEAD = 16 };
+
 void index_fill(Index *index, uint32_t first_id, const IndexSource *source) {
     const uint32_t whole = source->count / MAX_LANES * MAX_LANES;
     LANES_PICK(index->path, sort_fill)(index, first_id, source, (Span){0, whole});
@@ -65,8 +67,15 @@ static void sort_place(const Index *index, const Layer *layer) {
         end += buckets[bucket];
         buckets[bucket] = end;
     }
+    size_t row = index->rows;
+    const size_t fetched_end = row - first > SORT_CACHED_ROWS ? first + SORT_AHEAD : row;
+    /* Stores that miss the nearest cache wait in line, unless their places were fetched ahead. */
+    for (; row > fetched_end; row--) {
+        PREFETCH(&order[buckets[keys[row - 1 - SORT_AHEAD]]]);
+        order[--buckets[keys[row - 1]]] = (uint32_t)row - 1;
+    }
     LANES_UNROLL
-    for (size_t row = index->rows; row-- > first;) order[--buckets[keys[row]]] = (uint32_t)row;
+    for (; row > first; row--) order[--buckets[keys[row - 1]]] = (uint32_t)row - 1;
 }
 
 static bool sort_column_is_constant(const Layer *layer, uint32_t column) {

@@ -88,7 +88,7 @@ void clash_bounce_and_rub(World *world, const Clash *clash, Vec3 rubs[2]) {
     Placed placed[2];
     float losses[2], bounce = 0;
     clash_place(world, clash, placed);
-    clash_stop(rows->velocity, clash, losses);
+    clash_stop(rows->velocity, clash, false, losses);
     for (uint32_t side = 0; side < 2; side++) {
         tunings[side] = tuning_at(world, rows->tuning[clash->row[side]]);
         bounce = maxf(bounce, maxf(tunings[side]->bounce, placed_bounce(&placed[side])));

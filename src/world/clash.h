@@ -48,15 +48,21 @@ ALWAYS_INLINE float closing_loss(float share, float closing, float into) {
     return positive_part(minf(share * closing, into));
 }
 
-/* Takes the closing speed, and gives each one's loss. */
-ALWAYS_INLINE void clash_stop(Vec3 *velocity, const Clash *clash, float losses[2]) {
+/* Takes the closing speed, and gives each one's loss. A `planar` normal is known to have no z. */
+ALWAYS_INLINE void clash_stop(Vec3 *velocity, const Clash *clash, bool planar, float losses[2]) {
     Vec3 *a = &velocity[clash->row[0]], *b = &velocity[clash->row[1]];
-    const float into_a = -vec3_dot(*a, clash->normal), into_b = vec3_dot(*b, clash->normal);
-    const float closing = into_a + into_b;
-    losses[0] = closing_loss(clash->share, closing, into_a);
-    losses[1] = closing_loss(1 - clash->share, closing, into_b);
-    *a = vec3_along(*a, clash->normal, losses[0]);
-    *b = vec3_along(*b, clash->normal, -losses[1]);
+    const Vec3 n = clash->normal, of_a = *a, of_b = *b;
+    const float into_a = planar ? -(of_a.x * n.x + of_a.y * n.y) : -vec3_dot(of_a, n);
+    const float into_b = planar ? of_b.x * n.x + of_b.y * n.y : vec3_dot(of_b, n);
+    losses[0] = closing_loss(clash->share, into_a + into_b, into_a);
+    losses[1] = closing_loss(1 - clash->share, into_a + into_b, into_b);
+    a->x = of_a.x + n.x * losses[0];
+    a->y = of_a.y + n.y * losses[0];
+    b->x = of_b.x - n.x * losses[1];
+    b->y = of_b.y - n.y * losses[1];
+    if (planar) return;
+    a->z = of_a.z + n.z * losses[0];
+    b->z = of_b.z - n.z * losses[1];
 }
 
 /* As clash_note() for two TRAIT_SIMPLE rows, once the list is full or is handed over. */
@@ -95,7 +101,7 @@ ALWAYS_INLINE bool clash_settle(World *world, const Clash *clash, Vec3 rubs[2]) 
     if (clash->held[0]) clash_bear(world, clash, 0);
     if (clash->held[1]) clash_bear(world, clash, 1);
     float losses[2];
-    if (both & TRAIT_PLAIN) clash_stop(rows->velocity, clash, losses);
+    if (both & TRAIT_PLAIN) clash_stop(rows->velocity, clash, false, losses);
     else clash_bounce_and_rub(world, clash, rubs);
     return !(both & TRAIT_PLAIN);
 }

@@ -155,19 +155,28 @@ LANES_INLINE Couple couple_of(const Couples *couples, Members a, Members b) {
     return couple;
 }
 
-/* It divides, so that a normal along an axis is exact, and has no negative zeros. */
-LANES_INLINE Reading couple_read(const Couple *couple) {
+/* From the nearest point of b's core to a's. */
+LANES_INLINE Trio couple_out(const Couple *couple) {
     Trio out;
     EACH_AXIS(k) {
         const Lanes apart = lanes_add(couple->between.on[k], couple->offset.on[k]);
         const Lanes half = couple->half.on[k];
         out.on[k] = lanes_sub(apart, lanes_clamp(apart, lanes_negate(half), half));
     }
+    return out;
+}
+
+/* It divides, so that a normal along an axis is exact, and has no negative zeros. */
+LANES_INLINE Reading reading_of(Trio out, Lanes radius) {
     const Lanes distance = lanes_sqrt(trio_dot(out, out));
     Reading reading;
-    reading.depth = lanes_sub(couple->radius, distance);
+    reading.depth = lanes_sub(radius, distance);
     reading.has_normal = lanes_greater(distance, lanes_splat(COUPLE_LEAST_DISTANCE));
     const Lanes length = lanes_select(reading.has_normal, distance, lanes_splat(INFINITY));
     EACH_AXIS(k) reading.normal.on[k] = lanes_add(lanes_div(out.on[k], length), lanes_splat(0));
     return reading;
+}
+
+LANES_INLINE Reading couple_read(const Couple *couple) {
+    return reading_of(couple_out(couple), couple->radius);
 }

@@ -2,8 +2,8 @@
  * do. A straight row or column that is clear of the crowd is not, so that it ends flush. */
 #include "world/springs.h"
 
-/* In a knot, pairs up to this share of their radii apart count: a push may close them. */
-#define FRINGE_SHARE 0.25f
+/* In a knot, pairs up to this many times their radii apart count: a push may close them. */
+#define FRINGE_REACH 1.25f
 
 /* Marks a pair of the fringe that lies along an axis, in its place and then in its first row. */
 #define STRAIGHT 0x80000000u
@@ -51,7 +51,7 @@ static void crowd_sift_fringe(const Pusher *pusher) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         const Pair pair = {pairs[i].a & ~STRAIGHT, pairs[i].b};
-        const uint32_t degree = pusher->degrees[pair.a] + pusher->degrees[pair.b];
+        const uint32_t degree = pair_degree(pusher, pair.a, pair.b);
         const uint32_t least = (pairs[i].a & STRAIGHT) ? 0 : DEGREE_KNOTTED;
         if ((degree | least) == 0) {
             Pair *flat = WORLD_PUSH(world, &world->scratch[SCRATCH_FLAT], Pair);

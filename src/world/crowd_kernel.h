@@ -11,16 +11,19 @@ LANES_FUNCTION uint32_t LANES_NAME(crowd_sift)(const Couples *all, const Pair *p
     for (; at < count && springs_may_go_on(at, spring_count); at += LANE_COUNT) {
         const Couple couple =
             couple_of(&couples, members_of(pairs + at, 0), members_of(pairs + at, 1));
-        const Reading reading = couple_read(&couple);
+        const Trio out = couple_out(&couple);
+        const Lanes squared = trio_dot(out, out), largest = trio_largest_size(out),
+                    reach = lanes_mul(couple.radius, couple.radius);
         const Mask used = mask_first(count - at);
-        const Mask straight = lanes_equal(trio_largest_size(reading.normal), lanes_splat(1));
+        const Mask straight = mask_and(lanes_equal(lanes_mul(largest, largest), squared),
+                                       lanes_greater(squared, zero));
         const Mask near =
-            lanes_greater(reading.depth, lanes_mul(couple.radius, lanes_splat(-FRINGE_SHARE)));
+            lanes_less(squared, lanes_mul(reach, lanes_splat(FRINGE_REACH * FRINGE_REACH)));
         const Mask taken =
-            takes_all ? used
-                      : mask_and(used, mask_and_not(lanes_greater(reading.depth, zero), straight));
-        spring_count =
-            springs_add(batch, spring_count, pairs + at, &couple, &reading, mask_bits(taken));
+            takes_all ? used : mask_and(used, mask_and_not(lanes_less(squared, reach), straight));
+        springs_add(batch, spring_count, pairs + at, out, trio_dot(out, couple.offset),
+                    couple.radius, mask_bits(taken));
+        spring_count += bits_count(mask_bits(taken));
         const uint32_t bits =
             mask_bits(mask_and(mask_and_not(used, taken), mask_or(straight, near)));
         words_pack(fringe->places + fringe_count,

@@ -120,8 +120,10 @@ LANES_FUNCTION uint32_t LANES_NAME(links_survey)(const Couples *all, const Pair 
         if (batch && mask_bits(level)) {
             sprung =
                 mask_and(level, LANES_NAME(links_may_spring)(&couples, pairs + at, reading.normal));
-            spring_count =
-                springs_add(batch, spring_count, pairs + at, &couple, &reading, mask_bits(sprung));
+            const Lanes rest = lanes_add(reading.depth, trio_dot(reading.normal, couple.between));
+            springs_add(batch, spring_count, pairs + at, reading.normal, rest, reading.depth,
+                        mask_bits(sprung));
+            spring_count += bits_count(mask_bits(sprung));
         }
         /* This rounds otherwise than link_measure(), so it settles only what is surely apart. */
         const Mask touching = lanes_greater(reading.depth, lanes_mul(tolerance, lanes_splat(-2)));

@@ -216,11 +216,11 @@ void step_push(World *world) {
     pusher.anchors =
         memcpy(scratch[SCRATCH_ANCHORS].data, rows->position, rows->count * sizeof(Vec3));
     pusher.first_link = memset(scratch[SCRATCH_GRAPH].data, 0xFF, rows->count * sizeof(uint32_t));
-    pusher.queue = pusher.degrees =
-        memset(pusher.first_link + rows->count, 0, rows->count * sizeof(uint32_t));
-    scratch[SCRATCH_SPRINGS].size = scratch[SCRATCH_ROUND].size = scratch[SCRATCH_FLAT].size =
-        scratch[SCRATCH_LINK_PIECES].size = 0;
+    pusher.queue = pusher.degrees = pusher.first_link + rows->count;
+    scratch[SCRATCH_ROUND].size = scratch[SCRATCH_FLAT].size = scratch[SCRATCH_LINK_PIECES].size =
+        0;
 
+    springs_clear(&pusher);
     push_together(&pusher);
     links_settle(&pusher);
     keep_index_true(&pusher);

@@ -4,7 +4,7 @@
 enum { MOST_PASSES = 12, MOST_ROUND_PASSES = 8 };
 
 /* A crowd that needs this many passes is pressed, and its bodies slide round each other. */
-enum { FIRST_TURNED_PASS = 2 };
+enum { FIRST_TURNED_PASS = 3 };
 
 /* Passes go on while the mean depth of round springs is above this share of their radii, or that of
  * flat ones above so many tolerances. */
@@ -34,6 +34,12 @@ static SpringBatch *springs_first(const World *world) {
 
 static uint32_t springs_batch_count(const World *world) {
     return BUFFER_COUNT(&world->scratch[SCRATCH_SPRINGS], SpringBatch);
+}
+
+void springs_clear(const Pusher *pusher) {
+    pusher->world->scratch[SCRATCH_SPRINGS].size = 0;
+    LANES_PICK(pusher->world->simd, degrees_clear)
+    (pusher->degrees, pusher->rows->votes, pusher->rows->count);
 }
 
 SpringBatch *springs_open(World *world, SpringKind kind) {
@@ -74,7 +80,7 @@ static void springs_pad(SpringBatch *batch) {
 
 /* ---- Touches: their events, footing and closing speed ---- */
 
-ALWAYS_INLINE Clash spring_clash(const SpringBatch *batch, uint32_t at) {
+ALWAYS_INLINE Clash spring_clash(const SpringBatch *batch, size_t at) {
     return (Clash){{batch->row[0][at], batch->row[1][at]},
                    NULL,
                    {batch->normal[0][at], batch->normal[1][at], batch->normal[2][at]},
@@ -134,7 +140,7 @@ static void spring_touch_fully(const Pusher *pusher, SpringBatch *batch, uint32_
         return;
     }
     clash_find_holds(world, &clash);
-    const bool knotted = pusher->degrees[a] + pusher->degrees[b] >= DEGREE_KNOTTED;
+    const bool knotted = pair_degree(pusher, a, b) >= DEGREE_KNOTTED;
     batch->share[at] = knotted ? knot_bear(world, &clash, batch->share[at]) : clash.share;
 
     Vec3 rubs[2];
@@ -153,6 +159,15 @@ static void springs_start(const Pusher *pusher, SpringBatch *batch) {
     for (uint32_t i = 0; i < count; i++) spring_touch_fully(pusher, batch, others[i]);
 }
 
+ALWAYS_INLINE void springs_stop(const SpringBatch *batch, const uint32_t *places, size_t count,
+                                bool planar, Vec3 *velocity) {
+    for (size_t i = 0; i < count; i++) {
+        const Clash clash = spring_clash(batch, places[i]);
+        float losses[2];
+        clash_stop(velocity, &clash, planar, losses);
+    }
+}
+
 /* The touch of a free, plain spring can wait until the passes have shown whether it is pressed. */
 static void springs_touch_plainly(const Pusher *pusher, const SpringBatch *batch) {
     World *world = pusher->world;
@@ -164,11 +179,8 @@ static void springs_touch_plainly(const Pusher *pusher, const SpringBatch *batch
         const Clash clash = spring_clash(batch, pressed[i]);
         clash_list(world, &clash, pusher->touches);
     }
-    for (uint32_t i = 0; i < count; i++) {
-        const Clash clash = spring_clash(batch, pressed[i]);
-        float losses[2];
-        clash_stop(velocity, &clash, losses);
-    }
+    if (pusher->rows->all_traits & TRAIT_DISC) springs_stop(batch, pressed, count, true, velocity);
+    else springs_stop(batch, pressed, count, false, velocity);
 }
 
 /* ---- The passes ---- */

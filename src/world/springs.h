@@ -15,17 +15,25 @@ enum { SPRING_BATCH = 160 };
  * twice. From this degree on, it is in a knot. */
 enum { DEGREE_KNOTTED = 5 };
 
+/* A row's degree has its votes above it, so that one fetch gets both. */
+enum { DEGREE_VOTES = 24, DEGREE_BITS = (1 << DEGREE_VOTES) - 1 };
+
+ALWAYS_INLINE uint32_t pair_degree(const Pusher *pusher, uint32_t a, uint32_t b) {
+    return (pusher->degrees[a] & DEGREE_BITS) + (pusher->degrees[b] & DEGREE_BITS);
+}
+
 typedef enum SpringKind {
     SPRINGS_ROUND, /* they may stay overlapped */
     SPRINGS_FLAT,  /* they are free and plain, and each has a link to finish its work */
     SPRING_KINDS
 } SpringKind;
 
+/* Until springs_ease(), a round spring is unfinished: see springs_finish(). */
 typedef struct SpringBatch {
     uint32_t row[2][SPRING_BATCH];
     float normal[3][SPRING_BATCH];
     float rest[SPRING_BATCH];  /* how far apart their positions are along it when they touch */
-    float share[SPRING_BATCH]; /* row[0]'s; before the first pass, the sum of their radii */
+    float share[SPRING_BATCH]; /* row[0]'s */
     float stiffness[SPRING_BATCH];
     float push[SPRING_BATCH];    /* how far they part in this pass */
     float deepest[SPRING_BATCH]; /* of its depths so far; ENDLESS once its touch is seen to */
@@ -35,6 +43,9 @@ typedef struct SpringBatch {
     uint32_t pressed; /* not 0 if any of them began the step so */
     uint32_t padding[MAX_LANES - 4]; /* keeps the next batch's columns aligned */
 } SpringBatch;
+
+/* Leaves no springs, and no row with any degree. */
+INTERNAL void springs_clear(const Pusher *pusher);
 
 /* A batch with room for MAX_LANES more of this kind, or null. */
 INTERNAL SpringBatch *springs_open(World *world, SpringKind kind);

@@ -1,5 +1,20 @@
 /* The passes. Sums and moves go by groups of MAX_LANES on every path, since their order rounds. */
 
+#define springs_normal LANES_NAME(springs_normal)
+
+LANES_INLINE Trio springs_normal(const SpringBatch *batch, size_t at) {
+    return (Trio){{lanes_load(batch->normal[0] + at), lanes_load(batch->normal[1] + at),
+                   lanes_load(batch->normal[2] + at)}};
+}
+
+LANES_FUNCTION void LANES_NAME(degrees_clear)(uint32_t *degrees, const uint8_t *votes,
+                                              uint32_t count) {
+    uint32_t row = 0;
+    for (; row + LANE_COUNT <= count; row += LANE_COUNT)
+        words_store(degrees + row, words_shift_left(words_load_bytes(votes + row), DEGREE_VOTES));
+    for (; row < count; row++) degrees[row] = (uint32_t)votes[row] << DEGREE_VOTES;
+}
+
 /* The share of its depth that a pass corrects. Flat springs can be stiffer: they lie along
  * different axes, and need not end calm. */
 LANES_INLINE Lanes LANES_NAME(springs_stiffness)(Lanes degree, bool round) {
@@ -10,6 +25,22 @@ LANES_INLINE Lanes LANES_NAME(springs_stiffness)(Lanes degree, bool round) {
                      lanes_splat(1));
 }
 
+/* A round spring is made before its square root is taken: it has the whole vector between the
+ * centres for its normal, that times their offset for its rest, and their radii for its depth.
+ * Returns what it may be left overlapping by. */
+LANES_INLINE Lanes LANES_NAME(springs_finish)(SpringBatch *batch, size_t at) {
+    const Lanes radius = lanes_load(batch->deepest + at);
+    const Trio out = springs_normal(batch, at);
+    const Reading reading = reading_of(out, radius);
+    const Lanes distance =
+        lanes_select(reading.has_normal, lanes_sqrt(trio_dot(out, out)), lanes_splat(INFINITY));
+    EACH_AXIS(k) lanes_store(batch->normal[k] + at, reading.normal.on[k]);
+    lanes_store(batch->rest + at,
+                lanes_sub(radius, lanes_div(lanes_load(batch->rest + at), distance)));
+    lanes_store(batch->deepest + at, reading.depth);
+    return lanes_mul(radius, lanes_splat(CALM_SHARE));
+}
+
 /* Gives each spring its stiffness, its first push and an even share. Lists the places of those that
  * are not free and plain, and returns how many they are. */
 LANES_FUNCTION uint32_t LANES_NAME(springs_begin)(const Pusher *pusher, SpringBatch *batch,
@@ -17,32 +48,34 @@ LANES_FUNCTION uint32_t LANES_NAME(springs_begin)(const Pusher *pusher, SpringBa
     const Couples couples = pusher->couples;
     const bool round = batch->kind == SPRINGS_ROUND;
     uint32_t other_count = 0, pressed = 0;
+    const uint32_t count = batch->count, *degrees = pusher->degrees;
     float calm[MAX_LANES] = {0};
-    for (uint32_t at = 0; at < batch->count; at += LANE_COUNT) {
+    for (uint32_t at = 0; at < count; at += LANE_COUNT) {
+        const Lanes allowed = round ? LANES_NAME(springs_finish)(batch, at)
+                                    : lanes_splat(CALM_TOLERANCES * couples.tolerance);
+        float *sum = calm + at % MAX_LANES;
+        lanes_store(sum, lanes_add(lanes_load(sum),
+                                   lanes_select(mask_first(count - at), allowed, lanes_splat(0))));
+    }
+    for (uint32_t at = 0; at < count; at += LANE_COUNT) {
         const Members a = {batch->row[0] + at, 1}, b = {batch->row[1] + at, 1};
-        const Mask used = mask_first(batch->count - at);
-        const Words degree =
-            words_add(members_words(a, pusher->degrees), members_words(b, pusher->degrees));
+        const Words of_a = members_words(a, degrees), of_b = members_words(b, degrees);
+        const Words degree = words_add(words_and(of_a, words_splat(DEGREE_BITS)),
+                                       words_and(of_b, words_splat(DEGREE_BITS)));
         const Lanes stiffness = LANES_NAME(springs_stiffness)(
             lanes_max(lanes_from_words(degree), lanes_splat(1)), round);
-        lanes_store(batch->stiffness + at, stiffness);
         const Lanes depth = lanes_max(lanes_load(batch->deepest + at), lanes_splat(0));
+        lanes_store(batch->stiffness + at, stiffness);
         lanes_store(batch->push + at, lanes_mul(depth, stiffness));
-        pressed |= mask_bits(lanes_greater(depth, lanes_splat(0)));
-        const Lanes allowed =
-            round ? lanes_mul(lanes_load(batch->share + at), lanes_splat(CALM_SHARE))
-                  : lanes_splat(CALM_TOLERANCES * couples.tolerance);
-        float *sum = calm + at % MAX_LANES;
-        lanes_store(sum, lanes_add(lanes_load(sum), lanes_select(used, allowed, lanes_splat(0))));
         lanes_store(batch->share + at, lanes_splat(0.5f));
+        pressed |= mask_bits(lanes_greater(depth, lanes_splat(0)));
         if (!round) continue;
 
-        Trio normal;
-        EACH_AXIS(k) normal.on[k] = lanes_load(batch->normal[k] + at);
-        const Mask plain = mask_and(members_are_plain(a, b, &couples),
-                                    members_are_free(members_votes(a, &couples),
-                                                     members_votes(b, &couples), &couples, normal));
-        const uint32_t bits = mask_bits(mask_and_not(used, plain));
+        const Mask free = members_are_free(words_shift_right(of_a, DEGREE_VOTES),
+                                           words_shift_right(of_b, DEGREE_VOTES), &couples,
+                                           springs_normal(batch, at));
+        const uint32_t bits = mask_bits(mask_and_not(
+            mask_first(count - at), mask_and(members_are_plain(a, b, &couples), free)));
         words_pack(others + other_count, words_count_from(at), bits);
         other_count += bits_count(bits);
     }
@@ -92,8 +125,7 @@ LANES_FUNCTION float LANES_NAME(springs_measure)(SpringBatch *batch, const Vec3 
         LANES_UNROLL
         for (uint32_t lane = 0; lane < MAX_LANES; lane += LANE_COUNT) {
             const size_t at = group + lane;
-            Trio normal;
-            EACH_AXIS(k) normal.on[k] = lanes_load(batch->normal[k] + at);
+            const Trio normal = springs_normal(batch, at);
             const Trio apart = members_apart((Members){batch->row[0] + at, 1},
                                              (Members){batch->row[1] + at, 1}, position);
             const Lanes depth = lanes_max(

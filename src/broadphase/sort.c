@@ -11,8 +11,6 @@
 #define SORT_CROWDED 2.5f
 #define SORT_PACKED 8.0f
 
-enum { SORT_CACHED_ROWS = 8192, SORT_AHEAD = 16 };
-
 void index_fill(Index *index, uint32_t first_id, const IndexSource *source) {
     const uint32_t whole = source->count / MAX_LANES * MAX_LANES;
     LANES_PICK(index->path, sort_fill)(index, first_id, source, (Span){0, whole});
@@ -58,8 +56,7 @@ static float sort_try(const Index *index, Plan *plan, Layer *layer) {
 /* Turns the counts into each bucket's first row, and writes in `order` where each row comes from.
  */
 static void sort_place(const Index *index, const Layer *layer) {
-    uint32_t *buckets = layer_buckets(index, layer), *order = index->order;
-    const uint32_t *keys = index->spare;
+    uint32_t *buckets = layer_buckets(index, layer), *order = index->order, *keys = index->spare;
     const size_t first = layer->first, bucket_count = sort_bucket_count(layer);
     uint32_t end = layer->first;
     LANES_UNROLL
@@ -67,15 +64,12 @@ static void sort_place(const Index *index, const Layer *layer) {
         end += buckets[bucket];
         buckets[bucket] = end;
     }
-    size_t row = index->rows;
-    const size_t fetched_end = row - first > SORT_CACHED_ROWS ? first + SORT_AHEAD : row;
-    /* Stores that miss the nearest cache wait in line, unless their places were fetched ahead. */
-    for (; row > fetched_end; row--) {
-        PREFETCH(&order[buckets[keys[row - 1 - SORT_AHEAD]]]);
-        order[--buckets[keys[row - 1]]] = (uint32_t)row - 1;
-    }
+    /* In one loop, each bucket's load would wait to learn where the store before it goes. */
+    const size_t rows = index->rows;
     LANES_UNROLL
-    for (; row > first; row--) order[--buckets[keys[row - 1]]] = (uint32_t)row - 1;
+    for (size_t row = rows; row > first; row--) keys[row - 1] = --buckets[keys[row - 1]];
+    LANES_UNROLL
+    for (size_t row = first; row < rows; row++) order[keys[row]] = (uint32_t)row;
 }
 
 static bool sort_column_is_constant(const Layer *layer, uint32_t column) {

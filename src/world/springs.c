@@ -168,15 +168,18 @@ ALWAYS_INLINE void springs_stop(const SpringBatch *batch, const uint32_t *places
     }
 }
 
-/* The touch of a free, plain spring can wait until the passes have shown whether it is pressed. */
-static void springs_touch_plainly(const Pusher *pusher, const SpringBatch *batch) {
+/* Before the passes, those that are free, plain and pressed; after, those that a push has closed.
+ */
+static void springs_touch_plainly(const Pusher *pusher, SpringBatch *batch) {
     World *world = pusher->world;
     Vec3 *velocity = pusher->rows->velocity;
     uint32_t pressed[SPRING_BATCH];
-    const uint32_t count =
-        LANES_PICK(world->simd, springs_list_pressed)(batch, pusher->couples.tolerance, pressed);
+    float depths[SPRING_BATCH];
+    const uint32_t count = LANES_PICK(world->simd, springs_list_pressed)(
+        batch, pusher->couples.tolerance, pressed, depths);
     for (uint32_t i = 0; (pusher->rows->any_traits & BODY_EVENTS) && i < count; i++) {
-        const Clash clash = spring_clash(batch, pressed[i]);
+        Clash clash = spring_clash(batch, pressed[i]);
+        clash.depth = depths[i];
         clash_list(world, &clash, pusher->touches);
     }
     if (pusher->rows->all_traits & TRAIT_DISC) springs_stop(batch, pressed, count, true, velocity);
@@ -208,9 +211,11 @@ bool springs_ease(const Pusher *pusher) {
     uint32_t pressed = 0;
     for (uint32_t i = 0; i < count; i++) {
         springs_start(pusher, &batches[i]);
+        springs_touch_plainly(pusher, &batches[i]);
         pressed |= batches[i].pressed;
     }
     if (!pressed) return false;
+    contacts_note_rows(world, pusher->touches);
     for (uint32_t pass = 0, kinds = (1u << SPRING_KINDS) - 1; pass < MOST_PASSES && kinds; pass++) {
         const uint32_t restless = pass == 0 ? kinds : springs_measure_all(pusher, kinds, pass);
         for (uint32_t i = 0; i < count; i++)

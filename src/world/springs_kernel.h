@@ -84,14 +84,18 @@ LANES_FUNCTION uint32_t LANES_NAME(springs_begin)(const Pusher *pusher, SpringBa
     return other_count;
 }
 
-/* Lists the places of the springs that were pressed and are yet to be seen to, and counts them. */
-LANES_FUNCTION uint32_t LANES_NAME(springs_list_pressed)(const SpringBatch *batch, float tolerance,
-                                                         uint32_t *places) {
+/* Lists the places and depths of the springs that have been pressed and were yet to be seen to, and
+ * counts them. */
+LANES_FUNCTION uint32_t LANES_NAME(springs_list_pressed)(SpringBatch *batch, float tolerance,
+                                                         uint32_t *places, float *depths) {
     uint32_t count = 0;
     for (uint32_t at = 0; at < batch->count; at += LANE_COUNT) {
         const Lanes deepest = lanes_load(batch->deepest + at);
-        const uint32_t bits = mask_bits(mask_and(lanes_greater(deepest, lanes_splat(tolerance)),
-                                                 lanes_less(deepest, lanes_splat(ENDLESS))));
+        const Mask pressed = mask_and(lanes_greater(deepest, lanes_splat(tolerance)),
+                                      lanes_less(deepest, lanes_splat(ENDLESS)));
+        const uint32_t bits = mask_bits(pressed);
+        lanes_pack(depths + count, deepest, bits);
+        lanes_store(batch->deepest + at, lanes_select(pressed, lanes_splat(ENDLESS), deepest));
         words_pack(places + count, words_count_from(at), bits);
         count += bits_count(bits);
     }

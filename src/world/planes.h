@@ -25,10 +25,10 @@ ALWAYS_INLINE float plane_depth(Plane plane, Vec3 point) {
 
 /* Gives a point the plane's exact coordinate if the normal is along an axis. */
 ALWAYS_INLINE Vec3 plane_snap(Plane plane, Vec3 point) {
-    const Vec3 n = plane.normal;
-    return (Vec3){n.y == 0 && n.z == 0 ? plane.anchor.x : point.x,
-                  n.x == 0 && n.z == 0 ? plane.anchor.y : point.y,
-                  n.x == 0 && n.y == 0 ? plane.anchor.z : point.z};
+    const Vec3 n = vec3_abs(plane.normal);
+    return (Vec3){n.y + n.z > 0 ? point.x : plane.anchor.x,
+                  n.x + n.z > 0 ? point.y : plane.anchor.y,
+                  n.x + n.y > 0 ? point.z : plane.anchor.z};
 }
 
 ALWAYS_INLINE Vec3 plane_project(Plane plane, Vec3 point) {

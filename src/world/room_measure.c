@@ -5,23 +5,20 @@
 #include "world/room.h"
 
 /* A room reaches this many of the body's widths from where it was measured. */
-#define ROOM_WIDTHS 6.0f
+#define ROOM_WIDTHS 4.5f
 #define LEAST_ROOM_PIXELS 32.0f
 
 /* A body that is this many of its widths from a wall, or from a host that is not a grid, does
  * better in a room without it. */
 #define WALL_WIDTHS 1.0f
-#define HOST_WIDTHS 0.75f
-
-/* A body is taken to drift every way at this share of its speed. */
-#define DRIFT_SHARE 0.3f
+#define HOST_WIDTHS 0.5f
 
 /* A change that is further than this many of its own girths from the others starts a region. */
 #define SPOIL_GIRTHS 8.0f
 
 /* With this few static shapes, looking at them all costs nothing, and a room reaches far further.
  */
-enum { FEW_STATICS = 8, FAR_REACH = 64 };
+enum { FEW_STATICS = 8, FAR_REACH = 96 };
 
 /* How far a box reaches towards -x, +x, -y and so on, which is the order of the votes of walls on
  * those sides. The side opposite s is s ^ 1. */
@@ -51,8 +48,7 @@ typedef struct Survey {
     bool simple; /* the body can use walls and posts */
     float radius, margin;
     Sides from, path, room;
-    Sides slowness; /* how long it takes the body to go some way towards each side */
-    Sides flush;    /* on each side that has a wall, where that is */
+    Sides flush; /* on each side that has a wall, where that is */
     uint32_t walls, highest_wall, host;
     float height; /* of the normal of that wall */
 } Survey;
@@ -74,14 +70,13 @@ static bool survey_is_stopped_by(const Survey *survey, uint32_t shape) {
            filters_match(filter, survey->filter);
 }
 
-/* The side on which a zone is farthest from `reach`, by these weights, and how far that is. */
-ALWAYS_INLINE uint32_t farthest_side(const Sides *limits, const Sides *reach, const Sides *weights,
-                                     float *farthest) {
+/* The side on which `limits` lie farthest beyond `reach`, and how far that is. */
+ALWAYS_INLINE uint32_t farthest_side(const Sides *limits, const Sides *reach, float *farthest) {
     uint32_t side = 0;
-    *farthest = -FLT_MAX;
+    *farthest = limits->out[0] - reach->out[0];
     LANES_UNROLL
-    for (uint32_t s = 0; s < SIDE_COUNT; s++) {
-        const float gap = (limits->out[s] - reach->out[s]) * (weights ? weights->out[s] : 1);
+    for (uint32_t s = 1; s < SIDE_COUNT; s++) {
+        const float gap = limits->out[s] - reach->out[s];
         side += (s - side) * (gap > *farthest);
         *farthest = maxf(gap, *farthest);
     }
@@ -93,10 +88,11 @@ ALWAYS_INLINE uint32_t farthest_side(const Sides *limits, const Sides *reach, co
  */
 static bool survey_wall(Survey *survey, uint32_t shape, const Sides *limits) {
     float gap;
-    const uint32_t side = farthest_side(limits, &survey->from, NULL, &gap), vote = 1u << side;
+    const uint32_t side = farthest_side(limits, &survey->from, &gap), vote = 1u << side;
     if (gap < 0 || (survey->walls & vote) || !is_sharp_box(fixture_form(survey->world, shape)))
         return false;
     Sides face;
+    LANES_UNROLL
     for (uint32_t s = 0; s < SIDE_COUNT; s++)
         face.out[s] = -limits->out[s ^ 1] - (survey->radius + survey->margin);
     face.out[side] = limits->out[side];
@@ -104,9 +100,10 @@ static bool survey_wall(Survey *survey, uint32_t shape, const Sides *limits) {
         survey->path.out[side ^ 1] + WALL_WIDTHS * (survey->extent.max.x - survey->extent.min.x);
     Sides reach = survey->path;
     reach.out[side] = face.out[side];
-    farthest_side(&reach, &face, NULL, &gap);
+    farthest_side(&reach, &face, &gap);
     if (gap > 0 || !survey_is_stopped_by(survey, shape)) return false;
 
+    LANES_UNROLL
     for (uint32_t s = 0; s < SIDE_COUNT; s++)
         survey->room.out[s] = minf(survey->room.out[s], face.out[s]);
     const float height = vec3_dot(vote_normal(vote), survey->world->up);
@@ -119,17 +116,17 @@ static bool survey_wall(Survey *survey, uint32_t shape, const Sides *limits) {
     return true;
 }
 
-/* A shape that the move keeps clear of is kept out by the side that the body would reach last. */
+/* A shape that the move keeps clear of is kept out by the side on which it is farthest. */
 static bool survey_shapes(void *context, const uint32_t *shapes, uint32_t count) {
     Survey *survey = context;
     for (uint32_t i = 0; i < count; i++) PREFETCH(fixture_at(survey->world, shapes[i]));
     for (uint32_t i = 0; i < count; i++) {
         const Aabb zone = zone_of(fixture_bounds(survey->world, shapes[i]), survey->extent);
         const Sides near = zone_limits(aabb_grow(zone, survey->margin));
-        float time, outside;
-        const uint32_t side = farthest_side(&near, &survey->path, &survey->slowness, &time);
-        if (time > 0) {
-            farthest_side(&near, &survey->room, NULL, &outside);
+        float gap, outside;
+        const uint32_t side = farthest_side(&near, &survey->path, &gap);
+        if (gap > 0) {
+            farthest_side(&near, &survey->room, &outside);
             survey->room.out[side] = outside > 0 ? survey->room.out[side] : near.out[side];
             continue;
         }
@@ -178,14 +175,6 @@ static uint32_t survey_admit_host(Survey *survey, float width) {
     return !survey->walls || on_floor ? ROOM_POST | survey->walls : NONE;
 }
 
-static void survey_pace(Survey *survey, Vec3 velocity) {
-    const Sides speeds = sides_of((Aabb){velocity, velocity});
-    const float drift =
-        DRIFT_SHARE * vec3_largest(vec3_abs(velocity)) + TOLERANCE * survey->world->def.pixel_size;
-    for (uint32_t s = 0; s < SIDE_COUNT; s++)
-        survey->slowness.out[s] = 1 / (positive_part(speeds.out[s]) + drift);
-}
-
 void room_measure(World *world, Rows *rows, uint32_t row, const Vec3 *from, const Vec3 *to) {
     if (world->no_shortcuts) return;
     const Aabb extent = row_extent(world, rows, row), positions = span_of(*from, *to);
@@ -195,20 +184,20 @@ void room_measure(World *world, Rows *rows, uint32_t row, const Vec3 *from, cons
     const Aabb wanted =
         aabb_grow(positions, world->statics.count <= FEW_STATICS ? FAR_REACH * reach : reach);
     Aabb room = {vec3_within_limit(wanted.min), vec3_within_limit(wanted.max)};
-    Survey survey = {
-        .world = world,
-        .extent = extent,
-        .filter = rows->filter[row],
-        .simple = (traits & TRAIT_SIMPLE) && !(traits & (TRAIT_PICKY | TRAIT_REPORTS)),
-        .radius = row_radius(world, rows, row),
-        .margin = room_margin(world, room),
-        .from = sides_of((Aabb){*from, *from}),
-        .path = sides_of(positions),
-        .room = sides_of(room),
-        .highest_wall = NONE,
-        .host = NONE,
-    };
-    survey_pace(&survey, rows->velocity[row]);
+    Survey survey; /* an initializer would clear it first, which takes as long as all this */
+    survey.world = world;
+    survey.extent = extent;
+    survey.filter = rows->filter[row];
+    survey.simple = (traits & TRAIT_SIMPLE) && !(traits & (TRAIT_PICKY | TRAIT_REPORTS));
+    survey.radius = row_radius(world, rows, row);
+    survey.margin = room_margin(world, room);
+    survey.from = sides_of((Aabb){*from, *from});
+    survey.path = sides_of(positions);
+    survey.flush = survey.room = sides_of(room);
+
+    survey.walls = 0;
+    survey.highest_wall = survey.host = NONE;
+    survey.height = 0;
     row_forget_room(rows, row);
     if (!index_query(&world->statics, room_region(world, extent, room), survey.filter.mask,
                      survey_shapes, &survey))

@@ -141,15 +141,17 @@ static void moves_clamp_few(const World *world, const Confines *confines, Moves 
     }
 }
 
-/* In a crowd with no hosts and no visitors, the sifting has already listed all there is to do. */
+/* In a crowd with no hosts and no visitors, the sifting has already listed all there is to do.
+ * Where most of the last batch stood on a flat floor, it would list nearly all, and is left out. */
 static void moves_judge(Shortcuts *shortcuts, Moves *moves, uint32_t count, const Stance *floor,
                         MoveLists *lists) {
     const World *world = shortcuts->world;
     const Confines confines = confines_of(&world->dynamic, moves->first);
+    const bool sifts = !floor || !shortcuts->floored;
     uint32_t hosts = 0;
     lists->standing_count = lists->other_count = 0;
-    MOVES_RUN(world, moves_sift, 0, count, world, &confines, moves, lists, &hosts);
-    const bool few = lists->other_count <= FEW_MOVES;
+    if (sifts) MOVES_RUN(world, moves_sift, 0, count, world, &confines, moves, lists, &hosts);
+    const bool few = sifts && lists->other_count <= FEW_MOVES;
     if (!few) MOVES_RUN(world, moves_clamp, 0, count, world, &confines, moves);
     else if (lists->other_count > 0)
         moves_clamp_few(world, &confines, moves, lists->others, lists->other_count);
@@ -157,6 +159,7 @@ static void moves_judge(Shortcuts *shortcuts, Moves *moves, uint32_t count, cons
     if (few && !hosts && !driven_may_meet(world, world->dynamic.index.any)) return;
     lists->other_count = 0;
     MOVES_RUN(world, moves_sort, 0, count, shortcuts, moves, floor ? floor->host : NONE, lists);
+    shortcuts->floored = !few && !(hosts & ROOM_HOSTED) && lists->standing_count > count / 2;
 }
 
 /* What shortcut_move() would do with each, were it called. */

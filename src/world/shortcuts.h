@@ -21,6 +21,7 @@ typedef struct Shortcuts {
     World *world;
     Tiles tiles;
     KnownFloor last_floor;
+    bool floored;   /* most of the last batch stood on a flat floor */
     bool square;    /* up is along an axis, or there is none */
     uint32_t floor; /* then, the vote of level ground or 0 */
 

@@ -48,3 +48,37 @@ bool zone_sweep(Aabb zone, Vec3 from, Vec3 to, float tolerance, Impact *impact) 
         (Impact){fraction, zone_normal(zone, from, entry), edges ? FEATURE_CORNER : FEATURE_FACE};
     return true;
 }
+
+/* Whether that hit is so well within a face that a body with this radius meets no curve. */
+ALWAYS_INLINE bool zone_hit_is_flat(Aabb zone, float radius, Vec3 from, Vec3 to, float tolerance,
+                                    const Impact *impact) {
+    const Vec3 gaps = zone_gaps(zone, vec3_along(from, vec3_sub(to, from), impact->fraction));
+    return impact->feature == FEATURE_FACE && is_one_axis(axes_above(gaps, -radius - tolerance));
+}
+
+/* How far one core is outside another on each axis, towards + or -. */
+ALWAYS_INLINE Vec3 cores_apart(const Convex *own, const Convex *box, Vec3 offset) {
+    const Aabb zone = zone_of(box->core, own->core);
+    return vec3_sub(offset, vec3_min(vec3_max(offset, zone.min), zone.max));
+}
+
+bool box_sweep(const Convex *own, const Convex *box, const Vec3 *origin, const Aabb *zone,
+               const Vec3 *from, const Vec3 *to, float tolerance, Impact *impact) {
+    const float radius = own->radius;
+    const Vec3 offset = vec3_sub(*from, *origin), move = vec3_sub(*to, *from);
+    const bool round = radius > THIN_ROUNDING * tolerance;
+    if (round) {
+        /* A path that stays beyond one edge or corner meets it as it would a point. */
+        const Vec3 a = cores_apart(own, box, offset),
+                   b = cores_apart(own, box, vec3_sub(*to, *origin));
+        const uint32_t beyond = axes_above((Vec3){a.x * b.x, a.y * b.y, a.z * b.z}, 0);
+        if ((beyond & (beyond - 1)) && beyond == axes_above(vec3_max(vec3_abs(a), vec3_abs(b)), 0))
+            return convex_sweep(&(Convex){FORM_BOX, .radius = radius}, &(Convex){.kind = FORM_BOX},
+                                a, vec3_sub(b, a), tolerance, impact);
+    }
+    const bool hit = zone_sweep(*zone, *from, *to, tolerance, impact);
+    if (radius == 0 ||
+        (hit ? zone_hit_is_flat(*zone, radius, *from, *to, tolerance, impact) : round))
+        return hit;
+    return convex_sweep(own, box, offset, move, tolerance, impact);
+}

@@ -92,8 +92,8 @@ ALWAYS_INLINE bool pieces_are_aligned(const Placed *limb, const Barrier *barrier
 }
 
 /* One limb against one barrier, whatever their filters. */
-INTERNAL bool limb_sweep(const Placed *limb, const Barrier *barrier, Vec3 from, Vec3 to,
-                         Impact *impact);
+INTERNAL bool limb_sweep(const Placed *limb, const Barrier *barrier, const Vec3 *from,
+                         const Vec3 *to, Impact *impact);
 INTERNAL Gap limb_gap(const Placed *limb, const Barrier *barrier, Vec3 position);
 INTERNAL Plane limb_plane(const Placed *limb, const Barrier *barrier, Vec3 normal, Vec3 near);
 

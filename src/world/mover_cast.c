@@ -14,24 +14,15 @@
 /* Normals further past a right angle than this oppose each other. */
 #define OPPOSED_COS 0.01f
 
-/* A body that is rounded by no more than this many tolerances may be a point or a line. */
-#define THIN_ROUNDING 4.0f
-
-/* A round body misses a box that its bounds miss. Well within a face it is as a box is, and ends as
- * exactly flush. */
-bool limb_sweep(const Placed *limb, const Barrier *barrier, Vec3 from, Vec3 to, Impact *impact) {
-    const Convex *own = limb->piece.convex;
-    const float tolerance = barrier->tolerance;
-    if (own->kind == FORM_BOX && is_sharp_box(barrier->placed.piece.convex)) {
-        const Aabb zone = zone_of(barrier->bounds, form_bounds(own));
-        const bool hit = zone_sweep(zone, from, to, tolerance, impact);
-        if (own->radius == 0 ||
-            (hit ? zone_hit_is_flat(zone, own->radius, from, to, tolerance, impact)
-                 : own->radius > THIN_ROUNDING * tolerance))
-            return hit;
-    }
-    return convex_sweep(own, barrier->placed.piece.convex, vec3_sub(from, barrier->placed.origin),
-                        vec3_sub(to, from), tolerance, impact);
+bool limb_sweep(const Placed *limb, const Barrier *barrier, const Vec3 *from, const Vec3 *to,
+                Impact *impact) {
+    const Convex *own = limb->piece.convex, *other = barrier->placed.piece.convex;
+    if (own->kind != FORM_BOX || !is_sharp_box(other))
+        return convex_sweep(own, other, vec3_sub(*from, barrier->placed.origin),
+                            vec3_sub(*to, *from), barrier->tolerance, impact);
+    const Aabb zone = zone_of(barrier->bounds, form_bounds(own));
+    return box_sweep(own, other, &barrier->placed.origin, &zone, from, to, barrier->tolerance,
+                     impact);
 }
 
 Gap limb_gap(const Placed *limb, const Barrier *barrier, Vec3 position) {
@@ -116,7 +107,7 @@ static bool cast_pair(const Mover *mover, const Leg *leg, const Placed *limb, Ba
     const Aabb zone = zone_of(barrier->bounds, form_bounds(limb->piece.convex));
     Impact impact;
     if (!aabb_meets(zone, span_of(from, leg->to)) ||
-        !limb_sweep(limb, barrier, from, leg->to, &impact) ||
+        !limb_sweep(limb, barrier, &from, &leg->to, &impact) ||
         leg_skips(leg, limb, barrier, impact.normal))
         return false;
 

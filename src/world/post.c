@@ -20,14 +20,6 @@ ALWAYS_INLINE Plane post_plane(const Post *post, Vec3 normal, Vec3 near) {
     return plane_between(post->own, post->form, post->origin, normal, near);
 }
 
-/* The sides of the post that a round body's centre is beyond, by more than `margin`, all the way
- * between two places: a bit for each axis below it, and then for each above. */
-ALWAYS_INLINE uint32_t post_overhangs(const Post *post, Vec3 a, Vec3 b, float margin) {
-    const float least = margin - post->own->radius;
-    return axes_above(vec3_sub(post->zone.min, vec3_max(a, b)), least) |
-           axes_above(vec3_sub(vec3_min(a, b), post->zone.max), least) << 3;
-}
-
 /* Whether the post rises well past the body all the way, so that it pushes it only along the floor,
  * and the floor is met first. */
 ALWAYS_INLINE bool post_is_upright(const Post *post, const PostMove *move, uint32_t floor) {
@@ -57,43 +49,25 @@ static PostMet post_roll(const Post *post, PostMove *move, Vec3 normal) {
     return settled && buried && votes_of(felt) == votes_of(normal) ? POST_EDGE : POST_DOUBT;
 }
 
-/* A slow move that stays beyond one edge needs no sweep: it is stopped if it would end inside. */
-static PostMet post_meet_round(const Post *post, PostMove *move, bool beyond_edge) {
-    const float tolerance = post->tolerance;
-    const Vec3 path = vec3_sub(move->end, move->from);
-    const bool slow = vec3_length(path) <= SLOW_SHARE * post->own->radius;
-
-    const Gap gap = post_gap(post, move->end);
-    const bool clear = gap.distance > (move->feels ? tolerance : -tolerance);
-    if (gap.distance > vec3_length(path) + 2 * tolerance) return POST_MISSED;
-    if (slow && beyond_edge && post_gap(post, move->from).distance > -0.9f * tolerance) {
-        if (clear) return POST_MISSED;
-        if (gap.distance < -2 * tolerance) return post_roll(post, move, gap.normal);
-    }
-    Impact impact;
-    if (!convex_sweep(post->own, post->form, vec3_sub(move->from, post->origin), path, tolerance,
-                      &impact))
-        return clear ? POST_MISSED : POST_DOUBT;
-    if (impact.feature != FEATURE_CURVE || !slow) return POST_DOUBT;
-    if (clear) return POST_MISSED;
-    return gap.distance < -tolerance && gap.curved ? post_roll(post, move, gap.normal) : POST_DOUBT;
-}
-
-static PostMet post_meet(const Post *post, PostMove *move) {
+ALWAYS_INLINE PostMet post_meet(const Post *post, PostMove *move) {
     const float radius = post->own->radius, tolerance = post->tolerance;
-    const uint32_t beyond = post_overhangs(post, move->from, move->end, 2 * tolerance);
-    if (radius > 0 && (beyond & (beyond - 1))) return post_meet_round(post, move, true);
     Impact impact;
-    const bool hit = zone_sweep(post->zone, move->from, move->end, tolerance, &impact);
-    if (hit && zone_hit_is_flat(post->zone, radius, move->from, move->end, tolerance, &impact)) {
+    const bool hit = box_sweep(post->own, post->form, &post->origin, &post->zone, &move->from,
+                               &move->end, tolerance, &impact);
+    if (hit && impact.feature == FEATURE_FACE) {
         const Vec3 side = vec3_largest(impact.normal) > 0 ? post->zone.max : post->zone.min;
         move->plane = (Plane){impact.normal, side};
         move->end = plane_snap(move->plane, move->end);
         return POST_FACE;
     }
-    const bool touches = move->feels && vec3_largest(zone_gaps(post->zone, move->end)) <= tolerance;
-    if (!hit && !touches) return POST_MISSED;
-    return radius > 0 && hit ? post_meet_round(post, move, false) : POST_DOUBT;
+    if (!hit && (!move->feels || vec3_largest(zone_gaps(post->zone, move->end)) > tolerance))
+        return POST_MISSED;
+    const bool rolls = hit && impact.feature == FEATURE_CURVE &&
+                       vec3_length(vec3_sub(move->end, move->from)) <= SLOW_SHARE * radius;
+    if (radius == 0 || (hit && !rolls)) return POST_DOUBT;
+    const Gap gap = post_gap(post, move->end);
+    if (rolls && gap.distance < -tolerance) return post_roll(post, move, gap.normal);
+    return move->feels && gap.distance <= tolerance ? POST_DOUBT : POST_MISSED;
 }
 
 PostMet post_slide(const World *world, PostMove *move) {

@@ -58,8 +58,12 @@ static bool limb_touches(const Mover *mover, const Placed *limb, const Barrier *
     const Vec3 pressed = vec3_along(position, gap.normal, -4 * barrier->tolerance);
     Impact impact;
     *normal = gap.normal;
-    return fabsf(gap.distance) <= barrier->tolerance &&
-           limb_sweep(limb, barrier, position, pressed, &impact) &&
+    if (fabsf(gap.distance) > barrier->tolerance) return false;
+    const Convex *own = limb->piece.convex;
+    if (own->kind == FORM_BOX && own->radius > THIN_ROUNDING * barrier->tolerance &&
+        is_sharp_box(barrier->placed.piece.convex))
+        return true; /* a round body has no corner to graze */
+    return limb_sweep(limb, barrier, &position, &pressed, &impact) &&
            (impact.feature == FEATURE_FACE || impact.feature == FEATURE_CURVE);
 }
 

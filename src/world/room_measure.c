@@ -4,9 +4,13 @@
 #include "world/mover.h"
 #include "world/room.h"
 
-/* A room reaches this many of the body's widths from where it was measured. */
-#define ROOM_WIDTHS 4.5f
-#define LEAST_ROOM_PIXELS 32.0f
+/* A room reaches World.room_widths of the body's widths from where it was measured. The world tunes
+ * that, so that a survey finds only a few shapes: any more would hardly make the room larger. */
+enum { SURVEYED_SHAPES = 3 };
+#define LEAST_ROOM_WIDTHS 1.5f
+#define MOST_ROOM_WIDTHS 16.0f
+#define ROOM_TUNING 0.03f
+#define LEAST_WIDTH_PIXELS 8.0f
 
 /* A body that is this many of its widths from a wall, or from a host that is not a grid, does
  * better in a room without it. */
@@ -18,7 +22,8 @@
 
 /* With this few static shapes, looking at them all costs nothing, and a room reaches far further.
  */
-enum { FEW_STATICS = 8, FAR_REACH = 96 };
+enum { FEW_STATICS = 8 };
+#define FAR_WIDTHS 400.0f
 
 /* How far a box reaches towards -x, +x, -y and so on, which is the order of the votes of walls on
  * those sides. The side opposite s is s ^ 1. */
@@ -48,7 +53,8 @@ typedef struct Survey {
     bool simple; /* the body can use walls and posts */
     float radius, margin;
     Sides from, path, room;
-    Sides flush; /* on each side that has a wall, where that is */
+    Sides flush;    /* on each side that has a wall, where that is */
+    uint32_t found; /* how many shapes */
     uint32_t walls, highest_wall, host;
     float height; /* of the normal of that wall */
 } Survey;
@@ -119,6 +125,7 @@ static bool survey_wall(Survey *survey, uint32_t shape, const Sides *limits) {
 /* A shape that the move keeps clear of is kept out by the side on which it is farthest. */
 static bool survey_shapes(void *context, const uint32_t *shapes, uint32_t count) {
     Survey *survey = context;
+    survey->found += count;
     for (uint32_t i = 0; i < count; i++) PREFETCH(fixture_at(survey->world, shapes[i]));
     for (uint32_t i = 0; i < count; i++) {
         const Aabb zone = zone_of(fixture_bounds(survey->world, shapes[i]), survey->extent);
@@ -175,14 +182,26 @@ static uint32_t survey_admit_host(Survey *survey, float width) {
     return !survey->walls || on_floor ? ROOM_POST | survey->walls : NONE;
 }
 
+ALWAYS_INLINE float room_reach(const World *world, float width) {
+    const float widths = world->statics.count <= FEW_STATICS
+                             ? FAR_WIDTHS
+                             : maxf(world->room_widths, LEAST_ROOM_WIDTHS);
+    return widths * maxf(width, LEAST_WIDTH_PIXELS * world->def.pixel_size);
+}
+
+ALWAYS_INLINE void room_tune(World *world, uint32_t found) {
+    const float shortfall = maxf((float)SURVEYED_SHAPES - (float)found, -SURVEYED_SHAPES);
+    world->room_widths =
+        clampf(world->room_widths + ROOM_TUNING * shortfall, LEAST_ROOM_WIDTHS, MOST_ROOM_WIDTHS);
+}
+
 void room_measure(World *world, Rows *rows, uint32_t row, const Vec3 *from, const Vec3 *to) {
     if (world->no_shortcuts) return;
     const Aabb extent = row_extent(world, rows, row), positions = span_of(*from, *to);
     const uint32_t traits = rows->traits[row];
     const float width = maxf(extent.max.x - extent.min.x, extent.max.y - extent.min.y);
-    const float reach = maxf(ROOM_WIDTHS * width, LEAST_ROOM_PIXELS * world->def.pixel_size);
-    const Aabb wanted =
-        aabb_grow(positions, world->statics.count <= FEW_STATICS ? FAR_REACH * reach : reach);
+    const float reach = room_reach(world, width);
+    const Aabb wanted = aabb_grow(positions, reach);
     Aabb room = {vec3_within_limit(wanted.min), vec3_within_limit(wanted.max)};
     Survey survey; /* an initializer would clear it first, which takes as long as all this */
     survey.world = world;
@@ -195,13 +214,14 @@ void room_measure(World *world, Rows *rows, uint32_t row, const Vec3 *from, cons
     survey.path = sides_of(positions);
     survey.flush = survey.room = sides_of(room);
 
-    survey.walls = 0;
+    survey.walls = survey.found = 0;
     survey.highest_wall = survey.host = NONE;
     survey.height = 0;
     row_forget_room(rows, row);
     if (!index_query(&world->statics, room_region(world, extent, room), survey.filter.mask,
                      survey_shapes, &survey))
         return;
+    room_tune(world, survey.found);
     const uint32_t walls = survey.host == NONE ? survey.walls : survey_admit_host(&survey, width);
     if (walls == NONE || !survey_walls_are_sound(&survey)) return;
     room = sides_bounds(&survey.room);

@@ -33,10 +33,11 @@ ALWAYS_INLINE bool row_is_rising(const World *world, uint32_t row) {
 
 static void host_bear(World *world, Rows *rows, uint32_t row, uint32_t shape, const Vec3 *normal,
                       bool may_be_ground) {
-    const Shape *host = shape_at(world, shape);
+    /* Only ground needs the tag, which lies far from the rest. */
+    const bool may_stand = may_be_ground && vec3_dot(*normal, world->up) > 0;
+    const uint32_t tag = may_stand ? shape_surface(world, shape_at(world, shape))->tag : 0;
     footing_bear(world, rows, row,
-                 &(Bearing){*normal, host->slot.link, shape_surface(world, host)->tag, VEC3_ZERO,
-                            may_be_ground});
+                 &(Bearing){*normal, fixture_at(world, shape)->body, tag, VEC3_ZERO, may_stand});
 }
 
 static void host_bear_each(World *world, Rows *rows, uint32_t row, uint32_t shape, uint32_t votes,

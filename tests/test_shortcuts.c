@@ -1,5 +1,5 @@
 /* The shortcuts and the rooms change no bit of any result: twin worlds, one without them, agree. */
-#include "world/world.h"
+#include "world/room.h"
 
 #include "support/check.h"
 
@@ -211,7 +211,102 @@ static void twins_agree_on_every_path(void **state) {
     for (uint64_t seed = 1; seed <= LEVELS; seed++) play_level(seed);
 }
 
+/* ---- The shortcuts are taken, and rooms are kept ---- */
+
+static shove_world *world_with(shove_vec3 gravity) {
+    shove_world_def def = shove_world_defaults();
+    def.gravity = gravity;
+    shove_world *world;
+    assert_ok(shove_world_create(&def, &world));
+    return world;
+}
+
+static shove_body_id put(shove_world *world, shove_body_type type, shove_vec3 place,
+                         shove_shape shape) {
+    shove_body_def def = shove_body_defaults(type);
+    def.position = place;
+    def.events = false;
+    shove_body_id body;
+    assert_ok(shove_body_create(world, &def, &shape, 1, &body));
+    return body;
+}
+
+/* Returns where it ends. Opening a mover is what allocates its limbs. */
+static shove_body_state drive_without_mover(shove_world *world, shove_body_id body,
+                                            shove_vec3 velocity, int32_t steps) {
+    for (int32_t step = 0; step < steps; step++) {
+        assert_ok(shove_body_set_velocity(world, body, velocity));
+        assert_ok(shove_world_step(world));
+    }
+    assert_int_equal(world->scratch[SCRATCH_LIMBS].capacity, 0);
+    shove_body_state state;
+    assert_ok(shove_body_get_state(world, body, &state));
+    shove_world_destroy(world);
+    return state;
+}
+
+static void a_large_box_crosses_tiles_without_a_mover(void **state) {
+    (void)state;
+    shove_tile cells[ROWS * COLUMNS];
+    for (int32_t i = 0; i < ROWS * COLUMNS; i++) cells[i] = i / COLUMNS >= 20 || i % COLUMNS >= 36;
+    shove_world *world = world_with(shove_xy(0, 1));
+    put(world, SHOVE_STATIC, VEC3_ZERO, shove_grid(COLUMNS, ROWS, 8, 8, cells, NULL, 0));
+    const shove_body_id box =
+        put(world, SHOVE_DYNAMIC, shove_xy(20.5f, 10.5f), shove_rect(0, 0, 60, 90));
+    const shove_body_state end = drive_without_mover(world, box, shove_xy(3, 2), 100);
+    assert_vec3_near(end.position, shove_xy(228, 70), 0);
+    assert_true(end.grounded && end.on_wall);
+}
+
+static void a_ball_on_a_floor_rounds_a_post_without_a_mover(void **state) {
+    (void)state;
+    shove_world *world = world_with(shove_xy(0, 1));
+    put(world, SHOVE_STATIC, shove_xy(0, 16), shove_box3d(VEC3_ZERO, shove_xyz(999, 20, 999)));
+    put(world, SHOVE_STATIC, shove_xy(0, -14), shove_box3d(VEC3_ZERO, shove_xyz(16, 40, 16)));
+    const shove_body_id ball =
+        put(world, SHOVE_DYNAMIC, shove_xyz(-40, 0, -8), shove_sphere(VEC3_ZERO, 6));
+    const shove_body_state end = drive_without_mover(world, ball, shove_xyz(1.5f, 0, 0.4f), 120);
+    assert_true(end.grounded && end.position.x > 20);
+}
+
+static void a_corner_names_the_wall_along_x_whichever_is_met_first(void **state) {
+    (void)state;
+    for (int32_t nearer = 0; nearer < 2; nearer++) {
+        shove_world *world = world_with(VEC3_ZERO);
+        put(world, SHOVE_STATIC, VEC3_ZERO, shove_rect(-99, 0, 200, 10));
+        put(world, SHOVE_STATIC, VEC3_ZERO, shove_rect(0, -99, 10, 200));
+        const shove_vec3 start = nearer ? shove_xy(-7, -8) : shove_xy(-8, -7);
+        const shove_body_id ball = put(world, SHOVE_DYNAMIC, start, shove_circle(0, 0, 6));
+        const shove_body_state end = drive_without_mover(world, ball, shove_xy(3, 3), 1);
+        assert_vec3_near(end.position, shove_xy(-6, -6), 0);
+        assert_vec3_near(end.wall_normal, shove_xy(-1, 0), 0);
+    }
+}
+
+static void only_a_change_nearby_forgets_a_room(void **state) {
+    (void)state;
+    shove_world *world = world_with(VEC3_ZERO);
+    const shove_shape box = shove_rect(0, 0, 10, 10);
+    for (int32_t i = 0; i < 20; i++) put(world, SHOVE_STATIC, shove_xy(20 * (float)i, 1000), box);
+    put(world, SHOVE_DYNAMIC, VEC3_ZERO, box);
+    assert_ok(shove_world_step(world));
+    put(world, SHOVE_STATIC, shove_xy(-1000, 0), box);
+    put(world, SHOVE_STATIC, shove_xy(1000, 0), box);
+    rooms_renew(world);
+    assert_true(room_has(&world->dynamic, 0, VEC3_ZERO));
+    put(world, SHOVE_STATIC, shove_xy(12, 0), box);
+    rooms_renew(world);
+    assert_false(room_has(&world->dynamic, 0, VEC3_ZERO));
+    shove_world_destroy(world);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(twins_agree_on_every_path)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(twins_agree_on_every_path),
+        cmocka_unit_test(a_large_box_crosses_tiles_without_a_mover),
+        cmocka_unit_test(a_ball_on_a_floor_rounds_a_post_without_a_mover),
+        cmocka_unit_test(a_corner_names_the_wall_along_x_whichever_is_met_first),
+        cmocka_unit_test(only_a_change_nearby_forgets_a_room),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -622,7 +622,7 @@ typedef struct shove_body_state {
     uint32_t ground_tag;
     shove_vec3 ground_normal;
     shove_vec3 ground_velocity; /* add it to a jump to keep a platform's speed */
-    shove_vec3 wall_normal;     /* points away from the wall */
+    shove_vec3 wall_normal;     /* points away from the wall; in a square corner, the one along x */
     shove_body_id crushers[2];
 } shove_body_state;
 
@@ -706,7 +706,8 @@ SHOVE_API shove_status shove_body_drop_through(shove_world *world, shove_body_id
 SHOVE_API shove_status shove_body_ignore(shove_world *world, shove_body_id body,
                                          shove_body_id other, bool ignore);
 
-/* The same as one call a body, only faster. One bad id or value fails the whole call. */
+/* The same as one call a body, only faster; fastest for bodies of one type in the order that they
+ * were made. One bad id or value fails the whole call. */
 SHOVE_API shove_status shove_bodies_get_positions(const shove_world *world,
                                                   const shove_body_id *bodies, int32_t count,
                                                   shove_vec3 *positions);

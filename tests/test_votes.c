@@ -136,6 +136,18 @@ static void a_free_row_is_pushed_along_flush(void) {
     }
 }
 
+static void many_pushers_share_a_wide_crate_by_their_whole_mass(void) {
+    for (int32_t count = 2; count <= 50; count *= 5) {
+        restart();
+        weightless();
+        const shove_body_id wide = weight(16, 500, 1, box(16, 1000));
+        for (int32_t i = 0; i < count; i++)
+            launch(weight(0, -18 * (float)(i % 25) + (i < 25 ? 0 : 450), 1, box(16, 16)), 3, 0);
+        run(1);
+        assert_in_range(lroundf(100 * (at(wide).x - 16)), 300 * count / (count + 1) - 30, 302);
+    }
+}
+
 static void a_body_across_two_crates_is_in_contact_with_both(void) {
     ground();
     const shove_body_id under[] = {crate(-9, 0), crate(9, 0)}, body = crate(0, -17);
@@ -264,6 +276,7 @@ int main(void) {
         PLAY(a_fast_fall_lands_on_top_of_a_crate, VIEWS_ALL),
         PLAY(a_heavy_pusher_packs_a_row_against_a_wall, VIEWS_ALL),
         PLAY(a_free_row_is_pushed_along_flush, VIEWS_ALL),
+        PLAY(many_pushers_share_a_wide_crate_by_their_whole_mass, VIEWS_ALL),
         PLAY(a_body_across_two_crates_is_in_contact_with_both, VIEWS_ALL),
         PLAY(a_crowd_of_boxes_and_balls_gains_no_speed_and_ends_apart, VIEWS_PLANAR),
         PLAY(a_stack_with_grip_stands_on_a_slope, VIEWS_ALL),

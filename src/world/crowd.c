@@ -68,6 +68,6 @@ static void crowd_sift_fringe(const Pusher *pusher) {
 void crowd_gather(const Pusher *pusher, const Pair *pairs, uint32_t count) {
     pusher->world->scratch[SCRATCH_FRINGE].size = 0;
     crowd_sift_all(pusher, pairs, count, false);
-    springs_count(pusher, SPRINGS_ROUND);
+    springs_count(pusher);
     crowd_sift_fringe(pusher);
 }

@@ -120,25 +120,18 @@ static uint32_t run_end(const World *world, const Rows *rows, uint32_t first) {
 }
 
 static void integrate_rows(World *world, Rows *rows) {
-    uint32_t any_traits = 0, all_traits = UINT32_MAX;
+    LANES_PICK(world->simd, rows_sum_traits)(rows);
+    const bool extras = rows->any_traits & TRAIT_EXTRAS;
     for (uint32_t first = 0, end; first < rows->count; first = end) {
         end = run_end(world, rows, first);
         rows->one_tuning = first == 0;
-        uint32_t traits = 0;
-        for (uint32_t row = first; row < end; row = alike_until(rows->traits, row, end)) {
-            traits |= rows->traits[row];
-            all_traits &=
-                (rows->traits[row] & TRAIT_EXTRAS) ? 0 : rows->traits[row]; /* it may turn */
-        }
-        for (uint32_t row = first; (traits & TRAIT_EXTRAS) && row < end; row++)
+        for (uint32_t row = first; extras && row < end; row++)
             if (rows->traits[row] & TRAIT_EXTRAS) integrate_extras(world, rows, row);
         integrate_run(world, rows, first, end - first);
-        for (uint32_t row = first; (traits & TRAIT_EXTRAS) && row < end; row++)
+        for (uint32_t row = first; extras && row < end; row++)
             if (rows->traits[row] & TRAIT_EXTRAS) finish_extras(world, rows, row);
-        any_traits |= traits;
     }
-    rows->any_traits = any_traits;
-    rows->all_traits = all_traits;
+    if (extras) LANES_PICK(world->simd, rows_sum_traits)(rows); /* a turn may have changed some */
 }
 
 void step_integrate(World *world) {

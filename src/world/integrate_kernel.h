@@ -23,3 +23,18 @@ LANES_FUNCTION uint32_t LANES_NAME(integrate_floats)(Integration *run, uint32_t 
     run->reached_limit |= mask_bits(lanes_at_least(farthest, limit)) != 0;
     return at;
 }
+
+LANES_FUNCTION void LANES_NAME(rows_sum_traits)(Rows *rows) {
+    Words any_each = words_splat(0), all_each = words_splat(UINT32_MAX);
+    uint32_t row = 0, lanes[2][LANE_COUNT], any = 0, all = UINT32_MAX;
+    for (; row + LANE_COUNT <= rows->count; row += LANE_COUNT) {
+        any_each = words_or(any_each, words_load(rows->traits + row));
+        all_each = words_and(all_each, words_load(rows->traits + row));
+    }
+    words_store(lanes[0], any_each);
+    words_store(lanes[1], all_each);
+    for (uint32_t lane = 0; lane < LANE_COUNT; lane++) any |= lanes[0][lane], all &= lanes[1][lane];
+    for (; row < rows->count; row++) any |= rows->traits[row], all &= rows->traits[row];
+    rows->any_traits = any;
+    rows->all_traits = all;
+}

@@ -10,11 +10,10 @@ typedef struct Zoned {
     float radius;
 } Zoned;
 
-ALWAYS_INLINE Zoned zoned_at(const World *world, uint32_t a, uint32_t b, const Vec3 *positions) {
+ALWAYS_INLINE Zoned zoned_at(const World *world, uint32_t a, uint32_t b) {
     const Rows *rows = &world->dynamic;
-    const Aabb zone =
-        zone_of(aabb_shift(row_extent(world, rows, b), positions[b]), row_extent(world, rows, a));
-    return (Zoned){zone, positions[a], zone_gaps(zone, positions[a]),
+    const Aabb zone = rows_zone(world, a, b, false);
+    return (Zoned){zone, rows->position[a], zone_gaps(zone, rows->position[a]),
                    row_radius(world, rows, a) + row_radius(world, rows, b)};
 }
 
@@ -74,9 +73,8 @@ ALWAYS_INLINE bool measure_curve(const Rows *rows, Link *link, const Zoned *now,
     return overlap->depth >= -link->tolerance;
 }
 
-ALWAYS_INLINE bool measure_face(const World *world, const Link *link, bool sharp,
-                                Overlap *overlap) {
-    const Facing facing = link_facing(world, link, 0, link->ways[0], sharp);
+ALWAYS_INLINE bool measure_face(const Link *link, const Zoned *now, Overlap *overlap) {
+    const Facing facing = zone_facing(now->zone, now->position, link->ways[0], link->tolerance);
     overlap->way = link->ways[0];
     overlap->normal = vote_normal(overlap->way);
     overlap->depth = facing.depth;
@@ -85,7 +83,7 @@ ALWAYS_INLINE bool measure_face(const World *world, const Link *link, bool sharp
 
 ALWAYS_INLINE bool measure_simple(Pusher *pusher, Link *link, Overlap *overlap) {
     const Rows *rows = pusher->rows;
-    const Zoned now = zoned_at(pusher->world, link->row[0], link->row[1], rows->position);
+    const Zoned now = zoned_at(pusher->world, link->row[0], link->row[1]);
     const bool faced = link->flags & LINK_FACED;
     if (now.radius > 0) {
         const uint32_t sides = zoned_sides(&now, link->tolerance - now.radius);
@@ -102,7 +100,7 @@ ALWAYS_INLINE bool measure_simple(Pusher *pusher, Link *link, Overlap *overlap) 
     }
 
     overlap->round = rows->traits[link->row[0]] & rows->traits[link->row[1]] & TRAIT_ROUND;
-    return measure_face(pusher->world, link, false, overlap);
+    return measure_face(link, &now, overlap);
 }
 
 /* ---- Any two pieces ---- */
@@ -187,7 +185,7 @@ static bool link_is_allowed(World *world, Link *link, const Overlap *overlap) {
 bool link_measure(Pusher *pusher, Link *link, Overlap *overlap) {
     World *world = pusher->world;
     overlap->waits = overlap->round = false;
-    if (link->flags & LINK_SQUARE) return measure_face(world, link, true, overlap);
+
     if ((link->flags & LINK_DEAD) ||
         !(link->pieces == NONE ? measure_simple(pusher, link, overlap)
                                : measure_pieces(pusher, link, overlap)))

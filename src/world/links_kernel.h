@@ -88,6 +88,18 @@ LANES_INLINE Words LANES_NAME(links_flag)(Mask mask, uint32_t flags) {
     return words_select(mask, words_splat(flags), words_splat(0));
 }
 
+/* The vote_index() of a normal's largest part. */
+LANES_INLINE Lanes LANES_NAME(links_main_side)(Trio normal) {
+    const Lanes largest = trio_largest_size(normal);
+    Lanes side = lanes_splat(0);
+    EACH_AXIS(k) {
+        side = lanes_select(lanes_equal(normal.on[k], largest), lanes_splat((float)(2 * k)), side);
+        side = lanes_select(lanes_equal(normal.on[k], lanes_negate(largest)),
+                            lanes_splat((float)(2 * k + 1)), side);
+    }
+    return side;
+}
+
 /* A link's two `ways`, the second above the first. With no side known, each may be any. */
 LANES_INLINE Words LANES_NAME(links_ways)(Words sides) {
     const Words positive = words_splat(VOTES_POSITIVE);
@@ -123,24 +135,22 @@ LANES_FUNCTION uint32_t LANES_NAME(links_survey)(const Couples *all, const Pair 
             const Lanes rest = lanes_add(reading.depth, trio_dot(reading.normal, couple.between));
             springs_add(batch, spring_count, pairs + at, reading.normal, rest, reading.depth,
                         mask_bits(sprung));
+            lanes_pack(batch->stiffness + spring_count, LANES_NAME(links_main_side)(reading.normal),
+                       mask_bits(sprung));
             spring_count += bits_count(mask_bits(sprung));
         }
+        const Mask pressed = mask_and(sprung, lanes_greater(reading.depth, tolerance));
         /* This rounds otherwise than link_measure(), so it settles only what is surely apart. */
         const Mask touching = lanes_greater(reading.depth, lanes_mul(tolerance, lanes_splat(-2)));
         const Mask square =
             mask_and(mask_and(approach.faced, plain), lanes_equal(couple.radius, lanes_splat(0)));
         Words flags = LANES_NAME(links_flag)(approach.faced, LINK_FACED | LINK_ENTERED);
         flags = words_or(flags, LANES_NAME(links_flag)(square, LINK_SQUARE));
-        flags = words_or(
-            flags, LANES_NAME(links_flag)(mask_and(sprung, lanes_greater(reading.depth, tolerance)),
-                                          LINK_SHARED));
+        flags = words_or(flags, LANES_NAME(links_flag)(pressed, LINK_SHARED));
         words_store(survey->flags + at, flags);
         words_store(survey->ways + at, LANES_NAME(links_ways)(approach.sides));
         words_store(survey->unsettled + at,
-                    LANES_NAME(links_flag)(
-                        mask_and_not(touching, mask_and(sprung, lanes_greater(reading.depth,
-                                                                              lanes_splat(0)))),
-                        1));
+                    LANES_NAME(links_flag)(mask_and_not(touching, pressed), 1));
         lanes_store(survey->tolerance + at, tolerance);
     }
     if (batch) batch->count = spring_count;

@@ -104,7 +104,7 @@ static void push_together(Pusher *pusher) {
     crowd_gather(pusher, round->data, round_count);
     const uint32_t links_before = pusher->link_count, count = pairs_ready(world, flat);
     links_add_simple(pusher, flat->data, count, true);
-    springs_count(pusher, SPRINGS_FLAT);
+
     if (!springs_ease(pusher)) return;
     springs_confine(pusher);
     links_review(pusher, flat->data, pusher->link_count - links_before);

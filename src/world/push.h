@@ -107,32 +107,33 @@ ALWAYS_INLINE float vote_component(uint32_t vote, Vec3 v) {
     return (vote & VOTES_X) ? v.x : ((vote & VOTES_Y) ? v.y : v.z);
 }
 
-/* One side of a LINK_FACED link of two TRAIT_SIMPLE rows, against the other's face. */
+/* The positions at which the bounds of one TRAIT_SIMPLE row meet another's. `sharp` if both are
+ * known to be boxes. */
+ALWAYS_INLINE Aabb rows_zone(const World *world, uint32_t row, uint32_t other, bool sharp) {
+    const Rows *rows = &world->dynamic;
+    const Form *own = row_frame(world, rows, row), *its = row_frame(world, rows, other);
+    return zone_of(
+        aabb_shift(sharp ? its->core : aabb_grow(its->core, its->radius), rows->position[other]),
+        sharp ? own->core : aabb_grow(own->core, own->radius));
+}
+
+/* A position against one face of a zone. */
 typedef struct Facing {
-    float flush; /* where that side's position only touches, exactly */
+    float flush; /* where it only touches, exactly */
     float depth;
     bool touches;
 } Facing;
 
-/* `vote` is the link's way for that side. With a constant, and `sharp` for two boxes, it folds. */
-ALWAYS_INLINE Facing link_facing(const World *world, const Link *link, uint32_t side, uint32_t vote,
-                                 bool sharp) {
-    const Rows *rows = &world->dynamic;
-    const uint32_t row = link->row[side], holder = link->row[1 - side];
-    const Form *own = row_frame(world, rows, row), *other = row_frame(world, rows, holder);
-    const Aabb zone =
-        zone_of(aabb_shift(sharp ? other->core : aabb_grow(other->core, other->radius),
-                           rows->position[holder]),
-                sharp ? own->core : aabb_grow(own->core, own->radius));
-    const Vec3 below = vec3_sub(rows->position[row], zone.min),
-               above = vec3_sub(zone.max, rows->position[row]);
+ALWAYS_INLINE Facing zone_facing(Aabb zone, Vec3 position, uint32_t vote, float tolerance) {
+    const Vec3 below = vec3_sub(position, zone.min), above = vec3_sub(zone.max, position);
+    const float depths[] = {above.x, below.x, above.y, below.y, above.z, below.z};
+    const float sides[] = {zone.max.x, zone.min.x, zone.max.y, zone.min.y, zone.max.z, zone.min.z};
     const Vec3 inside = vec3_min(below, above);
-    const bool positive = vote & VOTES_POSITIVE;
-    const float depth = vote_component(vote, positive ? above : below);
-    const float beside =
-        minf((vote & VOTES_X) ? inside.y : inside.x, (vote & VOTES_Z) ? inside.y : inside.z);
-    return (Facing){vote_component(vote, positive ? zone.max : zone.min), depth,
-                    depth >= -link->tolerance && beside >= link->tolerance};
+    const float besides[] = {minf(inside.y, inside.z), minf(inside.x, inside.z),
+                             minf(inside.x, inside.y)};
+    const uint32_t face = vote_index(vote);
+    return (Facing){sides[face], depths[face],
+                    depths[face] >= -tolerance && besides[face / 2] >= tolerance};
 }
 
 /* False if they are apart, or may not push. */

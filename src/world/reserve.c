@@ -54,7 +54,7 @@ static bool reserve_lists(World *world, uint32_t bodies, uint32_t pairs) {
         {SCRATCH_ROUND, pairs + MAX_LANES, sizeof(Pair)},
         {SCRATCH_FRINGE, pairs + MAX_LANES, sizeof(Pair)},
         {SCRATCH_FLAT, pairs + MAX_LANES, sizeof(Pair)},
-        {SCRATCH_SPRINGS, pairs / (SPRING_BATCH - MAX_LANES) + SPRING_KINDS, sizeof(SpringBatch)},
+        {SCRATCH_SPRINGS, pairs / (SPRING_BATCH - MAX_LANES) + 2, sizeof(SpringBatch)},
         {SCRATCH_LINKS, pairs, sizeof(Link)},
         {SCRATCH_UNSETTLED, pairs, sizeof(uint8_t)},
         {SCRATCH_LINK_PIECES, pairs, sizeof(LinkPieces)},

@@ -6,10 +6,8 @@ enum { MOST_PASSES = 12, MOST_ROUND_PASSES = 8 };
 /* A crowd that needs this many passes is pressed, and its bodies slide round each other. */
 enum { FIRST_TURNED_PASS = 3 };
 
-/* Passes go on while the mean depth of round springs is above this share of their radii, or that of
- * flat ones above so many tolerances. */
+/* Passes go on while the mean depth of round springs is above this share of their radii. */
 #define CALM_SHARE 0.04f
-#define CALM_TOLERANCES 10.0f
 
 /* In a knot, a body gives way this much as far to one that is right above it. */
 #define HOLDING_SHARE 0.7f
@@ -56,11 +54,11 @@ SpringBatch *springs_open(World *world, SpringKind kind) {
     return last;
 }
 
-void springs_count(const Pusher *pusher, SpringKind kind) {
+void springs_count(const Pusher *pusher) {
     uint32_t *degrees = pusher->degrees;
     for (uint32_t i = 0; i < springs_batch_count(pusher->world); i++) {
         const SpringBatch *batch = springs_first(pusher->world) + i;
-        const size_t count = batch->kind == kind ? batch->count : 0;
+        const size_t count = batch->count;
         for (size_t at = 0; at < count; at++) {
             degrees[batch->row[0][at]]++;
             degrees[batch->row[1][at]]++;
@@ -149,16 +147,6 @@ static void spring_touch_fully(const Pusher *pusher, SpringBatch *batch, uint32_
     rows->position[b] = vec3_add(rows->position[b], rubs[1]);
 }
 
-static void springs_start(const Pusher *pusher, SpringBatch *batch) {
-    World *world = pusher->world;
-    uint32_t others[SPRING_BATCH];
-    springs_pad(batch);
-    const uint32_t count = LANES_PICK(world->simd, springs_begin)(pusher, batch, others);
-    for (uint32_t at = 0; !pusher->rows->one_tuning && at < batch->count; at++)
-        batch->share[at] = share_by_mass(world, batch->row[0][at], batch->row[1][at]);
-    for (uint32_t i = 0; i < count; i++) spring_touch_fully(pusher, batch, others[i]);
-}
-
 ALWAYS_INLINE void springs_stop(const SpringBatch *batch, const uint32_t *places, size_t count,
                                 bool planar, Vec3 *velocity) {
     for (size_t i = 0; i < count; i++) {
@@ -169,8 +157,8 @@ ALWAYS_INLINE void springs_stop(const SpringBatch *batch, const uint32_t *places
 }
 
 /* Before the passes, those that are free, plain and pressed; after, those that a push has closed.
- */
-static void springs_touch_plainly(const Pusher *pusher, SpringBatch *batch) {
+ * Returns how many they are. */
+static uint32_t springs_touch_plainly(const Pusher *pusher, SpringBatch *batch) {
     World *world = pusher->world;
     Vec3 *velocity = pusher->rows->velocity;
     uint32_t pressed[SPRING_BATCH];
@@ -184,46 +172,111 @@ static void springs_touch_plainly(const Pusher *pusher, SpringBatch *batch) {
     }
     if (pusher->rows->all_traits & TRAIT_DISC) springs_stop(batch, pressed, count, true, velocity);
     else springs_stop(batch, pressed, count, false, velocity);
+    return count;
 }
 
-/* ---- The passes ---- */
+/* ---- Starting ---- */
 
-/* Measures the kinds that have a bit in `kinds`, and returns those that are not calm. */
-static uint32_t springs_measure_all(const Pusher *pusher, uint32_t kinds, uint32_t pass) {
+static void springs_share_by_mass(const Pusher *pusher, SpringBatch *batch) {
+    for (uint32_t at = 0; at < batch->count; at++)
+        batch->share[at] = share_by_mass(pusher->world, batch->row[0][at], batch->row[1][at]);
+}
+
+static void springs_start_round(const Pusher *pusher, SpringBatch *batch) {
+    uint32_t others[SPRING_BATCH];
+    springs_pad(batch);
+    const uint32_t count = LANES_PICK(pusher->world->simd, springs_begin)(pusher, batch, others);
+    if (!pusher->rows->one_tuning) springs_share_by_mass(pusher, batch);
+    for (uint32_t i = 0; i < count; i++) spring_touch_fully(pusher, batch, others[i]);
+}
+
+/* A flat spring overshoots only with others on the same side of one of its bodies. So for these, a
+ * row's degree becomes six counts, one for each side. */
+enum { SIDE_BITS = 5, SIDE_FULL = (1 << SIDE_BITS) - 1 };
+
+ALWAYS_INLINE void side_count(uint32_t *sides, uint32_t side) {
+    *sides += (uint32_t)((*sides >> SIDE_BITS * side & SIDE_FULL) != SIDE_FULL) << SIDE_BITS * side;
+}
+
+static void springs_start_flat(const Pusher *pusher, SpringBatch *batches, const SpringBatch *end) {
+    uint32_t *sides = pusher->degrees;
     const World *world = pusher->world;
-    float excess[SPRING_KINDS] = {0};
-    for (uint32_t i = 0; i < springs_batch_count(world); i++) {
-        SpringBatch *batch = springs_first(world) + i;
-        if (!(kinds >> batch->kind & 1)) continue;
-        if (batch->kind == SPRINGS_ROUND && pass >= FIRST_TURNED_PASS)
-            LANES_PICK(world->simd, springs_turn)(&pusher->couples, batch);
-        excess[batch->kind] +=
-            LANES_PICK(world->simd, springs_measure)(batch, pusher->rows->position) - batch->calm;
+    if (batches < end) memset(sides, 0, pusher->rows->count * sizeof *sides);
+    for (const SpringBatch *batch = batches; batch < end; batch++)
+        for (size_t at = 0, count = batch->count; at < count; at++) {
+            const uint32_t side = (uint32_t)(int32_t)batch->stiffness[at];
+            side_count(&sides[batch->row[0][at]], side);
+            side_count(&sides[batch->row[1][at]], side ^ 1);
+        }
+    for (SpringBatch *batch = batches; batch < end; batch++) {
+        for (size_t at = 0, count = batch->count; at < count; at++) {
+            const uint32_t a = batch->row[0][at], b = batch->row[1][at],
+                           side = (uint32_t)(int32_t)batch->stiffness[at];
+            const int32_t on_a = (int32_t)(sides[a] >> SIDE_BITS * side & SIDE_FULL),
+                          on_b = (int32_t)(sides[b] >> SIDE_BITS * (side ^ 1) & SIDE_FULL);
+            const float share = share_by_mass(world, a, b);
+            batch->share[at] = share;
+            /* With too many to count, it is all left to the link. */
+            batch->stiffness[at] = on_a == SIDE_FULL || on_b == SIDE_FULL
+                                       ? 0
+                                       : 1 / ((float)on_b + share * (float)(on_a - on_b));
+        }
+        springs_pad(batch);
     }
-    return (uint32_t)(excess[SPRINGS_ROUND] > 0) << SPRINGS_ROUND |
-           (uint32_t)(excess[SPRINGS_FLAT] > 0) << SPRINGS_FLAT;
+}
+
+/* ---- The passes. Each returns whether its springs are done. ---- */
+
+static bool springs_pass_round(const Pusher *pusher, SpringBatch *batches, const SpringBatch *end,
+                               uint32_t pass) {
+    const shove_simd path = pusher->world->simd;
+    Vec3 *position = pusher->rows->position;
+    float excess = 0;
+    for (SpringBatch *batch = batches; pass > 0 && batch < end; batch++) {
+        if (pass >= FIRST_TURNED_PASS) LANES_PICK(path, springs_turn)(&pusher->couples, batch);
+        excess += LANES_PICK(path, springs_measure)(batch, position) - batch->calm;
+    }
+    for (const SpringBatch *batch = batches; batch < end; batch++)
+        LANES_PICK(path, springs_push)(batch, position);
+    return (pass > 0 && excess <= 0) || pass + 1 == MOST_ROUND_PASSES;
+}
+
+static bool springs_pass_flat(const Pusher *pusher, SpringBatch *batches, const SpringBatch *end,
+                              uint32_t pass) {
+    /* The first pass is exact, since it is all that a pair which is alone needs. */
+    const float slack = pass == 0 ? 0 : world_slight(pusher->world);
+    uint32_t moved = 0;
+    for (SpringBatch *batch = batches; batch < end; batch++)
+        moved +=
+            LANES_PICK(pusher->world->simd, springs_relax)(batch, pusher->rows->position, slack);
+    /* Once few groups of a batch move, the links can finish for less than another pass costs. */
+    return moved == 0 || moved < 3 * (size_t)(end - batches - 1);
 }
 
 bool springs_ease(const Pusher *pusher) {
     World *world = pusher->world;
-    SpringBatch *const batches = springs_first(world);
-    const uint32_t count = springs_batch_count(world);
+    if (springs_batch_count(world) == 0) return false;
+    SpringBatch *const round = springs_first(world), *const end =
+                                                         round + springs_batch_count(world);
+    SpringBatch *flat = round;
     uint32_t pressed = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        springs_start(pusher, &batches[i]);
-        springs_touch_plainly(pusher, &batches[i]);
-        pressed |= batches[i].pressed;
+    for (; flat < end && flat->kind == SPRINGS_ROUND; flat++) {
+        springs_start_round(pusher, flat);
+        pressed += flat->count;
     }
-    if (!pressed) return false;
+    springs_start_flat(pusher, flat, end);
+    for (SpringBatch *batch = round; batch < end; batch++)
+        pressed += springs_touch_plainly(pusher, batch);
+    if (pressed == 0) return false;
     contacts_note_rows(world, pusher->touches);
-    for (uint32_t pass = 0, kinds = (1u << SPRING_KINDS) - 1; pass < MOST_PASSES && kinds; pass++) {
-        const uint32_t restless = pass == 0 ? kinds : springs_measure_all(pusher, kinds, pass);
-        for (uint32_t i = 0; i < count; i++)
-            if (kinds >> batches[i].kind & 1)
-                LANES_PICK(world->simd, springs_push)(&batches[i], pusher->rows->position);
-        kinds = pass + 1 < MOST_ROUND_PASSES ? restless : restless & 1u << SPRINGS_FLAT;
+
+    bool round_calm = false, flat_calm = false;
+    for (uint32_t pass = 0; pass < MOST_PASSES && !(round_calm && flat_calm); pass++) {
+        const bool round_moves = !round_calm && flat > round;
+        round_calm = round_calm || springs_pass_round(pusher, round, flat, pass);
+        if (round_moves || !flat_calm) flat_calm = springs_pass_flat(pusher, flat, end, pass);
     }
-    for (uint32_t i = 0; i < count; i++) springs_touch_plainly(pusher, &batches[i]);
+    for (SpringBatch *batch = round; batch < end; batch++) springs_touch_plainly(pusher, batch);
     contacts_note_rows(world, pusher->touches);
     return true;
 }

@@ -1,9 +1,12 @@
 /* Springs: the pairs that share a correction over a few passes, a pair in each lane.
  *
- * A spring keeps its normal from pass to pass, so a pass is a dot product. It measures
- * them all and only then moves them, so it does not depend on their order, which changes from step
- * to step: a pressed crowd overlaps, but keeps still. A pair that is alone parts in one pass. The
- * more others it is among, the softer it is, or they would overshoot. */
+ * A spring keeps its normal from pass to pass, so a pass is a dot product. A pair that is alone
+ * parts in one pass. The more others it is among, the softer it is, or they would overshoot.
+ *
+ * A pass measures all the round springs and only then moves them, so it does not depend on their
+ * order, which changes from step to step: a pressed crowd overlaps, but keeps still. Flat springs
+ * are not pressed by anything immovable, and should end apart, so they move as they are measured.
+ */
 #ifndef SHOVE_SPRINGS_H
 #define SHOVE_SPRINGS_H
 
@@ -24,11 +27,11 @@ ALWAYS_INLINE uint32_t pair_degree(const Pusher *pusher, uint32_t a, uint32_t b)
 
 typedef enum SpringKind {
     SPRINGS_ROUND, /* they may stay overlapped */
-    SPRINGS_FLAT,  /* they are free and plain, and each has a link to finish its work */
-    SPRING_KINDS
+    SPRINGS_FLAT   /* they are free and plain, and each has a link to finish its work */
 } SpringKind;
 
-/* Until springs_ease(), a round spring is unfinished: see springs_finish(). */
+/* Until springs_ease(), a spring is unfinished. For a round one, see springs_finish(). A flat one
+ * has for its stiffness the vote_index() of the main axis of its normal. */
 typedef struct SpringBatch {
     uint32_t row[2][SPRING_BATCH];
     float normal[3][SPRING_BATCH];
@@ -39,9 +42,8 @@ typedef struct SpringBatch {
     float deepest[SPRING_BATCH]; /* of its depths so far; ENDLESS once its touch is seen to */
     uint32_t count;
     SpringKind kind;
-    float calm;       /* passes go on while the sum of the depths is above the sum of these */
-    uint32_t pressed; /* not 0 if any of them began the step so */
-    uint32_t padding[MAX_LANES - 4]; /* keeps the next batch's columns aligned */
+    float calm; /* passes go on while the sum of the depths is above the sum of these */
+    uint32_t padding[MAX_LANES - 3]; /* keeps the next batch's columns aligned */
 } SpringBatch;
 
 /* Leaves no springs, and no row with any degree. */
@@ -56,10 +58,11 @@ ALWAYS_INLINE bool springs_may_go_on(uint32_t pair, uint32_t count) {
     return count <= SPRING_BATCH - MAX_LANES || pair % MAX_LANES != 0;
 }
 
-/* Adds the springs of this kind to their rows' degrees. */
-INTERNAL void springs_count(const Pusher *pusher, SpringKind kind);
+/* Adds the springs so far, which are round, to their rows' degrees. */
+INTERNAL void springs_count(const Pusher *pusher);
 
-/* Takes the closing speed of every spring, and eases them apart. False if none is pressed. */
+/* Takes the closing speed of every spring, and eases them apart. False if there is nothing to ease.
+ */
 INTERNAL bool springs_ease(const Pusher *pusher);
 
 #define springs_add LANES_NAME(springs_add)

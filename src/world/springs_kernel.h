@@ -15,10 +15,8 @@ LANES_FUNCTION void LANES_NAME(degrees_clear)(uint32_t *degrees, const uint8_t *
     for (; row < count; row++) degrees[row] = (uint32_t)votes[row] << DEGREE_VOTES;
 }
 
-/* The share of its depth that a pass corrects. Flat springs can be stiffer: they lie along
- * different axes, and need not end calm. */
-LANES_INLINE Lanes LANES_NAME(springs_stiffness)(Lanes degree, bool round) {
-    if (!round) return lanes_min(lanes_div(lanes_splat(10), degree), lanes_splat(1));
+/* The share of its depth that a pass corrects in a round spring. */
+LANES_INLINE Lanes LANES_NAME(springs_stiffness)(Lanes degree) {
     const Lanes among_few = lanes_div(lanes_splat(3.7f), degree);
     const Lanes among_many = lanes_div(lanes_splat(6), lanes_add(degree, lanes_splat(1)));
     return lanes_min(lanes_max(among_few, lanes_min(among_many, lanes_splat(0.55f))),
@@ -41,18 +39,17 @@ LANES_INLINE Lanes LANES_NAME(springs_finish)(SpringBatch *batch, size_t at) {
     return lanes_mul(radius, lanes_splat(CALM_SHARE));
 }
 
-/* Gives each spring its stiffness, its first push and an even share. Lists the places of those that
- * are not free and plain, and returns how many they are. */
+/* Gives each round spring its stiffness, its first push and an even share. Lists the places of
+ * those that are not free and plain, and returns how many they are. */
 LANES_FUNCTION uint32_t LANES_NAME(springs_begin)(const Pusher *pusher, SpringBatch *batch,
                                                   uint32_t *others) {
     const Couples couples = pusher->couples;
-    const bool round = batch->kind == SPRINGS_ROUND;
-    uint32_t other_count = 0, pressed = 0;
+
+    uint32_t other_count = 0;
     const uint32_t count = batch->count, *degrees = pusher->degrees;
     float calm[MAX_LANES] = {0};
     for (uint32_t at = 0; at < count; at += LANE_COUNT) {
-        const Lanes allowed = round ? LANES_NAME(springs_finish)(batch, at)
-                                    : lanes_splat(CALM_TOLERANCES * couples.tolerance);
+        const Lanes allowed = LANES_NAME(springs_finish)(batch, at);
         float *sum = calm + at % MAX_LANES;
         lanes_store(sum, lanes_add(lanes_load(sum),
                                    lanes_select(mask_first(count - at), allowed, lanes_splat(0))));
@@ -62,14 +59,12 @@ LANES_FUNCTION uint32_t LANES_NAME(springs_begin)(const Pusher *pusher, SpringBa
         const Words of_a = members_words(a, degrees), of_b = members_words(b, degrees);
         const Words degree = words_add(words_and(of_a, words_splat(DEGREE_BITS)),
                                        words_and(of_b, words_splat(DEGREE_BITS)));
-        const Lanes stiffness = LANES_NAME(springs_stiffness)(
-            lanes_max(lanes_from_words(degree), lanes_splat(1)), round);
+        const Lanes stiffness =
+            LANES_NAME(springs_stiffness)(lanes_max(lanes_from_words(degree), lanes_splat(1)));
         const Lanes depth = lanes_max(lanes_load(batch->deepest + at), lanes_splat(0));
         lanes_store(batch->stiffness + at, stiffness);
         lanes_store(batch->push + at, lanes_mul(depth, stiffness));
         lanes_store(batch->share + at, lanes_splat(0.5f));
-        pressed |= mask_bits(lanes_greater(depth, lanes_splat(0)));
-        if (!round) continue;
 
         const Mask free = members_are_free(words_shift_right(of_a, DEGREE_VOTES),
                                            words_shift_right(of_b, DEGREE_VOTES), &couples,
@@ -80,7 +75,7 @@ LANES_FUNCTION uint32_t LANES_NAME(springs_begin)(const Pusher *pusher, SpringBa
         other_count += bits_count(bits);
     }
     batch->calm = lanes_total(calm);
-    batch->pressed = pressed;
+
     return other_count;
 }
 
@@ -121,25 +116,34 @@ LANES_FUNCTION void LANES_NAME(springs_turn)(const Couples *all, SpringBatch *ba
     }
 }
 
-/* Finds each spring's push, and returns the sum of the depths. */
-LANES_FUNCTION float LANES_NAME(springs_measure)(SpringBatch *batch, const Vec3 *position) {
-    const uint32_t end = springs_padded(batch);
-    float depths[MAX_LANES] = {0};
-    for (uint32_t group = 0; group < end; group += MAX_LANES) {
-        LANES_UNROLL
-        for (uint32_t lane = 0; lane < MAX_LANES; lane += LANE_COUNT) {
-            const size_t at = group + lane;
-            const Trio normal = springs_normal(batch, at);
-            const Trio apart = members_apart((Members){batch->row[0] + at, 1},
-                                             (Members){batch->row[1] + at, 1}, position);
-            const Lanes depth = lanes_max(
-                lanes_sub(lanes_load(batch->rest + at), trio_dot(normal, apart)), lanes_splat(0));
-            lanes_store(batch->deepest + at, lanes_max(lanes_load(batch->deepest + at), depth));
-            lanes_store(batch->push + at, lanes_mul(depth, lanes_load(batch->stiffness + at)));
-            lanes_store(depths + lane, lanes_add(lanes_load(depths + lane), depth));
-        }
+/* It is stiffer, and may go too far by `slack`, which ends the long tail of ever smaller pushes. */
+LANES_INLINE Lanes LANES_NAME(springs_hasty_push)(Lanes depth, Lanes stiffness, float slack) {
+    return lanes_mul(lanes_add(depth, lanes_min(depth, lanes_splat(slack))),
+                     lanes_min(lanes_mul(stiffness, lanes_splat(1.5f)), lanes_splat(1)));
+}
+
+/* Finds the pushes of a group of MAX_LANES, and adds its depths to `depths`. Returns whether any is
+ * above `slack`. With slack, a push is hasty. */
+LANES_INLINE bool LANES_NAME(springs_measure_group)(SpringBatch *batch, const Vec3 *position,
+                                                    size_t group, float slack, float *depths) {
+    uint32_t deep = 0;
+    LANES_UNROLL
+    for (size_t lane = 0; lane < MAX_LANES; lane += LANE_COUNT) {
+        const size_t at = group + lane;
+        const Trio apart = members_apart((Members){batch->row[0] + at, 1},
+                                         (Members){batch->row[1] + at, 1}, position);
+        const Lanes depth = lanes_max(
+            lanes_sub(lanes_load(batch->rest + at), trio_dot(springs_normal(batch, at), apart)),
+            lanes_splat(0));
+        const Lanes stiffness = lanes_load(batch->stiffness + at);
+        lanes_store(batch->deepest + at, lanes_max(lanes_load(batch->deepest + at), depth));
+        lanes_store(batch->push + at, slack > 0
+                                          ? LANES_NAME(springs_hasty_push)(depth, stiffness, slack)
+                                          : lanes_mul(depth, stiffness));
+        lanes_store(depths + lane, lanes_add(lanes_load(depths + lane), depth));
+        deep |= mask_bits(lanes_greater(depth, lanes_splat(slack)));
     }
-    return lanes_total(depths);
+    return deep != 0;
 }
 
 LANES_INLINE void LANES_NAME(springs_push_side)(const SpringBatch *batch, Vec3 *position, size_t at,
@@ -155,12 +159,35 @@ LANES_INLINE void LANES_NAME(springs_push_side)(const SpringBatch *batch, Vec3 *
     lanes_add_to_triples(to, by);
 }
 
+LANES_INLINE void LANES_NAME(springs_push_group)(const SpringBatch *batch, Vec3 *position,
+                                                 size_t group) {
+    for (size_t lane = 0; lane < MAX_LANES; lane += LANE_COUNT)
+        LANES_NAME(springs_push_side)(batch, position, group + lane, 0);
+    for (size_t lane = 0; lane < MAX_LANES; lane += LANE_COUNT)
+        LANES_NAME(springs_push_side)(batch, position, group + lane, 1);
+}
+
+/* Returns the sum of the depths. */
+LANES_FUNCTION float LANES_NAME(springs_measure)(SpringBatch *batch, const Vec3 *position) {
+    float depths[MAX_LANES] = {0};
+    for (size_t group = 0, end = springs_padded(batch); group < end; group += MAX_LANES)
+        LANES_NAME(springs_measure_group)(batch, position, group, 0, depths);
+    return lanes_total(depths);
+}
+
 LANES_FUNCTION void LANES_NAME(springs_push)(const SpringBatch *batch, Vec3 *position) {
-    const size_t end = springs_padded(batch);
-    for (size_t group = 0; group < end; group += MAX_LANES) {
-        for (size_t lane = 0; lane < MAX_LANES; lane += LANE_COUNT)
-            LANES_NAME(springs_push_side)(batch, position, group + lane, 0);
-        for (size_t lane = 0; lane < MAX_LANES; lane += LANE_COUNT)
-            LANES_NAME(springs_push_side)(batch, position, group + lane, 1);
+    for (size_t group = 0, end = springs_padded(batch); group < end; group += MAX_LANES)
+        LANES_NAME(springs_push_group)(batch, position, group);
+}
+
+/* Both at once, a group at a time, for the groups with a depth above `slack`. Returns how many. */
+LANES_FUNCTION uint32_t LANES_NAME(springs_relax)(SpringBatch *batch, Vec3 *position, float slack) {
+    float unused[MAX_LANES] = {0};
+    uint32_t moved = 0;
+    for (size_t group = 0, end = springs_padded(batch); group < end; group += MAX_LANES) {
+        if (!LANES_NAME(springs_measure_group)(batch, position, group, slack, unused)) continue;
+        LANES_NAME(springs_push_group)(batch, position, group);
+        moved++;
     }
+    return moved;
 }

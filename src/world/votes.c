@@ -40,8 +40,7 @@ ALWAYS_INLINE Vec3 link_flush_place(const Pusher *pusher, const Link *link, cons
         return plane_between(pieces->of[side].convex, pieces->of[1 - side].convex,
                              rows->position[other], normal, position)
             .anchor;
-    const Aabb zone =
-        zone_of(row_bounds(pusher->world, rows, other), row_extent(pusher->world, rows, own));
+    const Aabb zone = rows_zone(pusher->world, own, other, false);
     const Plane face = {normal, normal.x + normal.y + normal.z > 0 ? zone.max : zone.min};
     return plane_snap(face, vec3_along(position, normal, depth));
 }
@@ -208,7 +207,8 @@ ALWAYS_INLINE bool vote_through_square(Ballot *ballot, uint32_t at, uint32_t vot
     Pusher *pusher = ballot->pusher;
     Link *link = &ballot->links[at];
     const uint32_t side = 1 - voter, row = link->row[side], before = ballot->votes[row];
-    const Facing facing = link_facing(pusher->world, link, side, vote, true);
+    const Facing facing = zone_facing(rows_zone(pusher->world, row, link->row[voter], true),
+                                      pusher->rows->position[row], vote, link->tolerance);
     if (!facing.touches) {
         ballot->unsettled[at] = 0;
         return false;

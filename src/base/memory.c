@@ -22,7 +22,7 @@ void *memory_resize(Memory *memory, void *block, size_t old_size, size_t new_siz
 }
 
 size_t memory_roomy(size_t capacity, size_t needed, size_t item_size) {
-    enum { LEAST_SPARE_BYTES = 64, FREE_SPARE_BYTES = 4096, SPARE_SHARE = 32 };
+    enum { LEAST_SPARE_BYTES = 64, FREE_SPARE_BYTES = 2048, SPARE_SHARE = 32 };
     size_t spare = capacity / SPARE_SHARE + FREE_SPARE_BYTES / item_size;
     if (spare > capacity / 2) spare = capacity / 2;
     const size_t roomy = capacity + spare + LEAST_SPARE_BYTES / item_size;

@@ -15,9 +15,9 @@ enum {
 /* How far outside its cell an entry may be moved without leaving its row, in cells. */
 #define INDEX_DRIFT 0.45f
 
-/* The spare sixteenth is for removed rows: it spaces out the sorts that reclaim them. */
+/* What is spare is for removed rows: it spaces out the sorts that reclaim them. */
 static uint32_t index_row_capacity(uint32_t id_capacity) {
-    return id_capacity + id_capacity / 16 + LAYER_MAX_UNSORTED;
+    return id_capacity + id_capacity / 32 + LAYER_MAX_UNSORTED;
 }
 
 /* Running short of layers only makes a sort take in more runs. */

@@ -35,7 +35,8 @@ ALWAYS_INLINE Region region_from(Aabb a) {
 /* An entry is a row across these arrays of four-byte values. Axis k is at COLUMN_MIN + k. */
 enum { COLUMN_MIN, COLUMN_MAX = 3, COLUMN_CATEGORY = 6, COLUMN_MASK, COLUMN_ID, COLUMN_COUNT };
 
-/* Callers may read `any` and `count`. */
+/* Callers may read `any`, `count` and `deep`, and between changes may borrow `order` and `spare`.
+ */
 typedef struct Index {
     Filter any; /* the OR of every entry's filter, and perhaps of removed ones */
     uint32_t count;

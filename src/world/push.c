@@ -5,18 +5,14 @@
 /* A body pushed further than this many pixels is indexed anew. The others widen every query. */
 #define MOST_SLACK_PIXELS 8.0f
 
+/* A body that was pushed further than this many pixels is not sought by those pushed into it. */
+#define MOST_SOUGHT_PIXELS 64.0f
+
 /* A move of this share of a radius on each axis is sure to be shorter than the radius. */
 #define SAFE_SHARE 0.577f
 
 #define LANES_TEMPLATE "world/push_kernel.h"
 #include "base/lanes_each.h"
-
-bool push_reserve(World *world, uint32_t bodies) {
-    return buffer_reserve_items(&world->scratch[SCRATCH_ANCHORS], &world->memory, bodies,
-                                sizeof(Vec3)) &&
-           buffer_reserve_items(&world->scratch[SCRATCH_GRAPH], &world->memory, bodies,
-                                2 * sizeof(uint32_t));
-}
 
 /* The first row from this one on that may lie more than `reach` outside the span from its place in
  * `from` to its anchor; or the count of rows. */
@@ -112,10 +108,11 @@ static void push_together(Pusher *pusher) {
 
 /* ---- Bodies that were pushed out of their bounds ---- */
 
-static void keep_index_true(const Pusher *pusher) {
+/* This ends the loan of the index's columns. */
+static void keep_index_true(const Pusher *pusher, float largest) {
     Rows *rows = pusher->rows;
     const float most = MOST_SLACK_PIXELS * pusher->world->def.pixel_size;
-    const float largest = rows_largest_move(pusher->world, pusher->anchors);
+
     rows->slack = maxf(rows->slack, minf(largest, most));
     if (largest <= most) return;
     for (uint32_t row = 0;
@@ -147,36 +144,43 @@ static void link_late(Pusher *pusher, Pair pair) {
     else links_add_pieces(pusher, pair);
 }
 
-/* Links a stray to those that it has been pushed into. */
-static void link_stray(Pusher *pusher, uint32_t row) {
+/* Links a stray to those that it has been pushed into, and that were pushed no more than `reach`.
+ */
+static void link_stray(Pusher *pusher, uint32_t row, float reach) {
     World *world = pusher->world;
     const Rows *rows = pusher->rows;
     const Aabb bounds = row_bounds(world, rows, row);
     const Aabb paired = aabb_grow(row_paired_bounds(pusher, row), 2 * step_margin(world));
     const Candidates found =
-        candidates_find(world, &rows->index, aabb_grow(bounds, rows->slack), rows->filter[row]);
+        candidates_find(world, &rows->index, aabb_grow(bounds, reach), rows->filter[row]);
+    const bool findable =
+        vec3_largest(vec3_abs(vec3_sub(rows->position[row], pusher->anchors[row]))) <= reach;
     for (uint32_t i = 0; i < found.count; i++) {
         const uint32_t other = found.ids[i];
         if (other != row && !aabb_meets(paired, row_paired_bounds(pusher, other)) &&
             aabb_meets(bounds, row_bounds(world, rows, other)) &&
             (rows->traits[other] & TRAIT_SOLID) &&
             filters_match(rows->filter[row], rows->filter[other]) &&
-            !(other < row && row_strayed(pusher, other)))
+            !(other < row && findable && row_strayed(pusher, other)))
             link_late(pusher, (Pair){row, other});
     }
 }
 
-static void push_strays(Pusher *pusher) {
+/* Returns the furthest that any row has then been pushed, on one axis. */
+static float push_strays(Pusher *pusher) {
+    World *world = pusher->world;
     const Rows *rows = pusher->rows;
     const uint32_t known = pusher->link_count;
-    if (known == 0 || (rows->all_traits & TRAIT_ROUND) || pusher->world->stats.overcrowded) return;
-    const float reach = step_leeway(pusher->world);
-    for (uint32_t row = 0; (row = rows_next_beyond(pusher, row, rows->start, reach)) < rows->count;
+    const float largest = rows_largest_move(world, pusher->anchors);
+    if (known == 0 || (rows->all_traits & TRAIT_ROUND) || world->stats.overcrowded) return largest;
+    const float reach = minf(largest, MOST_SOUGHT_PIXELS * world->def.pixel_size);
+    for (uint32_t row = 0;
+         (row = rows_next_beyond(pusher, row, rows->start, step_leeway(world))) < rows->count;
          row++)
-        if (row_strayed(pusher, row)) link_stray(pusher, row);
-    if (pusher->link_count == known) return;
+        if (row_strayed(pusher, row)) link_stray(pusher, row, reach);
+    if (pusher->link_count == known) return largest;
     links_settle(pusher);
-    keep_index_true(pusher);
+    return rows_largest_move(world, pusher->anchors);
 }
 
 /* ---- The phase ---- */
@@ -206,7 +210,8 @@ void step_push(World *world) {
     if (!pairs_may_push(rows, scratch[SCRATCH_PAIRS].data,
                         BUFFER_COUNT(&scratch[SCRATCH_PAIRS], Pair)))
         return;
-    if (!push_reserve(world, rows->count)) {
+    if (!buffer_reserve_items(&scratch[SCRATCH_ANCHORS], &world->memory, rows->count,
+                              sizeof(Vec3))) {
         world->starved = true;
         return;
     }
@@ -215,14 +220,13 @@ void step_push(World *world) {
     Pusher pusher = {world, rows, shortcuts_of(world), couples_of(world), .touches = &touches};
     pusher.anchors =
         memcpy(scratch[SCRATCH_ANCHORS].data, rows->position, rows->count * sizeof(Vec3));
-    pusher.first_link = memset(scratch[SCRATCH_GRAPH].data, 0xFF, rows->count * sizeof(uint32_t));
-    pusher.queue = pusher.degrees = pusher.first_link + rows->count;
+    pusher.first_link = memset(rows->index.order, 0xFF, rows->count * sizeof(uint32_t));
+    pusher.queue = pusher.degrees = rows->index.spare;
     scratch[SCRATCH_ROUND].size = scratch[SCRATCH_FLAT].size = scratch[SCRATCH_LINK_PIECES].size =
         0;
 
     springs_clear(&pusher);
     push_together(&pusher);
     links_settle(&pusher);
-    keep_index_true(&pusher);
-    push_strays(&pusher);
+    keep_index_true(&pusher, push_strays(&pusher));
 }

@@ -72,7 +72,7 @@ typedef struct Pusher {
     Link *links;
     uint8_t *unsettled; /* for each link, 1 if it is yet to be seen to or a row has moved since */
     uint32_t link_count;
-    uint32_t *first_link; /* of each row */
+    uint32_t *first_link; /* of each row; this and the next are borrowed from the rows' index */
     uint32_t *degrees;    /* how many springs overlap each row */
     uint32_t *queue;      /* a ring of rows, with room for them all; it replaces the degrees */
     uint32_t ways;        /* the OR of the links' */

@@ -50,6 +50,7 @@ static bool reserve_lists(World *world, uint32_t bodies, uint32_t pairs) {
         {SCRATCH_BARRIERS, RESERVED_PIECES, sizeof(Barrier)},
         {SCRATCH_TRANSIENTS, RESERVED_PIECES / 4, TRANSIENT_SIZE},
         {SCRATCH_CARRY, bodies, sizeof(Carry)},
+        {SCRATCH_ANCHORS, bodies, sizeof(Vec3)},
         {SCRATCH_PAIRS, pairs + PAIRS_SPARE, sizeof(Pair)},
         {SCRATCH_ROUND, pairs + MAX_LANES, sizeof(Pair)},
         {SCRATCH_FRINGE, pairs + MAX_LANES, sizeof(Pair)},
@@ -65,7 +66,7 @@ static bool reserve_lists(World *world, uint32_t bodies, uint32_t pairs) {
                                   lists[i].size))
             return false;
     return buffer_reserve_items(&world->footings, memory, bodies, sizeof(Footing)) &&
-           push_reserve(world, bodies) && contacts_reserve(&world->body_contacts, memory, pairs) &&
+           contacts_reserve(&world->body_contacts, memory, pairs) &&
            contacts_reserve(&world->shape_contacts, memory, pairs);
 }
 

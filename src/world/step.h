@@ -36,9 +36,6 @@ INTERNAL void step_sensors(World *world);
  * steps a row follows from its body's records. */
 INTERNAL void step_narrow_extents(World *world);
 
-/* The scratch that step_push() needs for so many bodies, whatever their pairs. */
-INTERNAL bool push_reserve(World *world, uint32_t bodies);
-
 /* How far past its path a body is indexed, so that bodies which only touch are still paired. */
 ALWAYS_INLINE float step_margin(const World *world) {
     return 32 * TOLERANCE * world->def.pixel_size;

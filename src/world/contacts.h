@@ -17,7 +17,7 @@ typedef struct Touch {
 /* The callback's answer, or SHOVE_PUSH if there is none. */
 INTERNAL shove_response contacts_ask(const World *world, const Touch *touch);
 
-/* Records the touch if both bodies want events. */
+/* Notes the touch if both bodies want events. Only during a step or a move. */
 INTERNAL void contacts_note(World *world, const Touch *touch);
 
 /* Whether two rows both want to hear of their contact. */

@@ -13,26 +13,24 @@ enum { MOST_NOTES = 256 };
  * and its part is looked up only if it is needed. */
 enum { NOTE_HAS_A = 1 << 8, NOTE_HAS_B = 1 << 9, NOTE_HAS_PARTS = NOTE_HAS_A | NOTE_HAS_B };
 
-/* The grid that shortcut_note() last met, as bodies with one tuning see it. */
-typedef struct LastGrid {
+/* The static shape that shortcut_note() last met, as bodies with one tuning see it. */
+typedef struct LastHost {
     uint32_t shape; /* or NONE */
     Block tuning;
-    uint32_t body;
-    float z;
     bool shape_events, reports;
     shove_part part;
-} LastGrid;
+} LastHost;
 
 struct Notes {
     uint32_t count;
-    LastGrid last_grid;
+    LastHost last_host;
     Contact touches[MOST_NOTES];
     Parts parts[MOST_NOTES];
 };
 
 ALWAYS_INLINE Notes *notes_open(Notes *notes) {
     notes->count = 0;
-    notes->last_grid.shape = NONE;
+    notes->last_host.shape = NONE;
     return notes;
 }
 

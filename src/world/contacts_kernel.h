@@ -1,7 +1,9 @@
 /* Naming and measuring touches between simple rows, a touch in each lane. */
 
 /* As touch_name(). */
-LANES_INLINE void LANES_NAME(touches_name)(Words a, Words b, Contact *noted) {
+LANES_INLINE void LANES_NAME(touches_name)(const uint32_t *bodies, Members first, Members second,
+                                           Contact *noted) {
+    const Words a = members_words(first, bodies), b = members_words(second, bodies);
     const Mask high_moves = lanes_greater(lanes_from_words(a), lanes_from_words(b));
     const Words low = words_select(high_moves, b, a), high = words_select(high_moves, a, b);
     const Words mixed = words_shift_right(words_mul(low, words_splat(KEY_MIXER)), KEY_SHIFT);
@@ -54,25 +56,21 @@ LANES_FUNCTION void LANES_NAME(touches_note)(const World *world, const RowTouche
     const Lanes zero = lanes_splat(0);
     for (; at < end; at += LANE_COUNT) {
         const Members a = {touches->a + at, 1}, b = {touches->b + at, 1};
-        LANES_NAME(touches_name)
-        (members_words(a, world->dynamic.body), members_words(b, world->dynamic.body), noted + at);
+        LANES_NAME(touches_name)(world->dynamic.body, a, b, noted + at);
         Trio normal, point = {{zero, zero, zero}};
         Lanes radius;
         EACH_AXIS(k) normal.on[k] = lanes_load(touches->normal[k] + at);
         if (centered) radius = LANES_NAME(touches_radii)(&couples, b);
         else point = LANES_NAME(touches_on_cores)(&couples, a, b, &normal, &radius);
         const Trio origin = members_vectors(b, couples.position);
-        EACH_AXIS(k)
-        point.on[k] =
-            lanes_add(origin.on[k], lanes_add(point.on[k], lanes_mul(normal.on[k], radius)));
-        const Lanes fields[] = {normal.on[0],
-                                normal.on[1],
-                                normal.on[2],
-                                point.on[0],
-                                point.on[1],
-                                point.on[2],
-                                lanes_load(touches->depth + at),
-                                lanes_load(touches->speed + at)};
+        Lanes fields[sizeof(Measure) / sizeof(float)];
+        EACH_AXIS(k) {
+            const Lanes on_surface = lanes_add(point.on[k], lanes_mul(normal.on[k], radius));
+            fields[k] = normal.on[k];
+            fields[3 + k] = lanes_add(origin.on[k], on_surface);
+        }
+        fields[6] = lanes_load(touches->depth + at);
+        fields[7] = lanes_load(touches->speed + at);
         float *measure = (float *)((char *)(noted + at) + offsetof(Contact, measure));
         lanes_store_quads(measure, sizeof *noted / sizeof(float), fields);
         lanes_store_quads(measure + 4, sizeof *noted / sizeof(float), fields + 4);

@@ -33,8 +33,8 @@ ALWAYS_INLINE void strangers_add(const World *world, Strangers *strangers, const
 ALWAYS_INLINE void note_update(const World *world, const Contacts *known, const Notes *notes,
                                size_t note, Strangers *strangers) {
     const Contact *touch = &notes->touches[note];
-    const uint32_t at = contacts_seek(known, *contacts_chain(known, touch->next), &touch->key),
-                   marks = touch->marks;
+    const uint32_t at = contacts_seek(known, *contacts_chain(known, touch->next), &touch->key);
+    const uint32_t marks = touch->marks;
     if (at == NONE || !(contact_at(known, at)->marks & CONTACT_CURRENT)) {
         strangers_add(world, strangers, notes, note);
         return;
@@ -114,13 +114,12 @@ static void strangers_enter(World *world, const Strangers *strangers, const Note
     }
 }
 
-/* Each pass asks for the memory that the next one needs. */
+/* Edits since the last step began have not yet been reviewed, so then every note is a stranger. */
 void notes_flush(World *world) {
     Notes *notes = world->notes;
     Strangers strangers;
     strangers.count = 0;
     if (world->body_contacts.room > 0 && !world->edits.any) {
-
         notes_update_current(world, notes, &strangers);
     } else {
         for (uint32_t i = 0; i < notes->count; i++) strangers_add(world, &strangers, notes, i);

@@ -49,13 +49,6 @@ bool zone_sweep(Aabb zone, Vec3 from, Vec3 to, float tolerance, Impact *impact) 
     return true;
 }
 
-/* Whether that hit is so well within a face that a body with this radius meets no curve. */
-ALWAYS_INLINE bool zone_hit_is_flat(Aabb zone, float radius, Vec3 from, Vec3 to, float tolerance,
-                                    const Impact *impact) {
-    const Vec3 gaps = zone_gaps(zone, vec3_along(from, vec3_sub(to, from), impact->fraction));
-    return impact->feature == FEATURE_FACE && is_one_axis(axes_above(gaps, -radius - tolerance));
-}
-
 /* How far one core is outside another on each axis, towards + or -. */
 ALWAYS_INLINE Vec3 cores_apart(const Convex *own, const Convex *box, Vec3 offset) {
     const Aabb zone = zone_of(box->core, own->core);

@@ -48,6 +48,13 @@ ALWAYS_INLINE Vec3 zone_normal(Aabb zone, Vec3 position, uint32_t axis) {
 /* As convex_sweep(), but any move past a face is a hit, however slight. */
 INTERNAL bool zone_sweep(Aabb zone, Vec3 from, Vec3 to, float tolerance, Impact *impact);
 
+/* Whether that hit is so well within a face that a body with this radius meets no curve. */
+ALWAYS_INLINE bool zone_hit_is_flat(Aabb zone, float radius, Vec3 from, Vec3 to, float tolerance,
+                                    const Impact *impact) {
+    const Vec3 gaps = zone_gaps(zone, vec3_along(from, vec3_sub(to, from), impact->fraction));
+    return impact->feature == FEATURE_FACE && is_one_axis(axes_above(gaps, -radius - tolerance));
+}
+
 /* A body that is rounded by no more than this many tolerances may be a point or a line. */
 #define THIN_ROUNDING 4.0f
 

@@ -54,7 +54,7 @@ ALWAYS_INLINE PostMet post_meet(const Post *post, PostMove *move) {
     Impact impact;
     const bool hit = box_sweep(post->own, post->form, &post->origin, &post->zone, &move->from,
                                &move->end, tolerance, &impact);
-    if (hit && impact.feature == FEATURE_FACE) {
+    if (hit && zone_hit_is_flat(post->zone, radius, move->from, move->end, tolerance, &impact)) {
         const Vec3 side = vec3_largest(impact.normal) > 0 ? post->zone.max : post->zone.min;
         move->plane = (Plane){impact.normal, side};
         move->end = plane_snap(move->plane, move->end);

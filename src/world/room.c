@@ -7,32 +7,33 @@
 #define LANES_TEMPLATE "world/room_kernel.h"
 #include "base/lanes_each.h"
 
-typedef struct FloorSearch {
-    uint32_t post, floor;
-} FloorSearch;
+typedef struct WallSearch {
+    uint32_t post, wall;
+} WallSearch;
 
-static bool floor_is_missing(void *context, const uint32_t *shapes, uint32_t count) {
-    FloorSearch *search = context;
+static bool wall_is_missing(void *context, const uint32_t *shapes, uint32_t count) {
+    WallSearch *search = context;
     for (uint32_t i = 0; i < count; i++)
-        if (shapes[i] != search->post) search->floor = shapes[i];
-    return search->floor == NONE;
+        if (shapes[i] != search->post) search->wall = shapes[i];
+    return search->wall == NONE;
 }
 
-/* Whatever the row touches there is its floor, unless it is the post. */
-uint32_t room_find_floor(const World *world, uint32_t row, const Vec3 *place, KnownFloor *last) {
+/* The row's bounds, drawn in a little and pressed into that wall, meet nothing else but a post. */
+uint32_t room_find_wall(const World *world, uint32_t row, uint32_t vote, const Vec3 *place,
+                        KnownWall *last) {
     const Rows *rows = &world->dynamic;
-    const Aabb bounds = aabb_grow(aabb_shift(row_extent(world, rows, row), *place),
-                                  2 * tolerance_at(world, *place));
-    FloorSearch search = {rows->host[row], NONE};
-    if ((last->filter.category & rows->filter[row].mask) && last->shape != search.post &&
-        aabb_meets(last->bounds, bounds))
+    const float inset = 2 * tolerance_at(world, *place);
+    const Vec3 pressed = vec3_along(*place, vote_normal(vote), -2 * inset);
+    const Aabb probe = aabb_grow(aabb_shift(row_extent(world, rows, row), pressed), -inset);
+    const uint32_t mask = rows->filter[row].mask;
+    WallSearch search = {(rows->walls[row] & ROOM_POST) ? rows->host[row] : NONE, NONE};
+    if ((last->category & mask) && last->shape != search.post && aabb_meets(last->bounds, probe))
         return last->shape;
-    if (index_query(&world->statics, bounds, rows->filter[row].mask, floor_is_missing, &search))
-        return NONE;
-    last->shape = search.floor;
-    last->bounds = fixture_bounds(world, search.floor);
-    host_is_plain(world, search.floor, &last->filter);
-    return search.floor;
+    if (index_query(&world->statics, probe, mask, wall_is_missing, &search)) return NONE;
+    Filter filter;
+    host_is_plain(world, search.wall, &filter);
+    *last = (KnownWall){search.wall, filter.category, fixture_bounds(world, search.wall)};
+    return search.wall;
 }
 
 float rows_largest_move(const World *world, const Vec3 *from) {

@@ -49,16 +49,16 @@ ALWAYS_INLINE bool room_is_clear(const World *world, const Rows *rows, uint32_t 
 }
 
 /* Zeroed is none. */
-typedef struct KnownFloor {
-    uint32_t shape;
+typedef struct KnownWall {
+    uint32_t shape, category;
     Aabb bounds;
-    Filter filter;
-} KnownFloor;
+} KnownWall;
 
-/* The floor of a dynamic row's room with a post, which a row has no bytes to name. The row is on it
- * at `place`. `last` is tried first, and then updated. NONE if rounding hides it. */
-INTERNAL uint32_t room_find_floor(const World *world, uint32_t row, const Vec3 *place,
-                                  KnownFloor *last);
+/* The shape of the wall with this vote, which a dynamic row lies against at `place`: a room has
+ * bytes to name only its host. `last` is tried first, and then updated. NONE if rounding hides it.
+ */
+INTERNAL uint32_t room_find_wall(const World *world, uint32_t row, uint32_t vote, const Vec3 *place,
+                                 KnownWall *last);
 
 /* The furthest that any dynamic row is from `from`, on one axis. */
 INTERNAL float rows_largest_move(const World *world, const Vec3 *from);

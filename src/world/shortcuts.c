@@ -1,7 +1,7 @@
 #include "world/shortcuts.h"
 
 #include "world/aligned.h"
-#include "world/post.h"
+#include "world/move_notes.h"
 #include "world/walk.h"
 
 /* The rooms of a batch of moves. */
@@ -75,14 +75,6 @@ ALWAYS_INLINE void faces_bear(Shortcuts *shortcuts, Rows *rows, uint32_t row, ui
         rows->footing[row] = stance->footing;
         rows->state[row] |= stance->state;
     }
-}
-
-/* The rows of one batch may be on several grids. */
-ALWAYS_INLINE bool host_note(Shortcuts *shortcuts, const Rows *rows, uint32_t row, uint32_t host,
-                             uint32_t vote, const Vec3 *place, const Vec3 *target) {
-    if (rows->walls[row] == ROOM_HOSTED && host != shortcuts->tiles.shape)
-        tiles_open(&shortcuts->tiles, shortcuts->world, host);
-    return shortcut_note(shortcuts, rows, row, host, vote, place, target);
 }
 
 /* With no branch to mispredict. Adding zero turns a negative zero into a plain one. */
@@ -216,23 +208,7 @@ static void move_look_again(Shortcuts *shortcuts, Moves *moves, uint32_t i) {
     }
 }
 
-/* As shortcut_note(), for a straight move that one face stopped. Of several walls, a room names
- * only the floor. */
-static bool move_note(Shortcuts *shortcuts, const Moves *moves, uint32_t i, uint32_t host) {
-    const Rows *rows = &shortcuts->world->dynamic;
-    const uint32_t row = moves->first + i, vote = moves->met[i] & VOTES_ALL,
-                   walls = rows->walls[row];
-    const Vec3 *from = &moves->starts[i], *to = &moves->targets[i];
-    if ((vote & (vote - 1)) || (walls <= VOTES_ALL && vote != walls && vote != shortcuts->floor))
-        return false;
-    const Plane face = {vote_normal(vote), move_end(moves, i)};
-    const Vec3 move = vec3_sub(*to, *from);
-    const float fraction = maxf(-plane_depth(face, *from), 0) / fabsf(vec3_dot(move, face.normal));
-    const Vec3 place = plane_snap(face, vec3_along(*from, move, fraction));
-    return host_note(shortcuts, rows, row, host, vote, &place, to);
-}
-
-/* Ends a move that met only flat faces. `host` is the shape of its floor, or of its only face. With
+/* Ends a move that met only flat faces. `host` is the shape of any floor. With
  * an up that leans it declines two faces at once, since it would matter which came first. */
 ALWAYS_INLINE bool move_end_flat(Shortcuts *shortcuts, const Moves *moves, uint32_t i,
                                  uint32_t host, bool own) {
@@ -242,7 +218,7 @@ ALWAYS_INLINE bool move_end_flat(Shortcuts *shortcuts, const Moves *moves, uint3
     const uint32_t met = moves->met[i], pressed = met & VOTES_ALL;
     if (pressed) {
         if (!press_is_plain(world, traits) || (!shortcuts->square && (pressed & (pressed - 1))) ||
-            ((traits & BODY_EVENTS) && !move_note(shortcuts, moves, i, host)))
+            ((traits & BODY_EVENTS) && !move_note(shortcuts, moves, i)))
             return false;
         const bool moot = shortcuts->square && (own || !(pressed & shortcuts->floor));
         faces_bear(shortcuts, rows, row, host, pressed, moot || !row_is_rising(world, row));
@@ -251,20 +227,6 @@ ALWAYS_INLINE bool move_end_flat(Shortcuts *shortcuts, const Moves *moves, uint3
     rows->position[row] = move_end(moves, i);
     rows->votes[row] |= (uint8_t)(pressed | met >> MET_TOUCHED_SHIFT);
     return true;
-}
-
-static void edge_note(World *world, const PostMove *move) {
-    const Rows *rows = &world->dynamic;
-    const uint32_t post = rows->host[move->row];
-    const Vec3 normal = move->plane.normal;
-    Placed limb, other;
-    row_place(world, rows, move->row, NONE, &limb);
-    limb.origin = move->plane.anchor;
-    placed_make(world, post, fixture_at(world, post)->position,
-                &(Piece){fixture_form(world, post), .column = -1, .row = -1}, &other);
-    contacts_note(
-        world, &(Touch){&limb, &other, normal, maxf(plane_depth(move->plane, move->target), 0),
-                        maxf(vec3_dot(vec3_negate(rows->velocity[move->row]), normal), 0), false});
 }
 
 /* The rest of a move that rolled round an edge, after it has pressed on any floor. */
@@ -283,8 +245,8 @@ static bool move_end_by_post(Shortcuts *shortcuts, Moves *moves, uint32_t i, boo
     const uint32_t row = moves->first + i, floor = moves->met[i] & VOTES_ALL;
     PostMove move = {
         row, moves->feels, floor, moves->starts[i], moves->targets[i], .end = move_end(moves, i)};
-    const uint32_t host = floor ? room_find_floor(world, row, &move.end, &shortcuts->last_floor)
-                                : world->dynamic.host[row];
+    const uint32_t host =
+        floor ? face_shape(shortcuts, row, floor, &move.end) : world->dynamic.host[row];
     const PostMet met = host == NONE ? POST_DOUBT : post_slide(world, &move);
     if (met == POST_DOUBT ||
         (met == POST_EDGE && !press_is_plain(world, world->dynamic.traits[row])))
@@ -357,17 +319,6 @@ ALWAYS_INLINE bool walk_is_plain(const Tuning *tuning, uint32_t pressed, uint32_
     return !(tuning->step_height > 0 && (pressed & VOTES_X)) &&
            !(tuning->corner_correction > 0 && (pressed & VOTE_CEILING)) &&
            (met & VOTES_X) != VOTES_X;
-}
-
-/* A wall comes first. */
-static bool walk_note(Shortcuts *shortcuts, const Moves *moves, uint32_t i) {
-    const Rows *rows = &shortcuts->world->driven;
-    const uint32_t row = moves->first + i, wall = moves->met[i] & VOTES_X;
-    const Vec3 place = {moves->end[0][i], wall ? moves->starts[i].y : moves->end[1][i],
-                        moves->starts[i].z};
-    return rows->velocity[row].z == 0 &&
-           host_note(shortcuts, rows, row, rows->host[row], wall ? wall : moves->met[i] & VOTES_Y,
-                     &place, &moves->targets[i]);
 }
 
 bool shortcut_walk(Shortcuts *shortcuts, Moves *moves, uint32_t i) {

@@ -110,8 +110,9 @@ static void finish_extras(World *world, Rows *rows, uint32_t row) {
 }
 
 /* Rows integrate together if they have one type and the same settings. */
-static uint32_t run_end(const World *world, const Rows *rows, uint32_t first) {
-    if (rows == &world->dynamic) return alike_until(rows->tuning, first, rows->count);
+static uint32_t run_end(const Rows *rows, uint32_t first) {
+    if (!((rows->any_traits ^ rows->all_traits) & BODY_TYPE))
+        return alike_until(rows->tuning, first, rows->count);
     uint32_t row = first + 1;
     while (row < rows->count && rows->tuning[row] == rows->tuning[first] &&
            type_of(rows->traits[row]) == type_of(rows->traits[first]))
@@ -123,7 +124,7 @@ static void integrate_rows(World *world, Rows *rows) {
     LANES_PICK(world->simd, rows_sum_traits)(rows);
     const bool extras = rows->any_traits & TRAIT_EXTRAS;
     for (uint32_t first = 0, end; first < rows->count; first = end) {
-        end = run_end(world, rows, first);
+        end = run_end(rows, first);
         rows->one_tuning = first == 0;
         for (uint32_t row = first; extras && row < end; row++)
             if (rows->traits[row] & TRAIT_EXTRAS) integrate_extras(world, rows, row);

@@ -17,9 +17,9 @@ typedef struct Face {
     float side; /* the position on that axis that is flush with it */
 } Face;
 
-ALWAYS_INLINE Face face_of(Shortcuts *shortcuts, uint32_t row, uint32_t vote, const Vec3 *end) {
+ALWAYS_INLINE Face face_of(Shortcuts *shortcuts, const Moves *moves, uint32_t i, uint32_t vote) {
     const uint32_t axis = vote_index(vote) / 2;
-    return (Face){vote, face_shape(shortcuts, row, vote, end), axis, vec3_at(end, axis)};
+    return (Face){vote, face_shape(shortcuts, moves, i, vote), axis, moves->end[axis][i]};
 }
 
 /* How far along a straight move it is met. */
@@ -42,18 +42,15 @@ ALWAYS_INLINE bool face_precedes(const Face *a, const Face *b, const Vec3 *from,
     return a->shape != b->shape ? a->shape < b->shape : !(b->vote & VOTES_POSITIVE);
 }
 
-/* It declines three faces. Two faces of a grid make one contact. */
-bool move_note(Shortcuts *shortcuts, const Moves *moves, uint32_t i) {
+/* Two faces of a grid make one contact. */
+static OUTLINED bool corner_note(Shortcuts *shortcuts, const Moves *moves, uint32_t i,
+                                 uint32_t vote_a, uint32_t vote_b) {
     const Rows *rows = &shortcuts->world->dynamic;
-    const uint32_t row = moves->first + i, votes = moves->met[i] & VOTES_ALL,
-                   rest = votes & (votes - 1);
-    const Vec3 *from = &moves->starts[i], *to = &moves->targets[i], end = move_end(moves, i);
-    if (rest & (rest - 1)) return false;
-    const Face a = face_of(shortcuts, row, votes - rest, &end),
-               b = rest ? face_of(shortcuts, row, rest, &end) : a;
+    const uint32_t row = moves->first + i;
+    const Vec3 *from = &moves->starts[i], *to = &moves->targets[i];
+    const Face a = face_of(shortcuts, moves, i, vote_a), b = face_of(shortcuts, moves, i, vote_b);
     if (a.shape == NONE || b.shape == NONE) return false;
-    const Face *first = !rest || face_precedes(&a, &b, from, to) ? &a : &b,
-               *second = first == &a ? &b : &a;
+    const Face *first = face_precedes(&a, &b, from, to) ? &a : &b, *second = first == &a ? &b : &a;
     Vec3 turn, place;
     face_meet(first, from, to, &turn);
     if (!host_note(shortcuts, rows, row, first->shape, first->vote, &turn, to)) return false;
@@ -61,6 +58,17 @@ bool move_note(Shortcuts *shortcuts, const Moves *moves, uint32_t i) {
     const Vec3 goal = vec3_with(*to, first->axis, first->side);
     face_meet(second, &turn, &goal, &place);
     return host_note(shortcuts, rows, row, second->shape, second->vote, &place, to);
+}
+
+bool move_note(Shortcuts *shortcuts, const Moves *moves, uint32_t i) {
+    const uint32_t votes = moves->met[i] & VOTES_ALL, rest = votes & (votes - 1);
+    if (rest) return !(rest & (rest - 1)) && corner_note(shortcuts, moves, i, votes - rest, rest);
+    const Face face = face_of(shortcuts, moves, i, votes);
+    Vec3 place = moves->starts[i];
+    if (vec3_at(&moves->starts[i], face.axis) != face.side)
+        face_meet(&face, &moves->starts[i], &moves->targets[i], &place);
+    return face.shape != NONE && host_note(shortcuts, &shortcuts->world->dynamic, moves->first + i,
+                                           face.shape, votes, &place, &moves->targets[i]);
 }
 
 /* A wall comes first. */

@@ -6,14 +6,15 @@
 #include "world/post.h"
 #include "world/shortcuts.h"
 
-/* The shape of a face that a row lies against at `place`, or NONE. */
-ALWAYS_INLINE uint32_t face_shape(Shortcuts *shortcuts, uint32_t row, uint32_t vote,
-                                  const Vec3 *place) {
+/* The shape of a face that stopped entry i, or NONE. */
+ALWAYS_INLINE uint32_t face_shape(Shortcuts *shortcuts, const Moves *moves, uint32_t i,
+                                  uint32_t vote) {
     const Rows *rows = &shortcuts->world->dynamic;
-    const uint32_t walls = rows->walls[row];
+    const uint32_t row = moves->first + i, walls = rows->walls[row];
     if (!(vote & walls) || vote == walls || (vote == shortcuts->floor && !(walls & ROOM_POST)))
         return rows->host[row];
-    return room_find_wall(shortcuts->world, row, vote, place,
+    const Vec3 end = move_stop(moves, i);
+    return room_find_wall(shortcuts->world, row, vote, &end,
                           &shortcuts->last_walls[vote_index(vote)]);
 }
 

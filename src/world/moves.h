@@ -27,7 +27,7 @@ typedef struct Moves {
     const Vec3 *starts, *targets;
     const float *lowest; /* for walks: how far down in y each looks for ground */
     uint32_t met[MOVE_BATCH];
-    float end[3][MOVE_BATCH]; /* of those that a face stopped */
+    float end[3][MOVE_BATCH]; /* see move_stop() */
 } Moves;
 
 /* Of the batch that begins at `first`, among rows that end at `end`. */
@@ -35,9 +35,13 @@ ALWAYS_INLINE uint32_t batch_size(uint32_t first, uint32_t end) {
     return end - first < MOVE_BATCH ? end - first : MOVE_BATCH;
 }
 
-ALWAYS_INLINE Vec3 move_end(const Moves *moves, uint32_t i) {
-    if (!(moves->met[i] & VOTES_ALL)) return moves->targets[i];
+/* Of a move that a face stopped, or that the tiles settled. */
+ALWAYS_INLINE Vec3 move_stop(const Moves *moves, uint32_t i) {
     return (Vec3){moves->end[0][i], moves->end[1][i], moves->end[2][i]};
+}
+
+ALWAYS_INLINE Vec3 move_end(const Moves *moves, uint32_t i) {
+    return (moves->met[i] & VOTES_ALL) ? move_stop(moves, i) : moves->targets[i];
 }
 
 /* Runs a kernel over the moves from `at` to `end`: whole registers on the world's path, and the

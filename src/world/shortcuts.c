@@ -245,8 +245,7 @@ static bool move_end_by_post(Shortcuts *shortcuts, Moves *moves, uint32_t i, boo
     const uint32_t row = moves->first + i, floor = moves->met[i] & VOTES_ALL;
     PostMove move = {
         row, moves->feels, floor, moves->starts[i], moves->targets[i], .end = move_end(moves, i)};
-    const uint32_t host =
-        floor ? face_shape(shortcuts, row, floor, &move.end) : world->dynamic.host[row];
+    const uint32_t host = floor ? face_shape(shortcuts, moves, i, floor) : world->dynamic.host[row];
     const PostMet met = host == NONE ? POST_DOUBT : post_slide(world, &move);
     if (met == POST_DOUBT ||
         (met == POST_EDGE && !press_is_plain(world, world->dynamic.traits[row])))
@@ -295,7 +294,7 @@ ALWAYS_INLINE void walk_aim(const World *world, Walks *walks, uint32_t i) {
     const float snap =
         walk_snap(tuning_at(world, rows->tuning[row]), tolerance_at(world, from),
                   rows->state[row] & STATE_WAS_GROUNDED, vec3_with(velocity, 1, 0), 0, velocity.y);
-    const Vec3 lowest = {to.x, velocity.y < 0 ? to.y : to.y + snap, to.z};
+    const Vec3 lowest = {to.x, to.y + snap * (float)(velocity.y >= 0), to.z};
     walks->targets[i] = to;
     walks->lowest[i] = lowest.y;
     const bool suits = type_of(traits) == SHOVE_CHARACTER && rows->walls[row] == ROOM_HOSTED &&
@@ -316,8 +315,8 @@ void shortcut_walks(Shortcuts *shortcuts, Walks *walks, uint32_t first, uint32_t
 
 /* Steps and corners are the general walk's, and so is the choice between two walls. */
 ALWAYS_INLINE bool walk_is_plain(const Tuning *tuning, uint32_t pressed, uint32_t met) {
-    return !(tuning->step_height > 0 && (pressed & VOTES_X)) &&
-           !(tuning->corner_correction > 0 && (pressed & VOTE_CEILING)) &&
+    return !(pressed & ((tuning->step_height > 0 ? VOTES_X : 0u) |
+                        (tuning->corner_correction > 0 ? VOTE_CEILING : 0u))) &&
            (met & VOTES_X) != VOTES_X;
 }
 
@@ -327,11 +326,11 @@ bool shortcut_walk(Shortcuts *shortcuts, Moves *moves, uint32_t i) {
     const uint32_t row = moves->first + i;
     if (shortcuts->floor != VOTE_FLOOR) return false;
     if (moves->met[i] == ROOM_HOSTED) tiles_walk(&shortcuts->tiles, world, moves, i, i + 1);
+    if (moves->met[i] & MET_OPEN) return false;
     const uint32_t pressed = moves->met[i] & VOTES_ALL;
     const uint32_t met = pressed | moves->met[i] >> MET_TOUCHED_SHIFT;
-    const Vec3 from = rows->position[row], to = moves->targets[i], end = move_end(moves, i);
-    if ((moves->met[i] & MET_OPEN) ||
-        !walk_is_plain(tuning_at(world, rows->tuning[row]), pressed, met) ||
+    const Vec3 from = rows->position[row], to = moves->targets[i], end = move_stop(moves, i);
+    if (!walk_is_plain(tuning_at(world, rows->tuning[row]), pressed, met) ||
         (driven_may_meet(world, rows->filter[row]) &&
          room_has_visitors(world, rows, row, &rows->position[row],
                            &(Vec3){to.x, moves->lowest[i], to.z})) ||

@@ -36,7 +36,7 @@ ALWAYS_INLINE Vec3 walk_level(const Walk *walk, Vec3 v) {
 ALWAYS_INLINE float walk_snap(const Tuning *tuning, float tolerance, bool keeps_down, Vec3 level,
                               float rise, float fall) {
     const float drop = maxf(tuning->step_height, vec3_length(level) * tuning->ground_tan);
-    return 4 * tolerance + (keeps_down ? maxf(drop + maxf(rise, 0) - fall, 0) : 0);
+    return 4 * tolerance + (float)keeps_down * positive_part(drop + positive_part(rise) - fall);
 }
 
 /* Notes a hit, as mover_press() does. */

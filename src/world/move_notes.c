@@ -12,32 +12,33 @@ ALWAYS_INLINE bool host_note(Shortcuts *shortcuts, const Rows *rows, uint32_t ro
 
 ALWAYS_INLINE float vec3_at(const Vec3 *v, uint32_t axis) { return ((const float *)v)[axis]; }
 
-typedef struct Face {
+/* A face that stopped a move. */
+typedef struct Stop {
     uint32_t vote, shape, axis;
     float side; /* the position on that axis that is flush with it */
-} Face;
+} Stop;
 
-ALWAYS_INLINE Face face_of(Shortcuts *shortcuts, const Moves *moves, uint32_t i, uint32_t vote) {
+ALWAYS_INLINE Stop stop_of(Shortcuts *shortcuts, const Moves *moves, uint32_t i, uint32_t vote) {
     const uint32_t axis = vote_index(vote) / 2;
-    return (Face){vote, face_shape(shortcuts, moves, i, vote), axis, moves->end[axis][i]};
+    return (Stop){vote, face_shape(shortcuts, moves, i, vote), axis, moves->end[axis][i]};
 }
 
 /* How far along a straight move it is met. */
-ALWAYS_INLINE float face_fraction(const Face *face, const Vec3 *from, const Vec3 *to) {
+ALWAYS_INLINE float stop_fraction(const Stop *face, const Vec3 *from, const Vec3 *to) {
     const float start = vec3_at(from, face->axis), step = vec3_at(to, face->axis) - start;
     return positive_part((face->side - start) / step);
 }
 
-ALWAYS_INLINE void face_meet(const Face *face, const Vec3 *from, const Vec3 *to, Vec3 *place) {
-    const float fraction = face_fraction(face, from, to);
+ALWAYS_INLINE void stop_meet(const Stop *face, const Vec3 *from, const Vec3 *to, Vec3 *place) {
+    const float fraction = stop_fraction(face, from, to);
     *place = vec3_along(*from, vec3_sub(*to, *from), fraction);
     ((float *)place)[face->axis] = face->side;
 }
 
 /* Of two that are met at once, the general slide takes the first that it gathered: shapes go by
  * slot, and a grid's cells row by row. `a` is on the earlier axis. */
-ALWAYS_INLINE bool face_precedes(const Face *a, const Face *b, const Vec3 *from, const Vec3 *to) {
-    const float first = face_fraction(a, from, to), second = face_fraction(b, from, to);
+ALWAYS_INLINE bool stop_precedes(const Stop *a, const Stop *b, const Vec3 *from, const Vec3 *to) {
+    const float first = stop_fraction(a, from, to), second = stop_fraction(b, from, to);
     if (first != second) return first < second;
     return a->shape != b->shape ? a->shape < b->shape : !(b->vote & VOTES_POSITIVE);
 }
@@ -48,25 +49,25 @@ static OUTLINED bool corner_note(Shortcuts *shortcuts, const Moves *moves, uint3
     const Rows *rows = &shortcuts->world->dynamic;
     const uint32_t row = moves->first + i;
     const Vec3 *from = &moves->starts[i], *to = &moves->targets[i];
-    const Face a = face_of(shortcuts, moves, i, vote_a), b = face_of(shortcuts, moves, i, vote_b);
+    const Stop a = stop_of(shortcuts, moves, i, vote_a), b = stop_of(shortcuts, moves, i, vote_b);
     if (a.shape == NONE || b.shape == NONE) return false;
-    const Face *first = face_precedes(&a, &b, from, to) ? &a : &b, *second = first == &a ? &b : &a;
+    const Stop *first = stop_precedes(&a, &b, from, to) ? &a : &b, *second = first == &a ? &b : &a;
     Vec3 turn, place;
-    face_meet(first, from, to, &turn);
+    stop_meet(first, from, to, &turn);
     if (!host_note(shortcuts, rows, row, first->shape, first->vote, &turn, to)) return false;
     if (second->shape == first->shape) return true;
     const Vec3 goal = vec3_with(*to, first->axis, first->side);
-    face_meet(second, &turn, &goal, &place);
+    stop_meet(second, &turn, &goal, &place);
     return host_note(shortcuts, rows, row, second->shape, second->vote, &place, to);
 }
 
 bool move_note(Shortcuts *shortcuts, const Moves *moves, uint32_t i) {
     const uint32_t votes = moves->met[i] & VOTES_ALL, rest = votes & (votes - 1);
     if (rest) return !(rest & (rest - 1)) && corner_note(shortcuts, moves, i, votes - rest, rest);
-    const Face face = face_of(shortcuts, moves, i, votes);
+    const Stop face = stop_of(shortcuts, moves, i, votes);
     Vec3 place = moves->starts[i];
     if (vec3_at(&moves->starts[i], face.axis) != face.side)
-        face_meet(&face, &moves->starts[i], &moves->targets[i], &place);
+        stop_meet(&face, &moves->starts[i], &moves->targets[i], &place);
     return face.shape != NONE && host_note(shortcuts, &shortcuts->world->dynamic, moves->first + i,
                                            face.shape, votes, &place, &moves->targets[i]);
 }

@@ -17,57 +17,49 @@ typedef struct Fringe {
 #define LANES_TEMPLATE "world/crowd_kernel.h"
 #include "base/lanes_each.h"
 
-static void crowd_keep(World *world, const Pair *pairs, const Fringe *fringe) {
-    const uint32_t count = fringe->count;
-    Pair *kept =
-        count > 0 ? world_push(world, &world->scratch[SCRATCH_FRINGE], count * sizeof *kept) : NULL;
-    for (uint32_t i = 0; kept && i < count; i++) {
-        const Pair pair = pairs[fringe->places[i] & ~STRAIGHT];
-        kept[i] = (Pair){pair.a | (fringe->places[i] & STRAIGHT), pair.b};
-    }
-}
-
-static void crowd_sift_all(const Pusher *pusher, const Pair *pairs, uint32_t count,
-                           bool takes_all) {
-    World *world = pusher->world;
-    while (count > 0) {
-        SpringBatch *batch = springs_open(world, SPRINGS_ROUND);
-        if (!batch) return;
+/* Leaves the fringe at the start of the list, and returns how many pairs it has. */
+static uint32_t crowd_sift_all(const Pusher *pusher, Pair *pairs, uint32_t count, bool takes_all) {
+    Pair *kept = pairs;
+    for (const Pair *next = pairs; count > 0;) {
+        SpringBatch *batch = springs_open(pusher->world, SPRINGS_ROUND);
+        if (!batch) break;
         Fringe fringe;
-        const uint32_t done = LANES_PICK(world->simd, crowd_sift)(&pusher->couples, pairs, count,
-                                                                  takes_all, batch, &fringe);
-        crowd_keep(world, pairs, &fringe);
-        pairs += done;
+        const uint32_t done = LANES_PICK(pusher->world->simd, crowd_sift)(
+            &pusher->couples, next, count, takes_all, batch, &fringe);
+        for (size_t i = 0, end = fringe.count; i < end; i++) {
+            const uint32_t place = fringe.places[i];
+            *kept++ =
+                (Pair){next[place & ~STRAIGHT].a | (place & STRAIGHT), next[place & ~STRAIGHT].b};
+        }
+        next += done;
         count -= done;
     }
+    return (uint32_t)(kept - pairs);
 }
 
-static void crowd_sift_fringe(const Pusher *pusher) {
-    World *world = pusher->world;
-    Buffer *list = &world->scratch[SCRATCH_FRINGE];
-    const uint32_t count = BUFFER_COUNT(list, Pair);
-    if (count == 0 || !world_push(world, list, MAX_LANES * sizeof(Pair))) return;
-    Pair *pairs = list->data;
+/* Keeps the pairs that are to be springs after all, and returns how many. */
+static uint32_t crowd_sift_fringe(const Pusher *pusher, Pair *pairs, uint32_t count) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         const Pair pair = {pairs[i].a & ~STRAIGHT, pairs[i].b};
         const uint32_t degree = pair_degree(pusher, pair.a, pair.b);
         const uint32_t least = (pairs[i].a & STRAIGHT) ? 0 : DEGREE_KNOTTED;
         if ((degree | least) == 0) {
-            Pair *flat = WORLD_PUSH(world, &world->scratch[SCRATCH_FLAT], Pair);
+            Pair *flat = WORLD_PUSH(pusher->world, &pusher->world->scratch[SCRATCH_FLAT], Pair);
             if (flat) *flat = pair;
             continue;
         }
         pairs[kept] = pair;
         kept += degree >= least;
     }
-    pairs_pad(pairs, kept);
-    crowd_sift_all(pusher, pairs, kept, true);
+    return kept;
 }
 
-void crowd_gather(const Pusher *pusher, const Pair *pairs, uint32_t count) {
-    pusher->world->scratch[SCRATCH_FRINGE].size = 0;
-    crowd_sift_all(pusher, pairs, count, false);
+void crowd_gather(const Pusher *pusher, Pair *pairs, uint32_t count) {
+    if (count == 0) return;
+    count = crowd_sift_all(pusher, pairs, count, false);
     springs_count(pusher);
-    crowd_sift_fringe(pusher);
+    count = crowd_sift_fringe(pusher, pairs, count);
+    pairs_pad(pairs, count);
+    crowd_sift_all(pusher, pairs, count, true);
 }

@@ -86,24 +86,31 @@ static void springs_confine(Pusher *pusher) {
     dynamic_slide_all(&pusher->shortcuts, anchors);
 }
 
-/* Makes every link and spring, and eases the springs. */
-static void push_together(Pusher *pusher) {
+/* Makes every link and spring, and eases the springs. False if there is no memory to. */
+static bool push_together(Pusher *pusher) {
     World *world = pusher->world;
     const Rows *rows = pusher->rows;
     Buffer *round = &world->scratch[SCRATCH_ROUND], *flat = &world->scratch[SCRATCH_FLAT];
-    const bool alike = (rows->all_traits & TRAIT_SOLID) && !(rows->any_traits & TRAIT_PICKY) &&
-                       !world->no_shortcuts;
+    const bool alike = (rows->all_traits & TRAIT_SOLID) && !world->no_shortcuts &&
+                       !(rows->any_traits & (TRAIT_PICKY | BODY_BULLET));
     if (alike && (rows->all_traits & TRAIT_ROUND)) round = &world->scratch[SCRATCH_PAIRS];
     else if (alike && (rows->all_traits & TRAIT_BOX)) flat = &world->scratch[SCRATCH_PAIRS];
     else pairs_deal(pusher);
     const uint32_t round_count = pairs_ready(world, round);
     crowd_gather(pusher, round->data, round_count);
+
+    round->size = 0; /* that list is spent, and its memory serves again */
+    Vec3 *anchors = world_push(world, round, rows->count * sizeof *anchors);
+    round->size = 0;
+    if (!anchors) return false;
+    pusher->anchors = memcpy(anchors, rows->position, rows->count * sizeof *anchors);
+
     const uint32_t links_before = pusher->link_count, count = pairs_ready(world, flat);
     links_add_simple(pusher, flat->data, count, true);
-
-    if (!springs_ease(pusher)) return;
+    if (!springs_ease(pusher)) return true;
     springs_confine(pusher);
     links_review(pusher, flat->data, pusher->link_count - links_before);
+    return true;
 }
 
 /* ---- Bodies that were pushed out of their bounds ---- */
@@ -210,23 +217,16 @@ void step_push(World *world) {
     if (!pairs_may_push(rows, scratch[SCRATCH_PAIRS].data,
                         BUFFER_COUNT(&scratch[SCRATCH_PAIRS], Pair)))
         return;
-    if (!buffer_reserve_items(&scratch[SCRATCH_ANCHORS], &world->memory, rows->count,
-                              sizeof(Vec3))) {
-        world->starved = true;
-        return;
-    }
     RowTouches touches; /* its arrays are left as they are */
     touches.count = 0;
     Pusher pusher = {world, rows, shortcuts_of(world), couples_of(world), .touches = &touches};
-    pusher.anchors =
-        memcpy(scratch[SCRATCH_ANCHORS].data, rows->position, rows->count * sizeof(Vec3));
     pusher.first_link = memset(rows->index.order, 0xFF, rows->count * sizeof(uint32_t));
     pusher.queue = pusher.degrees = rows->index.spare;
     scratch[SCRATCH_ROUND].size = scratch[SCRATCH_FLAT].size = scratch[SCRATCH_LINK_PIECES].size =
         0;
 
     springs_clear(&pusher);
-    push_together(&pusher);
+    if (!push_together(&pusher)) return;
     links_settle(&pusher);
     keep_index_true(&pusher, push_strays(&pusher));
 }

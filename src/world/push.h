@@ -90,8 +90,9 @@ ALWAYS_INLINE Turn parting_direction(uint32_t a, uint32_t b) {
 
 /* Lists of pairs below are of solid TRAIT_SIMPLE rows that do not ignore each other, and padded. */
 
-/* crowd.c: makes springs of the round pairs that are soft, and adds the rest to SCRATCH_FLAT. */
-INTERNAL void crowd_gather(const Pusher *pusher, const Pair *pairs, uint32_t count);
+/* crowd.c: makes springs of the round pairs that are soft, and adds the rest to SCRATCH_FLAT. It
+ * spoils the list. */
+INTERNAL void crowd_gather(const Pusher *pusher, Pair *pairs, uint32_t count);
 
 /* links.c: links each pair, and with `springs` makes a spring of it too if it can. */
 INTERNAL void links_add_simple(Pusher *pusher, const Pair *pairs, uint32_t count, bool springs);

@@ -50,10 +50,11 @@ static bool reserve_lists(World *world, uint32_t bodies, uint32_t pairs) {
         {SCRATCH_BARRIERS, RESERVED_PIECES, sizeof(Barrier)},
         {SCRATCH_TRANSIENTS, RESERVED_PIECES / 4, TRANSIENT_SIZE},
         {SCRATCH_CARRY, bodies, sizeof(Carry)},
-        {SCRATCH_ANCHORS, bodies, sizeof(Vec3)},
+        {SCRATCH_PAIRS, bodies, sizeof(Vec3)}, /* either may end up with the anchors */
+        {SCRATCH_ROUND, bodies, sizeof(Vec3)},
         {SCRATCH_PAIRS, pairs + PAIRS_SPARE, sizeof(Pair)},
         {SCRATCH_ROUND, pairs + MAX_LANES, sizeof(Pair)},
-        {SCRATCH_FRINGE, pairs + MAX_LANES, sizeof(Pair)},
+
         {SCRATCH_FLAT, pairs + MAX_LANES, sizeof(Pair)},
         {SCRATCH_SPRINGS, pairs / (SPRING_BATCH - MAX_LANES) + 2, sizeof(SpringBatch)},
         {SCRATCH_LINKS, pairs, sizeof(Link)},

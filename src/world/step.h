@@ -24,7 +24,7 @@ INTERNAL void step_immovables(World *world);
 /* Leaves the dynamic bodies that are near each other in SCRATCH_PAIRS. */
 INTERNAL void step_find_pairs(World *world);
 
-/* Pushes those apart. */
+/* Pushes those apart. It keeps the list only if some body is a sensor, a trigger or a bullet. */
 INTERNAL void step_push(World *world);
 
 INTERNAL void step_characters(World *world);

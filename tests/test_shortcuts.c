@@ -19,7 +19,8 @@ typedef struct Twin {
     bool alike;   /* the bodies have one size and no events */
     bool crowded; /* they collide with each other */
     bool driven;  /* some are characters */
-    bool deep;    /* the pillars stand on a floor, in depth */
+
+    bool deep; /* the pillars stand on a floor, in depth */
 } Twin;
 
 static float number(Twin *twin, float low, float high) {
@@ -91,8 +92,8 @@ static shove_shape actor_shape(Twin *twin, int32_t i) {
 }
 
 static void add_actor(Twin *twin, int32_t i) {
-    shove_body_def def =
-        shove_body_defaults(twin->driven && i % 3 == 0 ? SHOVE_CHARACTER : SHOVE_DYNAMIC);
+    shove_body_def def = shove_body_defaults(
+        twin->driven && i % (twin->alike ? 9 : 3) == 0 ? SHOVE_CHARACTER : SHOVE_DYNAMIC);
     def.position.x = number(twin, 2, COLUMNS - 3) * twin->tile - 100;
     def.position.y = number(twin, twin->deep ? ROWS - 6 : 2, ROWS - 3) * twin->tile - 50;
     if (twin->deep) def.position.z = number(twin, -40, 40);
@@ -107,6 +108,16 @@ static void add_actor(Twin *twin, int32_t i) {
     def.floating = i == 17;
     const shove_shape shape = actor_shape(twin, i);
     assert_ok(shove_body_create(twin->world, &def, &shape, 1, &twin->bodies[i]));
+}
+
+static void add_lift(Twin *twin) {
+    shove_body_def def = shove_body_defaults(SHOVE_KINEMATIC);
+    def.position = shove_xy(10 * twin->tile, (ROWS - 4) * twin->tile - 50);
+    def.velocity = shove_xy(2, -1);
+    def.spin = twin->whole ? 0 : 0.02f;
+    def.category = SHOVE_CATEGORY_WORLD;
+    const shove_shape shape = shove_rect(-40, 0, 80, 10);
+    assert_ok(shove_body_create(twin->world, &def, &shape, 1, NULL));
 }
 
 static shove_vec3 twin_gravity(Twin *twin) {
@@ -140,6 +151,7 @@ static void twin_open(Twin *twin, uint64_t seed, shove_simd path, bool shortcuts
     for (int32_t i = 0; i < (twin->ground == GROUND_PILLARS ? PILLARS : 8); i++)
         if (twin->ground >= GROUND_SLABS) twin->pillars[i] = add_pillar(twin);
     for (int32_t i = 0; i < BODIES; i++) add_actor(twin, i);
+    if (rng_one_in(&twin->rng, 3)) add_lift(twin);
 }
 
 static void twin_edit_level(Twin *twin) {

@@ -3,6 +3,7 @@
 #include "base/lanes.h"
 #include "world/aligned.h"
 #include "world/mover.h"
+#include "world/step.h"
 
 #define LANES_TEMPLATE "world/room_kernel.h"
 #include "base/lanes_each.h"
@@ -39,6 +40,22 @@ uint32_t room_find_wall(const World *world, uint32_t row, uint32_t vote, const V
 float rows_largest_move(const World *world, const Vec3 *from) {
     return LANES_PICK(world->simd, largest_difference)(
         (const float *)from, (const float *)world->dynamic.position, 3 * world->dynamic.count);
+}
+
+void visitors_find(const World *world, uint32_t first, uint32_t end, Visitors *visitors) {
+    const Rows *rows = &world->dynamic, *driven = &world->driven;
+    visitors->count = driven_may_meet(world, rows->index.any);
+    visitors->zones[0] = EVERYWHERE;
+    if (visitors->count == 0 || driven->count > MOST_VISITORS) return;
+    Aabb extent = row_extent(world, rows, first);
+    for (uint32_t row = first; (row = alike_until(rows->frame, row, end)) < end;)
+        extent = aabb_union(extent, row_extent(world, rows, row));
+    extent = aabb_grow(extent, step_margin(world));
+    visitors->count = driven->count;
+    for (uint32_t row = 0; row < driven->count; row++)
+        visitors->zones[row] = zone_of(
+            aabb_between(row_extent(world, driven, row), driven->start[row], driven->position[row]),
+            extent);
 }
 
 typedef struct Lookout {

@@ -66,6 +66,17 @@ INTERNAL float rows_largest_move(const World *world, const Vec3 *from);
 /* Whether a static shape does nothing but stop bodies. If so, gives its filter. */
 INTERNAL bool host_is_plain(const World *world, uint32_t shape, Filter *filter);
 
+enum { MOST_VISITORS = 16 };
+
+/* At least the positions at which some rows may meet a kinematic body or a character. */
+typedef struct Visitors {
+    uint32_t count;
+    Aabb zones[MOST_VISITORS];
+} Visitors;
+
+/* For the dynamic rows from `first` to `end`. Too many make one zone, which is everywhere. */
+INTERNAL void visitors_find(const World *world, uint32_t first, uint32_t end, Visitors *visitors);
+
 /* Whether a kinematic body or a character other than this row may be near this move. */
 INTERNAL bool room_has_visitors(const World *world, const Rows *rows, uint32_t row,
                                 const Vec3 *from, const Vec3 *to);

@@ -149,23 +149,28 @@ static void moves_judge(Shortcuts *shortcuts, Moves *moves, uint32_t count, cons
     else if (lists->other_count > 0)
         moves_clamp_few(world, &confines, moves, lists->others, lists->other_count);
     if (hosts & ROOM_HOSTED) tiles_slide(&shortcuts->tiles, world, moves, 0, count);
-    if (few && !hosts && !driven_may_meet(world, world->dynamic.index.any)) return;
+    Visitors visitors;
+    visitors_find(world, moves->first, moves->first + count, &visitors);
+    if (few && !hosts && visitors.count == 0) return;
     lists->other_count = 0;
-    MOVES_RUN(world, moves_sort, 0, count, shortcuts, moves, floor ? floor->host : NONE, lists);
+    MOVES_RUN(world, moves_sort, 0, count, shortcuts, &visitors, moves, floor ? floor->host : NONE,
+              lists);
     shortcuts->floored = !few && !(hosts & ROOM_HOSTED) && lists->standing_count > count / 2;
 }
 
 /* What shortcut_move() would do with each, were it called. */
 static void moves_stand(Rows *rows, const Moves *moves, const MoveLists *lists, uint32_t vote,
                         Stance stance) {
-    const uint32_t first = moves->first, axis = vote_index(vote) / 2, count = lists->standing_count;
+    const uint32_t first = moves->first, axis = vote_index(vote) / 2;
+    const uint32_t *const last = lists->standing + lists->standing_count;
     float *const heights = (float *)(rows->position + first) + axis;
     float *const falls = (float *)(rows->velocity + first) + axis;
     const float *const ends = moves->end[axis];
     uint32_t *const footings = rows->footing + first;
     uint8_t *const states = rows->state + first, *const votes = rows->votes + first;
-    for (uint32_t entry = 0; entry < count; entry++) {
-        const size_t i = lists->standing[entry];
+    LANES_UNROLL
+    for (const uint32_t *entry = lists->standing; entry < last; entry++) {
+        const size_t i = *entry;
         heights[3 * i] = ends[i];
         falls[3 * i] = 0;
         footings[i] = stance.footing;

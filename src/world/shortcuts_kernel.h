@@ -6,6 +6,10 @@ LANES_INLINE void LANES_NAME(list_add)(uint32_t *list, uint32_t *count, uint32_t
     *count += bits_count(bits);
 }
 
+LANES_INLINE Lanes LANES_NAME(largest_of)(const Lanes three[3]) {
+    return lanes_max(lanes_max(lanes_abs(three[0]), lanes_abs(three[1])), lanes_abs(three[2]));
+}
+
 /* Twice tolerance_at() a place with this largest coordinate. */
 LANES_INLINE Lanes LANES_NAME(doubt_at)(const World *world, Lanes farthest) {
     return lanes_add(lanes_splat(2 * TOLERANCE * world->def.pixel_size),
@@ -106,10 +110,10 @@ LANES_FUNCTION void LANES_NAME(moves_clamp)(const World *world, const Confines *
         lanes_load_vectors((const float *)(targets + at), to);
         lanes_load_vectors((const float *)(mins + at), min);
         lanes_load_vectors((const float *)(maxes + at), max);
-        const Lanes farthest =
-            lanes_max(lanes_max(lanes_abs(from[0]), lanes_abs(from[1])), lanes_abs(from[2]));
+
         LANES_NAME(Clamping)
-        clamping = {LANES_NAME(doubt_at)(world, farthest), zero, zero, none, none};
+        clamping = {LANES_NAME(doubt_at)(world, LANES_NAME(largest_of)(from)), zero, zero, none,
+                    none};
         LANES_UNROLL
         for (uint32_t axis = 0; axis < 3; axis++)
             lanes_store(moves->end[axis] + at,
@@ -130,19 +134,46 @@ LANES_FUNCTION void LANES_NAME(moves_clamp)(const World *world, const Confines *
 
 /* ---- Sorting ---- */
 
+/* The moves from `at` that surely meet no visitor. */
+LANES_INLINE Mask LANES_NAME(moves_alone)(const World *world, const Visitors *visitors,
+                                          const Moves *moves, uint32_t at) {
+    Lanes from[3], to[3], least[3], most[3];
+    lanes_load_vectors((const float *)(moves->starts + at), from);
+    lanes_load_vectors((const float *)(moves->targets + at), to);
+    LANES_UNROLL
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        least[axis] = lanes_min(from[axis], to[axis]);
+        most[axis] = lanes_max(from[axis], to[axis]);
+    }
+    Lanes nearest = lanes_splat(FLT_MAX);
+    for (const Aabb *zone = visitors->zones; zone < visitors->zones + visitors->count; zone++) {
+        Lanes gap = lanes_splat(0);
+        LANES_UNROLL
+        for (uint32_t axis = 0; axis < 3; axis++)
+            gap = lanes_max(
+                gap, lanes_max(lanes_sub(lanes_splat(vec3_get(zone->min, axis)), most[axis]),
+                               lanes_sub(least[axis], lanes_splat(vec3_get(zone->max, axis)))));
+        nearest = lanes_min(nearest, gap);
+    }
+    const Lanes doubt = LANES_NAME(doubt_at)(world, LANES_NAME(largest_of)(from));
+    return mask_or(lanes_greater(nearest, lanes_mul(doubt, lanes_splat(GATHER_MARGIN))),
+                   LANES_NAME(filters_miss)(world->dynamic.filter + moves->first + at,
+                                            world->driven.index.any));
+}
+
 /* `floor_host` is NONE if no move is to be listed as standing. */
-LANES_FUNCTION void LANES_NAME(moves_sort)(const Shortcuts *shortcuts, const Moves *moves,
-                                           uint32_t floor_host, MoveLists *lists, uint32_t at,
-                                           uint32_t last) {
+LANES_FUNCTION void LANES_NAME(moves_sort)(const Shortcuts *shortcuts, const Visitors *visitors,
+                                           const Moves *moves, uint32_t floor_host,
+                                           MoveLists *lists, uint32_t at, uint32_t last) {
     const Rows rows = shortcuts->world->dynamic;
-    const Filter visitors = shortcuts->world->driven.index.any;
-    const bool visited = driven_may_meet(shortcuts->world, rows.index.any);
+
+    const bool visited = visitors->count > 0;
     const uint32_t first = moves->first, floor = shortcuts->floor;
     uint32_t standing_count = lists->standing_count, other_count = lists->other_count;
     for (; at < last; at += LANE_COUNT) {
         const Words met = words_load(moves->met + at),
                     traits = words_load(rows.traits + first + at);
-        const Mask alone = visited ? LANES_NAME(filters_miss)(rows.filter + first + at, visitors)
+        const Mask alone = visited ? LANES_NAME(moves_alone)(shortcuts->world, visitors, moves, at)
                                    : mask_first(LANE_COUNT);
         Mask done = mask_or(mask_and(alone, words_are(met, 0)),
                             words_miss(traits, words_splat(TRAIT_SOLID)));

@@ -112,22 +112,33 @@ void game_close(void) {
 static SceneVec to_scene(shove_vec3 v) { return (SceneVec){v.x, v.y, v.z}; }
 static shove_vec3 from_scene(SceneVec v) { return shove_xyz(v.x, v.y, v.z); }
 
-/* With no gravity, a body's velocity owes nothing to the last one. */
+/* These are scene_velocity() with the tests that are the same for every body taken out. */
 static void drive_level(const Scene *now, shove_vec3 *restrict v, int first, int count) {
     const float *vx = now->vx + first, *vy = now->vy + first, *vz = now->vz + first;
     for (int i = 0; i < count; i++) v[i] = shove_xyz(vx[i], vy[i], vz[i]);
 }
 
+static void drive_falling(const Scene *now, shove_vec3 *restrict v, int first, int count) {
+    const float *vx = now->vx + first, *vy = now->vy + first, *vz = now->vz + first;
+    const float cap = now->max_fall - now->gravity;
+    for (int i = 0; i < count; i++) {
+        const float fall = v[i].y < cap ? v[i].y : cap;
+        v[i] = shove_xyz(vx[i], fabsf(vy[i]) > 0 ? vy[i] : fall, vz[i]);
+    }
+}
+
 static void set_some_velocities(const Scene *now, int first, int count) {
     const shove_body_id *bodies = game.bodies + first;
     shove_vec3 v[VELOCITY_BLOCK];
+    if (now->gravity > 0) must(shove_bodies_get_velocities(game.world, bodies, count, v));
     if (now->type == SCENE_SEEKERS) {
         must(shove_bodies_get_positions(game.world, bodies, count, v));
         for (int i = 0; i < count; i++) v[i] = from_scene(scene_seek(now, to_scene(v[i])));
-    } else if (now->gravity > 0) {
-        must(shove_bodies_get_velocities(game.world, bodies, count, v));
+    } else if (now->gravity > 0 && now->type == SCENE_PILE) {
         for (int i = 0; i < count; i++)
             v[i] = from_scene(scene_velocity(now, first + i, to_scene(v[i])));
+    } else if (now->gravity > 0) {
+        drive_falling(now, v, first, count);
     } else {
         drive_level(now, v, first, count);
     }

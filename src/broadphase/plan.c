@@ -68,7 +68,10 @@ Plan plan_begin(const Index *index, uint32_t first, bool for_pairs) {
         plan.samples[i] = first + (uint32_t)((uint64_t)scatter * (index->rows - first) >> 32);
         bulks[i] = plan_bulk(index, plan.samples[i]);
     }
-    const uint32_t typical = plan_median(bulks);
+    uint32_t unlike = 0;
+    for (uint32_t i = 1; i < PLAN_SAMPLES; i++)
+        unlike += (bulks[i] > 1.5f * bulks[0]) | (bulks[0] > 1.5f * bulks[i]);
+    const uint32_t typical = unlike > 0 ? plan_median(bulks) : 0;
     /* Staying close to the sample keeps one rare entry from enlarging every cell. */
     float largest = 0;
     for (uint32_t i = 0; i < PLAN_SAMPLES; i++)
@@ -112,8 +115,10 @@ static float plan_spread(const Plan *plan, const Index *index, const Layer *laye
     }
     const float extent =
         maxf(layer->bounds.max[axis] - layer->bounds.min[axis] - layer->size[axis], 0);
-    const float gap = gaps[plan_median(gaps)];
-    return extent < 12 * gap ? extent : 4 * gap; /* evenly spread, the gap is 0.29 of the extent */
+    /* Evenly spread, the median gap is 0.29 of the extent. */
+    uint32_t wide = 0;
+    for (uint32_t i = 0; i < PLAN_SAMPLES; i++) wide += extent < 12 * gaps[i];
+    return wide > PLAN_SAMPLES / 2 ? extent : 4 * gaps[plan_median(gaps)];
 }
 
 static float plan_cells_across(const Plan *plan, const Layer *layer, uint32_t axis) {

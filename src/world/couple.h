@@ -19,8 +19,9 @@ typedef struct Couples {
     float up[3];
     uint32_t upward; /* its votes */
     float tolerance; /* at the origin */
-    bool all_plain;  /* every row is TRAIT_PLAIN */
-    bool any_plain;  /* some may be, and there is no callback to ask */
+    bool all_discs;
+    bool all_plain; /* every row is TRAIT_PLAIN */
+    bool any_plain; /* some may be, and there is no callback to ask */
 } Couples;
 
 /* Centres nearer than this have no direction between them. */

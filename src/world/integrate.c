@@ -4,12 +4,14 @@
 #include "world/platforms.h"
 #include "world/step.h"
 
-enum { PATTERN_FLOATS = 12 }; /* x, y and z repeated, for MAX_LANES floats from any of them */
+enum {
+    PATTERN_FLOATS = 12
+}; /* x, y and z repeated, for MAX_LANES floats from any of the first five */
 
 typedef struct Integration {
     float *position, *start, *velocity;
     float gravity[PATTERN_FLOATS], drag[PATTERN_FLOATS], most[PATTERN_FLOATS];
-    bool reached_limit;
+    bool drags, reached_limit;
 } Integration;
 
 #define LANES_TEMPLATE "world/integrate_kernel.h"
@@ -30,6 +32,7 @@ static void integrate_run(World *world, Rows *rows, uint32_t first, uint32_t cou
     run.start = (float *)(rows->start + first);
     run.velocity = (float *)(rows->velocity + first);
     run.reached_limit = false;
+    run.drags = !driven && !vec3_is_zero(tuning->drag);
     pattern_fill(run.gravity,
                  driven ? VEC3_ZERO : vec3_scale(world->def.gravity, tuning->gravity_scale));
     pattern_fill(run.drag, driven ? VEC3_ZERO : tuning->drag);
@@ -38,6 +41,8 @@ static void integrate_run(World *world, Rows *rows, uint32_t first, uint32_t cou
     const uint32_t done =
         floats < MAX_LANES ? 0 : LANES_PICK(world->simd, integrate_floats)(&run, 0, floats);
     integrate_floats_scalar(&run, done, floats);
+    for (uint32_t row = first; run.reached_limit && row < first + count; row++)
+        rows->position[row] = vec3_within_limit(rows->position[row]);
     world->reached_limit |= run.reached_limit;
 }
 

@@ -1,27 +1,33 @@
 /* One step of motion for a run of bodies with the same settings. Their vectors are taken as one
  * flat array of floats, against settings that repeat every three. Returns how far it got: it stops
  * when fewer floats are left than a register holds. */
-LANES_FUNCTION uint32_t LANES_NAME(integrate_floats)(Integration *run, uint32_t at,
+LANES_FUNCTION uint32_t LANES_NAME(integrate_floats)(Integration *run, uint32_t first,
                                                      uint32_t count) {
-    const Lanes limit = lanes_splat(SHOVE_MAX_COORDINATE);
     float *const position = run->position, *const start = run->start,
                  *const velocity = run->velocity;
+    const bool drags = run->drags;
     Lanes farthest = lanes_splat(0);
-    for (uint32_t axis = at % 3; at + LANE_COUNT <= count; at += LANE_COUNT) {
-        const Lanes drag = lanes_load(run->drag + axis), most = lanes_load(run->most + axis);
-        Lanes speed = lanes_add(lanes_load(velocity + at), lanes_load(run->gravity + axis));
-        speed = lanes_sub(speed, lanes_clamp(speed, lanes_negate(drag), drag));
-        speed = lanes_clamp(speed, lanes_sub(lanes_splat(0), most), most);
-        const Lanes from = lanes_load(position + at), to = lanes_add(from, speed);
-        lanes_store(velocity + at, speed);
-        lanes_store(start + at, from);
-        lanes_store(position + at, lanes_clamp(to, lanes_negate(limit), limit));
-        farthest = lanes_max(farthest, lanes_abs(to));
-        axis += LANE_COUNT % 3;
-        if (axis >= 3) axis -= 3;
+    size_t at = first;
+    while (at + LANE_COUNT <= count) {
+        /* After three registers the settings are back in step. */
+        LANES_UNROLL
+        for (size_t i = 0; i < 3; i++, at += LANE_COUNT) {
+            if (at + LANE_COUNT > count) break;
+            const size_t axis = first % 3 + i * LANE_COUNT % 3;
+            const Lanes drag = lanes_load(run->drag + axis), most = lanes_load(run->most + axis);
+            Lanes speed = lanes_add(lanes_load(velocity + at), lanes_load(run->gravity + axis));
+            if (drags) speed = lanes_sub(speed, lanes_clamp(speed, lanes_negate(drag), drag));
+            speed = lanes_clamp(speed, lanes_negate(most), most);
+            const Lanes from = lanes_load(position + at), to = lanes_add(from, speed);
+            lanes_store(velocity + at, speed);
+            lanes_store(start + at, from);
+            lanes_store(position + at, to);
+            farthest = lanes_max(farthest, lanes_abs(to));
+        }
     }
-    run->reached_limit |= mask_bits(lanes_at_least(farthest, limit)) != 0;
-    return at;
+    run->reached_limit |=
+        mask_bits(lanes_at_least(farthest, lanes_splat(SHOVE_MAX_COORDINATE))) != 0;
+    return (uint32_t)at;
 }
 
 LANES_FUNCTION void LANES_NAME(rows_sum_traits)(Rows *rows) {

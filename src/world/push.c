@@ -207,6 +207,7 @@ static Couples couples_of(const World *world) {
                      {world->up.x, world->up.y, world->up.z},
                      votes_of(world->up),
                      tolerance_at(world, VEC3_ZERO),
+                     rows->all_traits & TRAIT_DISC,
                      rows->all_traits & TRAIT_PLAIN,
                      !world->callback};
 }

@@ -21,6 +21,15 @@ ALWAYS_INLINE float lanes_total(const float each[MAX_LANES]) {
            ((each[4] + each[5]) + (each[6] + each[7]));
 }
 
+ALWAYS_INLINE Clash spring_clash(const SpringBatch *batch, size_t at) {
+    return (Clash){{batch->row[0][at], batch->row[1][at]},
+                   NULL,
+                   {batch->normal[0][at], batch->normal[1][at], batch->normal[2][at]},
+                   batch->deepest[at],
+                   batch->share[at],
+                   {false, false}};
+}
+
 #define LANES_TEMPLATE "world/springs_kernel.h"
 #include "base/lanes_each.h"
 
@@ -77,15 +86,6 @@ static void springs_pad(SpringBatch *batch) {
 }
 
 /* ---- Touches: their events, footing and closing speed ---- */
-
-ALWAYS_INLINE Clash spring_clash(const SpringBatch *batch, size_t at) {
-    return (Clash){{batch->row[0][at], batch->row[1][at]},
-                   NULL,
-                   {batch->normal[0][at], batch->normal[1][at], batch->normal[2][at]},
-                   batch->deepest[at],
-                   batch->share[at],
-                   {false, false}};
-}
 
 /* Finds whether one holds the other: by a vote, or by standing under it. */
 static void clash_find_holds(const World *world, Clash *clash) {
@@ -147,20 +147,10 @@ static void spring_touch_fully(const Pusher *pusher, SpringBatch *batch, uint32_
     rows->position[b] = vec3_add(rows->position[b], rubs[1]);
 }
 
-ALWAYS_INLINE void springs_stop(const SpringBatch *batch, const uint32_t *places, size_t count,
-                                bool planar, Vec3 *velocity) {
-    for (size_t i = 0; i < count; i++) {
-        const Clash clash = spring_clash(batch, places[i]);
-        float losses[2];
-        clash_stop(velocity, &clash, planar, losses);
-    }
-}
-
 /* Before the passes, those that are free, plain and pressed; after, those that a push has closed.
  * Returns how many they are. */
 static uint32_t springs_touch_plainly(const Pusher *pusher, SpringBatch *batch) {
     World *world = pusher->world;
-    Vec3 *velocity = pusher->rows->velocity;
     uint32_t pressed[SPRING_BATCH];
     float depths[SPRING_BATCH];
     const uint32_t count = LANES_PICK(world->simd, springs_list_pressed)(
@@ -170,8 +160,8 @@ static uint32_t springs_touch_plainly(const Pusher *pusher, SpringBatch *batch) 
         clash.depth = depths[i];
         clash_list(world, &clash, pusher->touches);
     }
-    if (pusher->rows->all_traits & TRAIT_DISC) springs_stop(batch, pressed, count, true, velocity);
-    else springs_stop(batch, pressed, count, false, velocity);
+    LANES_PICK(world->simd, springs_stop)
+    (batch, pressed, count, pusher->couples.all_discs, pusher->rows->velocity);
     return count;
 }
 

@@ -97,6 +97,21 @@ LANES_FUNCTION uint32_t LANES_NAME(springs_list_pressed)(SpringBatch *batch, flo
     return count;
 }
 
+/* One at a time, or a body that runs into two others could lose more speed than it has. It is here
+ * only for the shorter instructions of a wider path. */
+LANES_FUNCTION void LANES_NAME(springs_stop)(const SpringBatch *batch, const uint32_t *places,
+                                             size_t count, bool planar, Vec3 *velocity) {
+    float losses[2];
+    for (size_t i = 0; planar && i < count; i++) {
+        const Clash clash = spring_clash(batch, places[i]);
+        clash_stop(velocity, &clash, true, losses);
+    }
+    for (size_t i = 0; !planar && i < count; i++) {
+        const Clash clash = spring_clash(batch, places[i]);
+        clash_stop(velocity, &clash, false, losses);
+    }
+}
+
 /* Turns round springs to the way that their rows now lie. */
 LANES_FUNCTION void LANES_NAME(springs_turn)(const Couples *all, SpringBatch *batch) {
     const Couples couples = *all;

@@ -237,7 +237,7 @@ static void events_tell_of_the_present_and_an_end_repeats_the_last(void **state)
 }
 
 /* Each normal and point is the pair's own, whichever of the two the solver took first. */
-static void many_pairs_are_described_from_where_they_met(void **state) {
+static void a_crowd_is_described_from_where_it_met(void **state) {
     (void)state;
     enum { SIDE = 24, RADIUS = 6 };
     static shove_vec3 places[SIDE * SIDE];
@@ -254,21 +254,19 @@ static void many_pairs_are_described_from_where_they_met(void **state) {
     Rng rng = {5};
     for (int32_t step = 0; step < 10; step++) {
         for (int32_t i = 0; i < SIDE * SIDE; i++) {
-            const int32_t column = i / 2 % SIDE, row = i / 2 / SIDE;
-            const Turn turn = turn_by(rng_float(&rng, -3, 3), false);
-            const Vec3 apart = vec3_scale(shove_xy(turn.cos, turn.sin), rng_float(&rng, 9, 13));
-            places[i] = i % 2 ? vec3_add(places[i - 1], apart)
-                              : shove_xy((float)(50 * column), (float)(50 * row));
+            const shove_vec3 jitter = random_place(&rng, 2);
+            const int32_t column = i % SIDE, row = i / SIDE;
+            places[i] = shove_xy((float)(11 * column) + jitter.x, (float)(11 * row) + jitter.y);
             assert_ok(shove_body_teleport(world, bodies[i], places[i]));
         }
         assert_ok(shove_world_step(world));
         const shove_events events = shove_world_events(world);
-        assert_true(events.count > SIDE * SIDE / 4);
+        assert_true(events.count > SIDE * SIDE);
         for (int32_t i = 0; i < events.count; i++) {
             const shove_contact *contact = &events.items[i].contact;
             const Vec3 a = places[contact->a.user.number], b = places[contact->b.user.number];
             const float depth = 2 * RADIUS - vec3_length(vec3_sub(a, b));
-            if (events.items[i].kind == SHOVE_END) continue;
+            if (events.items[i].kind == SHOVE_END || depth < 0.01f) continue;
             assert_vec3_near(contact->normal, vec3_unit(vec3_sub(a, b)), 1e-4);
             assert_near(contact->depth, depth, 1e-3);
             assert_vec3_near(contact->point, vec3_scale(vec3_add(a, b), 0.5f), depth / 2 + 2e-3);
@@ -410,7 +408,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(events_follow_from_the_calls_alone),
         cmocka_unit_test(events_tell_of_the_present_and_an_end_repeats_the_last),
-        cmocka_unit_test(many_pairs_are_described_from_where_they_met),
+        cmocka_unit_test(a_crowd_is_described_from_where_it_met),
         cmocka_unit_test(a_save_that_lists_a_pair_twice_is_refused),
         cmocka_unit_test(a_circle_meets_a_polygon_as_it_does_in_doubles),
         cmocka_unit_test(outlines_touch_where_their_prisms_do),

@@ -152,14 +152,10 @@ static void spring_touch_fully(const Pusher *pusher, SpringBatch *batch, uint32_
 static uint32_t springs_touch_plainly(const Pusher *pusher, SpringBatch *batch) {
     World *world = pusher->world;
     uint32_t pressed[SPRING_BATCH];
-    float depths[SPRING_BATCH];
-    const uint32_t count = LANES_PICK(world->simd, springs_list_pressed)(
-        batch, pusher->couples.tolerance, pressed, depths);
-    for (uint32_t i = 0; (pusher->rows->any_traits & BODY_EVENTS) && i < count; i++) {
-        Clash clash = spring_clash(batch, pressed[i]);
-        clash.depth = depths[i];
-        clash_list(world, &clash, pusher->touches);
-    }
+    RowTouches *touches = (pusher->rows->any_traits & BODY_EVENTS) ? pusher->touches : NULL;
+    if (touches && touches->count + SPRING_BATCH >= ROW_TOUCHES) contacts_note_rows(world, touches);
+    const uint32_t count =
+        LANES_PICK(world->simd, springs_list_pressed)(pusher, batch, pressed, touches);
     LANES_PICK(world->simd, springs_stop)
     (batch, pressed, count, pusher->couples.all_discs, pusher->rows->velocity);
     return count;

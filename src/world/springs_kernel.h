@@ -79,21 +79,40 @@ LANES_FUNCTION uint32_t LANES_NAME(springs_begin)(const Pusher *pusher, SpringBa
     return other_count;
 }
 
-/* Lists the places and depths of the springs that have been pressed and were yet to be seen to, and
- * counts them. */
-LANES_FUNCTION uint32_t LANES_NAME(springs_list_pressed)(SpringBatch *batch, float tolerance,
-                                                         uint32_t *places, float *depths) {
+/* Adds the touches of the lanes that have a bit in `chosen`. */
+LANES_INLINE void LANES_NAME(springs_list_touches)(const SpringBatch *batch, size_t at,
+                                                   const Vec3 *velocity, uint32_t chosen,
+                                                   RowTouches *touches, size_t count) {
+    const Trio normal = springs_normal(batch, at);
+    const Trio closing =
+        members_apart((Members){batch->row[1] + at, 1}, (Members){batch->row[0] + at, 1}, velocity);
+    words_pack(touches->a + count, words_load(batch->row[0] + at), chosen);
+    words_pack(touches->b + count, words_load(batch->row[1] + at), chosen);
+    EACH_AXIS(k) lanes_pack(touches->normal[k] + count, normal.on[k], chosen);
+    lanes_pack(touches->depth + count, lanes_load(batch->deepest + at), chosen);
+    lanes_pack(touches->speed + count, lanes_max(trio_dot(closing, normal), lanes_splat(0)),
+               chosen);
+}
+
+/* Lists the places of the springs that have been pressed and were yet to be seen to, and counts
+ * them. If `touches` is not null, it has room for theirs. */
+LANES_FUNCTION uint32_t LANES_NAME(springs_list_pressed)(const Pusher *pusher, SpringBatch *batch,
+                                                         uint32_t *places, RowTouches *touches) {
+    const Lanes tolerance = lanes_splat(pusher->couples.tolerance), seen = lanes_splat(ENDLESS);
+    const Vec3 *velocity = pusher->rows->velocity;
+    const size_t listed = touches ? touches->count : 0;
     uint32_t count = 0;
-    for (uint32_t at = 0; at < batch->count; at += LANE_COUNT) {
+    for (uint32_t at = 0, end = batch->count; at < end; at += LANE_COUNT) {
         const Lanes deepest = lanes_load(batch->deepest + at);
-        const Mask pressed = mask_and(lanes_greater(deepest, lanes_splat(tolerance)),
-                                      lanes_less(deepest, lanes_splat(ENDLESS)));
+        const Mask pressed = mask_and(lanes_greater(deepest, tolerance), lanes_less(deepest, seen));
         const uint32_t bits = mask_bits(pressed);
-        lanes_pack(depths + count, deepest, bits);
-        lanes_store(batch->deepest + at, lanes_select(pressed, lanes_splat(ENDLESS), deepest));
+        if (touches && bits)
+            LANES_NAME(springs_list_touches)(batch, at, velocity, bits, touches, listed + count);
+        lanes_store(batch->deepest + at, lanes_select(pressed, seen, deepest));
         words_pack(places + count, words_count_from(at), bits);
         count += bits_count(bits);
     }
+    if (touches) touches->count += count;
     return count;
 }
 

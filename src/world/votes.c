@@ -201,6 +201,20 @@ ALWAYS_INLINE void square_touch(Pusher *pusher, const Link *link, uint32_t side,
         sign * closing_loss(1, into + sign * vote_component(vote, rows->velocity[holder]), into);
 }
 
+/* As link_note_rest(). */
+ALWAYS_INLINE void square_note_rest(const Pusher *pusher, const Link *link, uint32_t side,
+                                    uint32_t vote) {
+    const uint32_t row = link->row[side];
+    const Vec3 normal = vote_normal(vote),
+               lift = vec3_sub(pusher->rows->position[row], pusher->anchors[row]);
+    const Clash clash = {{row, link->row[1 - side]},
+                         NULL,
+                         normal,
+                         .depth = vote_component(vote, lift) * vote_component(vote, normal)};
+    if (!(link->flags & (LINK_SHARED | LINK_STOPPED)) && clash.depth > link->tolerance)
+        clash_list(pusher->world, &clash, pusher->touches);
+}
+
 /* As vote_through_any(), with all that is known of a LINK_SQUARE link left out, since stacks spend
  * their time here. `vote` is the link's way for the row that is not the voter. */
 ALWAYS_INLINE bool vote_through_square(Ballot *ballot, uint32_t at, uint32_t voter, uint32_t vote) {
@@ -217,7 +231,7 @@ ALWAYS_INLINE bool vote_through_square(Ballot *ballot, uint32_t at, uint32_t vot
     if (facing.depth <= 0) {
         ballot->unsettled[at] = 0;
         ballot->votes[row] = (uint8_t)(before | vote);
-        if (pusher->rows->any_traits & BODY_EVENTS) link_note_rest(pusher, link, side);
+        if (pusher->rows->traits[row] & BODY_EVENTS) square_note_rest(pusher, link, side, vote);
         return !(before & vote);
     }
     if (facing.depth <= link->tolerance)

@@ -12,9 +12,8 @@ enum { SURVEYED_SHAPES = 3 };
 #define ROOM_TUNING 0.03f
 #define LEAST_WIDTH_PIXELS 8.0f
 
-/* A body that is this many of its widths from a wall, or from a host that is not a grid, does
- * better in a room without it. */
-#define WALL_WIDTHS 1.0f
+/* A body that has gone this many of its widths may be clear of a host that is not a grid, and
+ * should look again. */
 #define HOST_WIDTHS 0.5f
 
 /* A change that is further than this many of its own girths from the others starts a region. */
@@ -102,8 +101,7 @@ static bool survey_wall(Survey *survey, uint32_t shape, const Sides *limits) {
     for (uint32_t s = 0; s < SIDE_COUNT; s++)
         face.out[s] = -limits->out[s ^ 1] - (survey->radius + survey->margin);
     face.out[side] = limits->out[side];
-    face.out[side ^ 1] =
-        survey->path.out[side ^ 1] + WALL_WIDTHS * (survey->extent.max.x - survey->extent.min.x);
+    face.out[side ^ 1] = FLT_MAX;
     Sides reach = survey->path;
     reach.out[side] = face.out[side];
     farthest_side(&reach, &face, &gap);
@@ -154,9 +152,12 @@ static bool survey_walls_are_sound(const Survey *survey) {
     return !(survey->walls & (survey->walls - 1)) || !(leaning & (leaning - 1));
 }
 
+ALWAYS_INLINE float tolerance_within(const World *world, Aabb room) {
+    return tolerance_at(world, vec3_max(vec3_abs(room.min), vec3_abs(room.max)));
+}
+
 ALWAYS_INLINE float room_margin(const World *world, Aabb room) {
-    return 2 * GATHER_MARGIN *
-           tolerance_at(world, vec3_max(vec3_abs(room.min), vec3_abs(room.max)));
+    return 2 * GATHER_MARGIN * tolerance_within(world, room);
 }
 
 /* All that a body of this extent may touch from a room. */
@@ -203,6 +204,7 @@ void room_measure(World *world, Rows *rows, uint32_t row, const Vec3 *from, cons
     const float reach = room_reach(world, width);
     const Aabb wanted = aabb_grow(positions, reach);
     Aabb room = {vec3_within_limit(wanted.min), vec3_within_limit(wanted.max)};
+    world->room_tolerance = maxf(world->room_tolerance, tolerance_within(world, room));
     Survey survey; /* an initializer would clear it first, which takes as long as all this */
     survey.world = world;
     survey.extent = extent;

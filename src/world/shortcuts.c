@@ -270,7 +270,7 @@ ALWAYS_INLINE bool move_finish(Shortcuts *shortcuts, Moves *moves, uint32_t i, b
     const Rows *rows = &world->dynamic;
     const uint32_t row = moves->first + i;
     if (moves->met[i] & (MET_LEFT_ROOM | ROOM_HOSTED)) move_look_again(shortcuts, moves, i);
-    if (driven_may_meet(world, rows->filter[row]) &&
+    if (world->driven.count > 0 &&
         room_has_visitors(world, rows, row, &moves->starts[i], &moves->targets[i]))
         return false;
     if (!(moves->met[i] & MET_OPEN))

@@ -18,19 +18,6 @@ LANES_INLINE Lanes LANES_NAME(doubt_at)(const World *world, Lanes farthest) {
 
 /* ---- Sifting, which takes vectors as flat arrays of floats ---- */
 
-/* At least twice tolerance_at() each of these places. */
-LANES_INLINE Lanes LANES_NAME(doubt_among)(const World *world, const float *places, size_t first,
-                                           size_t end) {
-    Lanes farthest = lanes_splat(0);
-    for (size_t at = 3 * first; at < 3 * end; at += (size_t)3 * LANE_COUNT) {
-        const Lanes two = lanes_max(lanes_abs(lanes_load(places + at)),
-                                    lanes_abs(lanes_load(places + at + LANE_COUNT)));
-        farthest = lanes_max(
-            farthest, lanes_max(two, lanes_abs(lanes_load(places + at + (size_t)2 * LANE_COUNT))));
-    }
-    return LANES_NAME(doubt_at)(world, lanes_negate(lanes_least(lanes_negate(farthest))));
-}
-
 /* Lists the moves that are not well inside their rooms. The rest meet nothing but their hosts.
  * Adds to `*hosts` the kinds of host that there are. */
 LANES_FUNCTION void LANES_NAME(moves_sift)(const World *world, const Confines *confines,
@@ -41,8 +28,7 @@ LANES_FUNCTION void LANES_NAME(moves_sift)(const World *world, const Confines *c
     const float *const min = (const float *)confines->mins, *const max =
                                                                 (const float *)confines->maxes;
     const uint8_t *const walls = confines->walls;
-    const Lanes margin =
-        moves->feels ? LANES_NAME(doubt_among)(world, from, at, last) : lanes_splat(0);
+    const Lanes margin = lanes_splat(moves->feels ? 2 * world->room_tolerance : 0);
     uint32_t count = lists->other_count;
     Words any = words_splat(0);
     for (; at < last; at += LANE_COUNT) {

@@ -140,6 +140,7 @@ static void state_copy(World *to, const World *from) {
     to->spare_frame = from->spare_frame;
     to->statics_stamp = from->statics_stamp;
     to->spoiled = from->spoiled;
+    to->room_tolerance = from->room_tolerance;
     to->least_radius = from->least_radius;
     to->edits = from->edits;
 

@@ -173,7 +173,8 @@ struct shove_world {
     Stamp statics_stamp;     /* of those shapes and their places, as for a Store */
     float least_radius;      /* no more than that of any TRAIT_ROUND row */
     Spoiled spoiled;
-    float room_widths; /* see room_measure.c */
+    float room_tolerance; /* at least tolerance_at() any place in any room */
+    float room_widths;    /* see room_measure.c */
     Buffer listed_markers;
     Edits edits;
 

@@ -5,7 +5,7 @@
 
 /* In a sparse layer lines are this much further apart than entries are, and cells that much shorter
  * along them: a longer span is nearly free, and another span is not. */
-#define PLAN_ASPECT 1.6f
+#define PLAN_ASPECT 1.8f
 
 /* The place of the middle value. It counts instead of sorting, and so has no branch to mispredict.
  */

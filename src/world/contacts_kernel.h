@@ -38,6 +38,7 @@ LANES_INLINE Trio LANES_NAME(touches_on_cores)(const Couples *couples, Members a
 }
 
 LANES_INLINE Lanes LANES_NAME(touches_radii)(const Couples *couples, Members members) {
+    if (couples->one_frame) return lanes_splat(couples->one_frame->radius);
     const float *from[LANE_COUNT];
     Lanes quad[4];
     LANES_UNROLL
@@ -52,7 +53,8 @@ LANES_INLINE Lanes LANES_NAME(touches_radii)(const Couples *couples, Members mem
 LANES_FUNCTION void LANES_NAME(touches_note)(const World *world, const RowTouches *touches,
                                              bool centered, Contact *noted, uint32_t at,
                                              uint32_t end) {
-    const Couples couples = {world, world->dynamic.position, .frames = world->dynamic.frame};
+    const Couples couples = {world, world->dynamic.position, .frames = world->dynamic.frame,
+                             .one_frame = rows_one_frame(world)};
     const Lanes zero = lanes_splat(0);
     for (; at < end; at += LANE_COUNT) {
         const Members a = {touches->a + at, 1}, b = {touches->b + at, 1};

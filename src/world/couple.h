@@ -24,6 +24,12 @@ typedef struct Couples {
     bool any_plain; /* some may be, and there is no callback to ask */
 } Couples;
 
+/* The frame that every dynamic row has in this step, or null. */
+ALWAYS_INLINE const Form *rows_one_frame(const World *world) {
+    return world->dynamic.one_frame && !world->no_shortcuts ? row_frame(world, &world->dynamic, 0)
+                                                            : NULL;
+}
+
 /* Centres nearer than this have no direction between them. */
 #define COUPLE_LEAST_DISTANCE 1e-15f
 

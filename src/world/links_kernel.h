@@ -88,18 +88,6 @@ LANES_INLINE Words LANES_NAME(links_flag)(Mask mask, uint32_t flags) {
     return words_select(mask, words_splat(flags), words_splat(0));
 }
 
-/* The vote_index() of a normal's largest part. */
-LANES_INLINE Lanes LANES_NAME(links_main_side)(Trio normal) {
-    const Lanes largest = trio_largest_size(normal);
-    Lanes side = lanes_splat(0);
-    EACH_AXIS(k) {
-        side = lanes_select(lanes_equal(normal.on[k], largest), lanes_splat((float)(2 * k)), side);
-        side = lanes_select(lanes_equal(normal.on[k], lanes_negate(largest)),
-                            lanes_splat((float)(2 * k + 1)), side);
-    }
-    return side;
-}
-
 /* A link's two `ways`, the second above the first. With no side known, each may be any. */
 LANES_INLINE Words LANES_NAME(links_ways)(Words sides) {
     const Words positive = words_splat(VOTES_POSITIVE);
@@ -125,6 +113,7 @@ LANES_FUNCTION uint32_t LANES_NAME(links_survey)(const Couples *all, const Pair 
             LANES_NAME(links_approach)(&couples, pairs + at, &couple, tolerance);
         const Reading reading = LANES_NAME(links_read)(&couple, &approach);
         const Mask plain = members_are_plain(a, b, &couples);
+
         const Mask level =
             mask_and(mask_and(mask_first(count - at), plain),
                      mask_and(reading.has_normal, trio_is_level(reading.normal, &couples)));
@@ -135,8 +124,7 @@ LANES_FUNCTION uint32_t LANES_NAME(links_survey)(const Couples *all, const Pair 
             const Lanes rest = lanes_add(reading.depth, trio_dot(reading.normal, couple.between));
             springs_add(batch, spring_count, pairs + at, reading.normal, rest, reading.depth,
                         mask_bits(sprung));
-            lanes_pack(batch->stiffness + spring_count, LANES_NAME(links_main_side)(reading.normal),
-                       mask_bits(sprung));
+
             spring_count += bits_count(mask_bits(sprung));
         }
         const Mask pressed = mask_and(sprung, lanes_greater(reading.depth, tolerance));

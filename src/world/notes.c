@@ -52,6 +52,7 @@ static void notes_update_current(const World *world, const Notes *notes, Strange
     enum { AHEAD = 16 };
     const Contacts known = world->body_contacts; /* a copy, which no store can alias */
     const size_t count = notes->count;
+    for (size_t i = 0; i < count; i++) PREFETCH(contacts_chain(&known, notes->touches[i].next));
     for (size_t i = 0; i < count && i < AHEAD; i++) note_fetch(&known, &notes->touches[i]);
     for (size_t i = 0; i < count; i++) {
         if (i + AHEAD < count) note_fetch(&known, &notes->touches[i + AHEAD]);

@@ -194,16 +194,13 @@ static float push_strays(Pusher *pusher) {
 
 static Couples couples_of(const World *world) {
     const Rows *rows = &world->dynamic;
-    const bool one_frame =
-        !world->no_shortcuts &&
-        memcmp(rows->frame, rows->frame + 1, (rows->count - 1) * sizeof *rows->frame) == 0;
     return (Couples){world,
                      rows->position,
                      rows->start,
                      rows->frame,
                      rows->traits,
                      rows->votes,
-                     one_frame ? row_frame(world, rows, 0) : NULL,
+                     rows_one_frame(world),
                      {world->up.x, world->up.y, world->up.z},
                      votes_of(world->up),
                      tolerance_at(world, VEC3_ZERO),

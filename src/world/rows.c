@@ -70,6 +70,7 @@ void rows_reindex(const World *world, Rows *rows) {
         const Block *frames = rows->frame + first;
         const uint32_t left = rows->count - first, batch = left < BATCH ? left : BATCH;
         count = alike_until(frames, 0, left);
+        if (first == 0) rows->one_frame = count == left;
         const bool one_extent = count >= batch;
         if (one_extent) {
             extents[0] = row_indexed_extent(world, rows, first);

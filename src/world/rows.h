@@ -75,6 +75,7 @@ typedef struct Rows {
     uint32_t count, capacity;
     uint32_t any_traits, all_traits; /* during a step: the OR and the AND of all rows' */
     bool one_tuning;                 /* during a step: all rows have the same */
+    bool one_frame;                  /* likewise, once they are indexed */
     Index index;                     /* by row */
     float slack; /* how far a body may lie outside its bounds in the index: grow queries by it */
 } Rows;

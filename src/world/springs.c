@@ -12,6 +12,10 @@ enum { FIRST_TURNED_PASS = 3 };
 /* In a knot, a body gives way this much as far to one that is right above it. */
 #define HOLDING_SHARE 0.7f
 
+/* A flat spring overshoots only with others on the same side of one of its bodies. So for these, a
+ * row's degree becomes six counts, one for each side. */
+enum { SIDE_BITS = 4, SIDE_FULL = (1 << SIDE_BITS) - 1 };
+
 ALWAYS_INLINE uint32_t springs_padded(const SpringBatch *batch) {
     return (batch->count + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
 }
@@ -176,38 +180,15 @@ static void springs_start_round(const Pusher *pusher, SpringBatch *batch) {
     for (uint32_t i = 0; i < count; i++) spring_touch_fully(pusher, batch, others[i]);
 }
 
-/* A flat spring overshoots only with others on the same side of one of its bodies. So for these, a
- * row's degree becomes six counts, one for each side. */
-enum { SIDE_BITS = 5, SIDE_FULL = (1 << SIDE_BITS) - 1 };
-
-ALWAYS_INLINE void side_count(uint32_t *sides, uint32_t side) {
-    *sides += (uint32_t)((*sides >> SIDE_BITS * side & SIDE_FULL) != SIDE_FULL) << SIDE_BITS * side;
-}
-
 static void springs_start_flat(const Pusher *pusher, SpringBatch *batches, const SpringBatch *end) {
-    uint32_t *sides = pusher->degrees;
-    const World *world = pusher->world;
-    if (batches < end) memset(sides, 0, pusher->rows->count * sizeof *sides);
-    for (const SpringBatch *batch = batches; batch < end; batch++)
-        for (size_t at = 0, count = batch->count; at < count; at++) {
-            const uint32_t side = (uint32_t)(int32_t)batch->stiffness[at];
-            side_count(&sides[batch->row[0][at]], side);
-            side_count(&sides[batch->row[1][at]], side ^ 1);
-        }
+    if (batches < end) memset(pusher->degrees, 0, pusher->rows->count * sizeof *pusher->degrees);
     for (SpringBatch *batch = batches; batch < end; batch++) {
-        for (size_t at = 0, count = batch->count; at < count; at++) {
-            const uint32_t a = batch->row[0][at], b = batch->row[1][at],
-                           side = (uint32_t)(int32_t)batch->stiffness[at];
-            const int32_t on_a = (int32_t)(sides[a] >> SIDE_BITS * side & SIDE_FULL),
-                          on_b = (int32_t)(sides[b] >> SIDE_BITS * (side ^ 1) & SIDE_FULL);
-            const float share = share_by_mass(world, a, b);
-            batch->share[at] = share;
-            /* With too many to count, it is all left to the link. */
-            batch->stiffness[at] = on_a == SIDE_FULL || on_b == SIDE_FULL
-                                       ? 0
-                                       : 1 / ((float)on_b + share * (float)(on_a - on_b));
-        }
         springs_pad(batch);
+        LANES_PICK(pusher->world->simd, springs_count_sides)(batch, pusher->degrees);
+    }
+    for (SpringBatch *batch = batches; batch < end; batch++) {
+        if (!pusher->rows->one_tuning) springs_share_by_mass(pusher, batch);
+        LANES_PICK(pusher->world->simd, springs_stiffen)(batch, pusher->degrees);
     }
 }
 

@@ -30,8 +30,7 @@ typedef enum SpringKind {
     SPRINGS_FLAT   /* they are free and plain, and each has a link to finish its work */
 } SpringKind;
 
-/* Until springs_ease(), a spring is unfinished. For a round one, see springs_finish(). A flat one
- * has for its stiffness the vote_index() of the main axis of its normal. */
+/* Until springs_ease(), a round spring is unfinished: see springs_finish(). */
 typedef struct SpringBatch {
     uint32_t row[2][SPRING_BATCH];
     float normal[3][SPRING_BATCH];

@@ -79,11 +79,70 @@ LANES_FUNCTION uint32_t LANES_NAME(springs_begin)(const Pusher *pusher, SpringBa
     return other_count;
 }
 
+/* For each of a flat spring's rows, what one spring adds to the count of the side that it is on. */
+LANES_INLINE void LANES_NAME(springs_side_units)(const SpringBatch *batch, size_t at,
+                                                 Words units[2]) {
+    const Trio normal = springs_normal(batch, at);
+    const Lanes largest = trio_largest_size(normal);
+    units[0] = words_splat(1);
+    units[1] = words_splat(1u << SIDE_BITS);
+    LANES_UNROLL
+    for (uint32_t side = 1; side < 6; side++) {
+        const Mask faces =
+            lanes_equal(normal.on[side / 2], side % 2 ? lanes_negate(largest) : largest);
+        units[0] = words_select(faces, words_splat(1u << SIDE_BITS * side), units[0]);
+        units[1] = words_select(faces, words_splat(1u << SIDE_BITS * (side ^ 1)), units[1]);
+    }
+}
+
+/* Also gives each an even share. */
+LANES_FUNCTION void LANES_NAME(springs_count_sides)(SpringBatch *batch, uint32_t *sides) {
+    uint32_t units[2][SPRING_BATCH];
+    const size_t count = batch->count;
+    for (size_t at = 0; at < count; at += LANE_COUNT) {
+        Words each[2];
+        LANES_NAME(springs_side_units)(batch, at, each);
+        words_store(units[0] + at, each[0]);
+        words_store(units[1] + at, each[1]);
+        lanes_store(batch->share + at, lanes_splat(0.5f));
+    }
+    for (size_t side = 0; side < 2; side++)
+        for (size_t at = 0; at < count; at++) {
+            uint32_t *counts = &sides[batch->row[side][at]];
+            if (~*counts & units[side][at] * SIDE_FULL) *counts += units[side][at];
+        }
+}
+
+/* So that springs which press alike on one side part exactly. With too many there to count, it is
+ * all left to their links. */
+LANES_FUNCTION void LANES_NAME(springs_stiffen)(SpringBatch *batch, const uint32_t *sides) {
+    for (uint32_t at = 0, count = batch->count; at < count; at += LANE_COUNT) {
+        Words units[2];
+        Lanes among[2];
+        LANES_NAME(springs_side_units)(batch, at, units);
+        LANES_UNROLL
+        for (size_t side = 0; side < 2; side++) {
+            const Words bits = words_sub(words_shift_left(units[side], SIDE_BITS), units[side]);
+            const Words counted =
+                words_and(members_words((Members){batch->row[side] + at, 1}, sides), bits);
+            among[side] =
+                lanes_max(lanes_div(lanes_from_words(counted), lanes_from_words(units[side])),
+                          lanes_splat(1));
+        }
+        const Lanes mean = lanes_add(
+            among[1], lanes_mul(lanes_load(batch->share + at), lanes_sub(among[0], among[1])));
+        const Mask counted = lanes_less(lanes_max(among[0], among[1]), lanes_splat(SIDE_FULL));
+        lanes_store(batch->stiffness + at,
+                    lanes_select(counted, lanes_div(lanes_splat(1), mean), lanes_splat(0)));
+    }
+}
+
 /* Adds the touches of the lanes that have a bit in `chosen`. */
 LANES_INLINE void LANES_NAME(springs_list_touches)(const SpringBatch *batch, size_t at,
                                                    const Vec3 *velocity, uint32_t chosen,
                                                    RowTouches *touches, size_t count) {
     const Trio normal = springs_normal(batch, at);
+
     const Trio closing =
         members_apart((Members){batch->row[1] + at, 1}, (Members){batch->row[0] + at, 1}, velocity);
     words_pack(touches->a + count, words_load(batch->row[0] + at), chosen);
@@ -99,6 +158,7 @@ LANES_INLINE void LANES_NAME(springs_list_touches)(const SpringBatch *batch, siz
 LANES_FUNCTION uint32_t LANES_NAME(springs_list_pressed)(const Pusher *pusher, SpringBatch *batch,
                                                          uint32_t *places, RowTouches *touches) {
     const Lanes tolerance = lanes_splat(pusher->couples.tolerance), seen = lanes_splat(ENDLESS);
+
     const Vec3 *velocity = pusher->rows->velocity;
     const size_t listed = touches ? touches->count : 0;
     uint32_t count = 0;

@@ -51,7 +51,8 @@ static void pairs_deal(Pusher *pusher) {
             continue;
         }
         const size_t is_round = (a & b & TRAIT_ROUND) != 0;
-        round[round_count] = flat[flat_count] = pair;
+        round[round_count] = pair;
+        flat[flat_count] = pair;
         round_count += is_round;
         flat_count += 1 - is_round;
     }

@@ -64,7 +64,7 @@ ALWAYS_INLINE Members members_of(const Pair *pairs, uint32_t side) {
 #define members_are_plain LANES_NAME(members_are_plain)
 #define couple_of LANES_NAME(couple_of)
 #define couple_out LANES_NAME(couple_out)
-#define reading_of LANES_NAME(reading_of)
+
 #define couple_read LANES_NAME(couple_read)
 
 /* Runs the statement that follows for each axis, unrolled. */

@@ -167,16 +167,13 @@ LANES_INLINE Trio couple_out(const Couple *couple) {
 }
 
 /* It divides, so that a normal along an axis is exact, and has no negative zeros. */
-LANES_INLINE Reading reading_of(Trio out, Lanes radius) {
+LANES_INLINE Reading couple_read(const Couple *couple) {
+    const Trio out = couple_out(couple);
     const Lanes distance = lanes_sqrt(trio_dot(out, out));
     Reading reading;
-    reading.depth = lanes_sub(radius, distance);
+    reading.depth = lanes_sub(couple->radius, distance);
     reading.has_normal = lanes_greater(distance, lanes_splat(COUPLE_LEAST_DISTANCE));
     const Lanes length = lanes_select(reading.has_normal, distance, lanes_splat(INFINITY));
     EACH_AXIS(k) reading.normal.on[k] = lanes_add(lanes_div(out.on[k], length), lanes_splat(0));
     return reading;
-}
-
-LANES_INLINE Reading couple_read(const Couple *couple) {
-    return reading_of(couple_out(couple), couple->radius);
 }

@@ -6,6 +6,10 @@ enum { MOST_PASSES = 12, MOST_ROUND_PASSES = 8 };
 /* A crowd that needs this many passes is pressed, and its bodies slide round each other. */
 enum { FIRST_TURNED_PASS = 3 };
 
+/* A round spring corrects this much of its depth over its degree, and at most all of it. Above 5.5,
+ * heaps of balls grow restless. */
+#define ROUND_STIFFNESS 5.2f
+
 /* Passes go on while the mean depth of round springs is above this share of their radii. */
 #define CALM_SHARE 0.04f
 
@@ -32,6 +36,21 @@ ALWAYS_INLINE Clash spring_clash(const SpringBatch *batch, size_t at) {
                    batch->deepest[at],
                    batch->share[at],
                    {false, false}};
+}
+
+ALWAYS_INLINE void spring_stop(const SpringBatch *batch, size_t at, bool planar, Vec3 *velocity) {
+    const Clash clash = spring_clash(batch, at);
+    float losses[2];
+    clash_stop(velocity, &clash, planar, losses);
+}
+
+/* Neighbours in the list often share a body, and would wait for each other. So it goes by turns. */
+ALWAYS_INLINE void springs_stop_with(const SpringBatch *batch, const uint32_t *places, size_t count,
+                                     bool planar, Vec3 *velocity) {
+    enum { TURNS = 3 };
+    for (size_t turn = 0; turn < TURNS; turn++)
+        for (size_t i = turn; i < count; i += TURNS)
+            spring_stop(batch, places[i], planar, velocity);
 }
 
 #define LANES_TEMPLATE "world/springs_kernel.h"

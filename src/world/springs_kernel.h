@@ -17,10 +17,7 @@ LANES_FUNCTION void LANES_NAME(degrees_clear)(uint32_t *degrees, const uint8_t *
 
 /* The share of its depth that a pass corrects in a round spring. */
 LANES_INLINE Lanes LANES_NAME(springs_stiffness)(Lanes degree) {
-    const Lanes among_few = lanes_div(lanes_splat(3.7f), degree);
-    const Lanes among_many = lanes_div(lanes_splat(6), lanes_add(degree, lanes_splat(1)));
-    return lanes_min(lanes_max(among_few, lanes_min(among_many, lanes_splat(0.55f))),
-                     lanes_splat(1));
+    return lanes_min(lanes_div(lanes_splat(ROUND_STIFFNESS), degree), lanes_splat(1));
 }
 
 /* A round spring is made before its square root is taken: it has the whole vector between the
@@ -29,13 +26,14 @@ LANES_INLINE Lanes LANES_NAME(springs_stiffness)(Lanes degree) {
 LANES_INLINE Lanes LANES_NAME(springs_finish)(SpringBatch *batch, size_t at) {
     const Lanes radius = lanes_load(batch->deepest + at);
     const Trio out = springs_normal(batch, at);
-    const Reading reading = reading_of(out, radius);
-    const Lanes distance =
-        lanes_select(reading.has_normal, lanes_sqrt(trio_dot(out, out)), lanes_splat(INFINITY));
-    EACH_AXIS(k) lanes_store(batch->normal[k] + at, reading.normal.on[k]);
+    const Lanes distance = lanes_sqrt(trio_dot(out, out));
+    const Mask apart = lanes_greater(distance, lanes_splat(COUPLE_LEAST_DISTANCE));
+    const Lanes inverse =
+        lanes_div(lanes_splat(1), lanes_select(apart, distance, lanes_splat(INFINITY)));
+    EACH_AXIS(k) lanes_store(batch->normal[k] + at, lanes_mul(out.on[k], inverse));
     lanes_store(batch->rest + at,
-                lanes_sub(radius, lanes_div(lanes_load(batch->rest + at), distance)));
-    lanes_store(batch->deepest + at, reading.depth);
+                lanes_sub(radius, lanes_mul(lanes_load(batch->rest + at), inverse)));
+    lanes_store(batch->deepest + at, lanes_sub(radius, distance));
     return lanes_mul(radius, lanes_splat(CALM_SHARE));
 }
 
@@ -180,15 +178,8 @@ LANES_FUNCTION uint32_t LANES_NAME(springs_list_pressed)(const Pusher *pusher, S
  * only for the shorter instructions of a wider path. */
 LANES_FUNCTION void LANES_NAME(springs_stop)(const SpringBatch *batch, const uint32_t *places,
                                              size_t count, bool planar, Vec3 *velocity) {
-    float losses[2];
-    for (size_t i = 0; planar && i < count; i++) {
-        const Clash clash = spring_clash(batch, places[i]);
-        clash_stop(velocity, &clash, true, losses);
-    }
-    for (size_t i = 0; !planar && i < count; i++) {
-        const Clash clash = spring_clash(batch, places[i]);
-        clash_stop(velocity, &clash, false, losses);
-    }
+    if (planar) springs_stop_with(batch, places, count, true, velocity);
+    else springs_stop_with(batch, places, count, false, velocity);
 }
 
 /* Turns round springs to the way that their rows now lie. */

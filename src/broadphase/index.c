@@ -7,7 +7,7 @@
 #include "broadphase/layer.h"
 
 enum {
-    INDEX_RUN_RATIO = 3,       /* a run is left alone if it is this much larger than the rest */
+    INDEX_RUN_RATIO = 8,       /* a run is left alone if it is this much larger than the rest */
     INDEX_TIDY_SHARE = 8,      /* changing one entry in this many repays sorting them all */
     INDEX_ROWS_PER_QUIET = 256 /* and so does a tidy without changes for each of this many */
 };

@@ -371,14 +371,14 @@ static void a_list_of_touches_is_noted_as_each_alone_would_be(void **state) {
     enum {
         PAIRS = MOST_NOTES / 2 - 3
     }; /* so that both ways fit in the notes, and some lanes are spare */
-    static Notes notes;
+
     static RowTouches touches;
     shove_world *world = empty_world(NULL);
     const Rows *rows = &world->dynamic;
     Rng rng = {3};
     for (int32_t i = 0; i < PAIRS; i++)
         body_with(world, SHOVE_DYNAMIC, random_place(&rng, 8), simple_shape(&rng));
-    world->notes = notes_open(&notes);
+    notes_open(world->notes);
     for (uint32_t a = 0; a < PAIRS; a++) {
         const uint32_t b = (a + 1 + rng_next(&rng) % (PAIRS - 1)) % PAIRS;
         const Vec3 normal = convex_gap(row_frame(world, rows, a), row_frame(world, rows, b),
@@ -393,8 +393,9 @@ static void a_list_of_touches_is_noted_as_each_alone_would_be(void **state) {
     }
     touches.count = PAIRS;
     contacts_note_rows(world, &touches);
-    assert_int_equal(notes.count, 2 * PAIRS);
-    for (const Contact *want = notes.touches; want < notes.touches + PAIRS; want++) {
+    const Notes *notes = world->notes;
+    assert_int_equal(notes->count, 2 * PAIRS);
+    for (const Contact *want = notes->touches; want < notes->touches + PAIRS; want++) {
         const Contact *got = want + PAIRS;
         assert_memory_equal(got, want, offsetof(Contact, measure.point));
         assert_vec3_near(got->measure.point, want->measure.point, 1e-5);

@@ -44,8 +44,7 @@ int32_t shove_character_move(shove_world *world, shove_body_id body, shove_vec3 
     Rows *rows = &world->driven;
     const uint32_t row = record->slot.link;
     HitLog log = {hits, 0, capacity, .from = rows->position[row], .move = move};
-    Notes notes;
-    world_begin_moving(world, &notes);
+    world_begin_moving(world);
     if (record->extras != NONE) drop_update(world, rows, row, move);
     rows->state[row] = state_renewed(rows->state[row]);
     character_go(world, row, move, &log);

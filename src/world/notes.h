@@ -28,10 +28,9 @@ struct Notes {
     Parts parts[MOST_NOTES];
 };
 
-ALWAYS_INLINE Notes *notes_open(Notes *notes) {
+ALWAYS_INLINE void notes_open(Notes *notes) {
     notes->count = 0;
     notes->last_host.shape = NONE;
-    return notes;
 }
 
 /* Enters the world's notes, and empties them. */

@@ -4,16 +4,16 @@
 #include "world/platforms.h"
 #include "world/room.h"
 
-void world_begin_moving(World *world, Notes *notes) {
+void world_begin_moving(World *world) {
     rooms_renew(world);
-    world->notes = notes_open(notes);
+    notes_open(world->notes);
     world->locked = true;
     world->starved = false;
 }
 
 shove_status world_end_moving(World *world, const char *call) {
     notes_flush(world);
-    world->notes = NULL;
+
     world->locked = false;
     world->fault.call = call;
     return world->starved ? world_out_of_memory(world) : SHOVE_OK;
@@ -54,8 +54,7 @@ shove_status shove_world_step(shove_world *world) {
         step_push,      step_characters, step_events,
     };
     TRY(world_enter(world, __func__));
-    Notes notes;
-    world_begin_moving(world, &notes);
+    world_begin_moving(world);
     world->stats = (shove_stats){0};
     double before = world->timer ? world->timer(world->timer_context) : 0;
     index_tidy(&world->statics);

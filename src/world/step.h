@@ -5,8 +5,8 @@
 #include "world/notes.h"
 
 /* A step or a character's move goes between these two, which lock the world against its callback.
- * `notes` is memory for them to use. */
-INTERNAL void world_begin_moving(World *world, Notes *notes);
+ */
+INTERNAL void world_begin_moving(World *world);
 INTERNAL shove_status world_end_moving(World *world, const char *call);
 
 /* Before a row with extras moves: ends its drop if it has landed, or is on its way up. */

@@ -58,6 +58,12 @@ bool world_deepen(World *world) {
            index_deepen(&world->statics, &world->memory);
 }
 
+/* The notes would take half of a WebAssembly program's stack. */
+typedef struct WholeWorld {
+    World world;
+    Notes notes;
+} WholeWorld;
+
 shove_status shove_world_create(const shove_world_def *def, shove_world **world) {
     if (!world) return SHOVE_ERROR_NULL;
     *world = NULL;
@@ -65,10 +71,11 @@ shove_status shove_world_create(const shove_world_def *def, shove_world **world)
         def && def->struct_size == sizeof *def ? *def : shove_world_defaults();
     TRY(world_def_check(def ? def : &settings));
     Memory memory = memory_make(&settings.allocator);
-    World *made = memory_resize(&memory, NULL, 0, sizeof *made);
+    WholeWorld *made = memory_resize(&memory, NULL, 0, sizeof *made);
     if (!made) return SHOVE_ERROR_MEMORY;
-    world_init(made, &settings, memory);
-    *world = made;
+    world_init(&made->world, &settings, memory);
+    made->world.notes = &made->notes;
+    *world = &made->world;
     return SHOVE_OK;
 }
 
@@ -97,7 +104,7 @@ void shove_world_destroy(shove_world *world) {
     snapshots_orphan(world);
     world_free(world);
     Memory last = world->memory;
-    memory_resize(&last, world, sizeof *world, 0);
+    memory_resize(&last, world, sizeof(WholeWorld), 0);
 }
 
 shove_status world_enter(World *world, const char *call) {

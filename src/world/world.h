@@ -187,7 +187,7 @@ struct shove_world {
     void *timer_context;
     Stamp last_stamp;
     shove_snapshot *snapshots; /* a list of those that serve it */
-    Notes *notes;              /* while it is locked by a step or a move */
+    Notes *notes;              /* in use while it is locked by a step or a move */
     bool locked;               /* a step or a move is running */
     bool starved;              /* it was refused memory */
     bool reached_limit;        /* it stopped some body at the coordinate limit */

@@ -28,7 +28,9 @@ cc_host_clang := clang
 cc_host_tcc   := tcc
 cc_arm_gcc    := aarch64-linux-gnu-gcc -march=armv8.3-a -static
 cc_arm_clang  := clang --target=aarch64-linux-gnu -march=armv8.3-a -static
-cc_wasm_clang := clang --target=wasm32-wasi -Wl,-z,stack-size=262144
+# An optimised build gets the usual stack of 64 KB, placed so that an overflow traps.
+cc_wasm_clang  = clang --target=wasm32-wasi -Wl,--stack-first,-z,stack-size=$(wasm_stack)
+wasm_stack     = $(if $(filter O0,$(build_words)),262144,65536)
 run_arm       := qemu-aarch64 -cpu max
 run_wasm      := node --no-warnings --experimental-wasi-unstable-preview1 tests/determinism/wasi.js
 

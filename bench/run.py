@@ -50,8 +50,7 @@ def main() -> int:
         arguments.markdown.write_text(markdown, encoding="utf-8")
     if arguments.svg:
         arguments.svg.write_text(chart(races), encoding="utf-8")
-    faults = [fault for verdict in races + costs for fault in verdict.faults]
-    wrong_work = any(not fault.startswith("bytes ") for fault in faults)
+    wrong_work = any(verdict.faults for verdict in races + costs)
     return int(wrong_work or any(job.failed for job in jobs))
 
 

@@ -306,6 +306,36 @@ static void after_a_reserve_the_first_round_allocates_nothing(void **state) {
     game_close(&game);
 }
 
+/* In a knot, many contacts end in the same step as others begin. */
+static void a_reserve_covers_solids_and_a_churn_of_contacts(void **state) {
+    (void)state;
+    enum { COUNT = 600 };
+    int32_t most_pairs = 0;
+    for (int32_t round = 0; round < 2; round++) {
+        Game game = {0};
+        Rng rng = {5};
+        game_open(&game, ledger_allocator(&game.ledger));
+        assert_ok(shove_world_reserve(game.world, COUNT, COUNT, most_pairs));
+        const int64_t reserved = game.ledger.requests;
+        for (int32_t i = 0; i < COUNT; i++) {
+            shove_body_def def = shove_body_defaults(SHOVE_DYNAMIC);
+            def.position.x = (float)rng_int(&rng, 0, 380);
+            def.position.y = (float)rng_int(&rng, 0, 380);
+            const shove_shape ball = shove_sphere(shove_xyz(0, 0, 0), 7);
+            shove_body_id body;
+            assert_ok(shove_body_create(game.world, &def, &ball, 1, &body));
+        }
+        for (int32_t step = 0; step < 20; step++) {
+            shove_stats stats;
+            assert_ok(shove_world_step(game.world));
+            assert_ok(shove_world_stats(game.world, &stats));
+            if (stats.pairs > most_pairs) most_pairs = stats.pairs;
+        }
+        if (round == 1) assert_int_equal(game.ledger.requests, reserved);
+        game_close(&game);
+    }
+}
+
 static void a_game_in_a_fixed_block_plays_the_same(void **state) {
     (void)state;
     static uint64_t block[(1 << 20) / sizeof(uint64_t)];
@@ -345,6 +375,7 @@ int main(void) {
         cmocka_unit_test(a_warm_world_allocates_nothing),
         cmocka_unit_test(ever_new_shapes_and_settings_use_no_more_memory),
         cmocka_unit_test(after_a_reserve_the_first_round_allocates_nothing),
+        cmocka_unit_test(a_reserve_covers_solids_and_a_churn_of_contacts),
         cmocka_unit_test(a_game_in_a_fixed_block_plays_the_same),
         cmocka_unit_test(a_full_block_refuses_and_recovers),
     };

@@ -24,7 +24,7 @@ static bool reserve_records(World *world, uint32_t bodies, uint32_t shapes) {
     Memory *memory = &world->memory;
     const uint64_t heap =
         (uint64_t)bodies * HEAP_BYTES_A_BODY + (uint64_t)shapes * HEAP_BYTES_A_SHAPE;
-    return pool_reserve_total(&world->bodies, memory, bodies) &&
+    return world_deepen(world) && pool_reserve_total(&world->bodies, memory, bodies) &&
            pool_reserve_total(&world->rests, memory, bodies) &&
            pool_reserve_total(&world->extras, memory, bodies) &&
            pool_reserve_total(&world->shapes, memory, shapes) &&
@@ -66,9 +66,10 @@ static bool reserve_lists(World *world, uint32_t bodies, uint32_t pairs) {
         if (!buffer_reserve_items(&world->scratch[lists[i].scratch], memory, lists[i].count,
                                   lists[i].size))
             return false;
+    /* In one step, every contact may end and as many begin. */
     return buffer_reserve_items(&world->footings, memory, bodies, sizeof(Footing)) &&
-           contacts_reserve(&world->body_contacts, memory, pairs) &&
-           contacts_reserve(&world->shape_contacts, memory, pairs);
+           contacts_reserve(&world->body_contacts, memory, 2 * pairs) &&
+           contacts_reserve(&world->shape_contacts, memory, 2 * pairs);
 }
 
 shove_status shove_world_reserve(shove_world *world, int32_t bodies, int32_t shapes,

@@ -292,6 +292,28 @@ static void a_ball_is_pushed_along_the_floor(void) {
     assert_about(ball, 56, 0, 0.05 + 20 * grain());
 }
 
+static void walking_into_a_heap_of_balls_throws_none(void) {
+    enum { COUNT = 60 };
+    Rng rng = {3};
+    ground();
+    block(200, -2000, 20, 2000);
+    block(-40, -2000, 20, 2000);
+    const shove_body_id body = spawn(def_at(SHOVE_CHARACTER, 0, 0), shove_circle(0, -12, 12));
+    EDIT(body, mass, 3);
+    shove_body_id balls[COUNT];
+    for (int32_t i = 0; i < COUNT; i++) {
+        const float x = (float)rng_int(&rng, 30, 180), radius = (float)rng_int(&rng, 4, 12);
+        balls[i] = spawn(def_at(SHOVE_DYNAMIC, x, -20 - 2 * (float)i), shove_circle(0, 0, radius));
+    }
+    run(60);
+    for (int32_t step = 0; step < 140; step++) {
+        shove_vec3 before[COUNT];
+        for (int32_t i = 0; i < COUNT; i++) before[i] = at(balls[i]);
+        drive(body, 2, 1);
+        for (int32_t i = 0; i < COUNT; i++) assert_vec3_near(at(balls[i]), before[i], 16);
+    }
+}
+
 static void a_small_ball_is_not_trodden_into_the_floor(void) {
     const shove_body_id floor = ground(), body = hero(0, 0);
     const shove_body_id ball = spawn(def_at(SHOVE_DYNAMIC, 20, 0), shove_circle(0, -3, 3));
@@ -348,6 +370,7 @@ int main(void) {
         PLAY(it_collects_what_it_walks_through, VIEWS_ALL | EACH_FIGURE),
         PLAY(a_floating_character_pushes_a_crate_by_mass, VIEWS_ALL | EACH_FIGURE),
         PLAY(a_ball_is_pushed_along_the_floor, VIEWS_ALL | EACH_EXACT_FIGURE),
+        PLAY(walking_into_a_heap_of_balls_throws_none, VIEWS_PLANAR),
         PLAY(a_small_ball_is_not_trodden_into_the_floor, VIEWS_ALL | EACH_FIGURE),
         PLAY(a_crate_that_will_not_move_is_stepped_on, VIEWS_ALL | EACH_FIGURE),
         PLAY(a_crate_is_pushed_across_a_moving_deck, VIEWS_ALL | EACH_FIGURE),

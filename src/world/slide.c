@@ -71,6 +71,16 @@ static void slider_add(Slider *slider, const Hit *hit) {
     slider->slide->presses[slider->slide->count++] = press;
 }
 
+/* Dynamic bodies may overlap each other, and a slide only keeps that from growing. To leave two
+ * that are nearly opposite, it would have to go any distance. */
+static Plane slider_plane(const Slider *slider, const Press *press) {
+    const World *world = slider->mover->world;
+    const bool overlapped = slider->mover->rows == &world->dynamic &&
+                            type_of(body_at(world, press->body)->flags) == SHOVE_DYNAMIC &&
+                            plane_depth(press->plane, slider->leg.from) > slider->mover->tolerance;
+    return overlapped ? (Plane){press->plane.normal, slider->leg.from} : press->plane;
+}
+
 static bool slider_solve(Slider *slider) {
     Leg *leg = &slider->leg;
     float deepest = 0;
@@ -78,7 +88,7 @@ static bool slider_solve(Slider *slider) {
     for (uint32_t i = 0; i < slider->slide->count; i++) {
         const Press *press = &slider->slide->presses[i];
         if (!press->held) continue;
-        slider->planes[leg->plane_count++] = press->plane;
+        slider->planes[leg->plane_count++] = slider_plane(slider, press);
         if (!vec3_is_zero(press->shift))
             deepest = maxf(deepest, plane_depth(press->plane, leg->from));
     }

@@ -144,7 +144,70 @@ static void many_pushers_share_a_wide_crate_by_their_whole_mass(void) {
         for (int32_t i = 0; i < count; i++)
             launch(weight(0, -18 * (float)(i % 25) + (i < 25 ? 0 : 450), 1, box(16, 16)), 3, 0);
         run(1);
-        assert_in_range(lroundf(100 * (at(wide).x - 16)), 300 * count / (count + 1) - 30, 302);
+        const float moved = at(wide).x - 16, by_mass = 3 * (float)count / (float)(count + 1);
+        assert_true(moved > by_mass - 0.31f && moved < 3.025f);
+    }
+}
+
+static void a_pushed_body_passes_a_corner_that_it_does_not_touch(void) {
+    for (int32_t kind = 0; kind < 4; kind++) {
+        const int32_t gap = kind % 2;
+        restart();
+        weightless();
+        const shove_body_id pusher = crate(-16, 0),
+                            pushed =
+                                weight(0, 0, 1, kind < 2 ? box(16, 16) : shove_circle(0, -8, 8));
+        shove_body_id parked[8];
+        for (int32_t i = 0; i < 8; i++) parked[i] = crate(30 + 21 * (float)i, 16 + (float)gap);
+        for (int32_t step = 0; step < 80; step++) {
+            launch(pusher, 6, 0);
+            run(1);
+        }
+        assert_true(at(pushed).x > 200);
+        for (int32_t i = 0; i < 8; i++) {
+            assert_at(parked[i], 30 + 21 * (float)i, 16 + (float)gap);
+            assert_int_equal(events_seen(SHOVE_BEGIN, pushed, parked[i]), 0);
+        }
+    }
+}
+
+static void a_pair_that_a_push_closes_loses_its_speed_once(void) {
+    for (int32_t speed = 6; speed < 10; speed++)
+        for (int32_t gap = 4; gap < 9; gap++) {
+            restart();
+            weightless();
+            launch(crate(0, 0), (float)speed, 0);
+            crate(16, 0);
+            const shove_body_id last = crate(32 + (float)gap / 2, 0);
+            launch(last, -2, 0);
+            run(1);
+            assert_vec3_near(state_of(last).velocity, shove_xy(-1, 0), 0.01);
+        }
+}
+
+static void two_that_have_parted_end_their_contact(void) {
+    for (int32_t i = 0; i < 10; i++) {
+        restart();
+        weightless();
+        const float size = 10.3f + 0.77f * (float)i;
+        const shove_shape shape = i % 2 ? box(size, size) : shove_circle(0, 0, size / 2);
+        const shove_body_id left = weight(0, 0, 1, shape), right = weight(7.1f, 0, 1, shape);
+        run(10);
+        assert_int_equal(events_seen(SHOVE_END, left, right), 1);
+    }
+}
+
+static void a_pushed_row_of_balls_stays_in_contact(void) {
+    static const float masses[] = {3, 4, 5, 6, 6, 2, 8, 5, 8, 7, 1};
+    for (int32_t speed = 1; speed <= 6; speed++) {
+        restart();
+        ground();
+        shove_body_id row[6];
+        for (int32_t i = 0; i < 6; i++)
+            row[i] = weight(16 * (float)i, 0, masses[i + speed - 1], shove_circle(0, -8, 8));
+        drive(row[0], (float)speed, 100);
+        for (int32_t i = 1; i < 6; i++)
+            assert_int_equal(events_seen(SHOVE_END, row[i - 1], row[i]), 0);
     }
 }
 
@@ -277,6 +340,10 @@ int main(void) {
         PLAY(a_heavy_pusher_packs_a_row_against_a_wall, VIEWS_ALL),
         PLAY(a_free_row_is_pushed_along_flush, VIEWS_ALL),
         PLAY(many_pushers_share_a_wide_crate_by_their_whole_mass, VIEWS_ALL),
+        PLAY(a_pushed_body_passes_a_corner_that_it_does_not_touch, VIEWS_ALL),
+        PLAY(a_pair_that_a_push_closes_loses_its_speed_once, VIEWS_ALL),
+        PLAY(two_that_have_parted_end_their_contact, VIEWS_ALL),
+        PLAY(a_pushed_row_of_balls_stays_in_contact, VIEWS_ALL),
         PLAY(a_body_across_two_crates_is_in_contact_with_both, VIEWS_ALL),
         PLAY(a_crowd_of_boxes_and_balls_gains_no_speed_and_ends_apart, VIEWS_PLANAR),
         PLAY(a_stack_with_grip_stands_on_a_slope, VIEWS_ALL),

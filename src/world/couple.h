@@ -53,6 +53,8 @@ ALWAYS_INLINE Members members_of(const Pair *pairs, uint32_t side) {
 #define Reading LANES_NAME(Reading)
 #define trio_dot LANES_NAME(trio_dot)
 #define trio_largest_size LANES_NAME(trio_largest_size)
+#define trio_tolerance LANES_NAME(trio_tolerance)
+#define trio_is_oblique LANES_NAME(trio_is_oblique)
 #define trio_is_level LANES_NAME(trio_is_level)
 #define trio_votes LANES_NAME(trio_votes)
 #define members_vectors LANES_NAME(members_vectors)

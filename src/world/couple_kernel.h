@@ -28,6 +28,17 @@ LANES_INLINE Lanes trio_largest_size(Trio a) {
     return lanes_max(lanes_max(lanes_abs(a.on[0]), lanes_abs(a.on[1])), lanes_abs(a.on[2]));
 }
 
+/* tolerance_at(), in each lane. */
+LANES_INLINE Lanes trio_tolerance(Trio position, const Couples *couples) {
+    return lanes_add(lanes_splat(couples->tolerance),
+                     lanes_mul(lanes_splat(TOLERANCE_GROWTH), trio_largest_size(position)));
+}
+
+/* Of a unit vector. */
+LANES_INLINE Mask trio_is_oblique(Trio a) {
+    return lanes_less(trio_largest_size(a), lanes_splat(1));
+}
+
 LANES_INLINE Mask trio_is_level(Trio a, const Couples *couples) {
     Trio up;
     EACH_AXIS(k) up.on[k] = lanes_splat(couples->up[k]);

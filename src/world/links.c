@@ -69,6 +69,16 @@ void links_add_simple(Pusher *pusher, const Pair *pairs, uint32_t count, bool sp
     }
 }
 
+/* Goes down both rows' lists at once, since one may be very long. */
+Link *link_of(const Pusher *pusher, Pair pair) {
+    uint32_t at[2] = {pusher->first_link[pair.a], pusher->first_link[pair.b]};
+    for (uint32_t side = 0;; side ^= 1) {
+        Link *link = &pusher->links[at[side]];
+        if (link->row[0] == pair.a && link->row[1] == pair.b) return link;
+        at[side] = link->next[link->row[1] == (side ? pair.b : pair.a)];
+    }
+}
+
 void links_review(Pusher *pusher, const Pair *pairs, uint32_t count) {
     for (uint32_t first = 0; first < count; first += SURVEY_MOST) {
         uint8_t *unsettled = pusher->unsettled + (pusher->link_count - count) + first;

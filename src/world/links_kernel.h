@@ -9,11 +9,6 @@ typedef struct Approach {
     Words sides; /* the votes of that face, or else of all that they began outside */
 } Approach;
 
-LANES_INLINE Lanes LANES_NAME(links_tolerance)(const Couples *couples, const Couple *couple) {
-    return lanes_add(lanes_splat(couples->tolerance),
-                     lanes_mul(lanes_splat(TOLERANCE_GROWTH), trio_largest_size(couple->position)));
-}
-
 LANES_INLINE Approach LANES_NAME(links_approach)(const Couples *couples, const Pair *pairs,
                                                  const Couple *couple, Lanes tolerance) {
     const Lanes zero = lanes_splat(0), touching = lanes_negate(tolerance);
@@ -108,14 +103,20 @@ LANES_FUNCTION uint32_t LANES_NAME(links_survey)(const Couples *all, const Pair 
     for (; at < count && springs_may_go_on(at, spring_count); at += LANE_COUNT) {
         const Members a = members_of(pairs + at, 0), b = members_of(pairs + at, 1);
         const Couple couple = couple_of(&couples, a, b);
-        const Lanes tolerance = LANES_NAME(links_tolerance)(&couples, &couple);
+        const Lanes tolerance = trio_tolerance(couple.position, &couples);
         const Approach approach =
             LANES_NAME(links_approach)(&couples, pairs + at, &couple, tolerance);
         const Reading reading = LANES_NAME(links_read)(&couple, &approach);
         const Mask plain = members_are_plain(a, b, &couples);
 
+        /* A spring is an endless plane, so two that might pass by a sharp corner get none. */
+        const Mask deep = lanes_greater(reading.depth, tolerance);
+        const Mask head_on = lanes_equal(trio_dot(reading.normal, approach.normal), lanes_splat(1));
+        const Mask curved =
+            mask_and(lanes_greater(couple.radius, lanes_splat(0)), trio_is_oblique(reading.normal));
         const Mask level =
-            mask_and(mask_and(mask_first(count - at), plain),
+            mask_and(mask_and(mask_and(mask_first(count - at), plain),
+                              mask_or(deep, mask_or(head_on, curved))),
                      mask_and(reading.has_normal, trio_is_level(reading.normal, &couples)));
         Mask sprung = mask_first(0);
         if (batch && mask_bits(level)) {
@@ -127,7 +128,7 @@ LANES_FUNCTION uint32_t LANES_NAME(links_survey)(const Couples *all, const Pair 
 
             spring_count += bits_count(mask_bits(sprung));
         }
-        const Mask pressed = mask_and(sprung, lanes_greater(reading.depth, tolerance));
+        const Mask pressed = mask_and(sprung, deep);
         /* This rounds otherwise than link_measure(), so it settles only what is surely apart. */
         const Mask touching = lanes_greater(reading.depth, lanes_mul(tolerance, lanes_splat(-2)));
         const Mask square =
@@ -158,7 +159,7 @@ LANES_FUNCTION uint32_t LANES_NAME(links_list_deep)(const Couples *all, const Pa
         const Lanes depth =
             lanes_select(reading.has_normal, reading.depth,
                          lanes_add(couple.radius, LANES_NAME(links_least_inside)(&couple)));
-        const Lanes slight = lanes_add(LANES_NAME(links_tolerance)(&couples, &couple),
+        const Lanes slight = lanes_add(trio_tolerance(couple.position, &couples),
                                        lanes_splat(world_slight(couples.world)));
         const uint32_t bits =
             mask_bits(mask_and(mask_first(count - at), lanes_greater(depth, slight)));

@@ -100,6 +100,9 @@ INTERNAL void links_add_simple(Pusher *pusher, const Pair *pairs, uint32_t count
 /* Once the springs have moved their rows, finds which of the last links are still unsettled. */
 INTERNAL void links_review(Pusher *pusher, const Pair *pairs, uint32_t count);
 
+/* The link that links_add_simple() made for a pair. */
+INTERNAL Link *link_of(const Pusher *pusher, Pair pair);
+
 /* Links the pieces of any two solid rows. */
 INTERNAL void links_add_pieces(Pusher *pusher, Pair pair);
 

@@ -16,6 +16,10 @@ enum { FIRST_TURNED_PASS = 3 };
 /* In a knot, a body gives way this much as far to one that is right above it. */
 #define HOLDING_SHARE 0.7f
 
+/* A hasty push goes too far by this share of the slack: so little that the broadphase still finds
+ * the pair in the next step. */
+#define HASTE_SHARE 0.25f
+
 /* A flat spring overshoots only with others on the same side of one of its bodies. So for these, a
  * row's degree becomes six counts, one for each side. */
 enum { SIDE_BITS = 4, SIDE_FULL = (1 << SIDE_BITS) - 1 };
@@ -165,16 +169,17 @@ static void spring_touch_fully(const Pusher *pusher, SpringBatch *batch, uint32_
     batch->share[at] = knotted ? knot_bear(world, &clash, batch->share[at]) : clash.share;
 
     Vec3 rubs[2];
-    if (clash.depth <= pusher->couples.tolerance || !clash_settle(world, &clash, rubs)) return;
+    if (clash.depth <= tolerance_at(world, rows->position[a]) || !clash_settle(world, &clash, rubs))
+        return;
     rows->position[a] = vec3_add(rows->position[a], rubs[0]);
     rows->position[b] = vec3_add(rows->position[b], rubs[1]);
 }
 
 /* Before the passes, those that are free, plain and pressed; after, those that a push has closed.
- * Returns how many they are. */
-static uint32_t springs_touch_plainly(const Pusher *pusher, SpringBatch *batch) {
+ * Lists their places, and returns how many they are. */
+static uint32_t springs_touch_plainly(const Pusher *pusher, SpringBatch *batch,
+                                      uint32_t pressed[SPRING_BATCH]) {
     World *world = pusher->world;
-    uint32_t pressed[SPRING_BATCH];
     RowTouches *touches = (pusher->rows->any_traits & BODY_EVENTS) ? pusher->touches : NULL;
     if (touches && touches->count + SPRING_BATCH >= ROW_TOUCHES) contacts_note_rows(world, touches);
     const uint32_t count =
@@ -182,6 +187,15 @@ static uint32_t springs_touch_plainly(const Pusher *pusher, SpringBatch *batch) 
     LANES_PICK(world->simd, springs_stop)
     (batch, pressed, count, pusher->couples.all_discs, pusher->rows->velocity);
     return count;
+}
+
+/* A flat spring's link must not take the closing speed a second time. */
+static void springs_touch_late(const Pusher *pusher, SpringBatch *batch) {
+    uint32_t places[SPRING_BATCH];
+    const uint32_t count = springs_touch_plainly(pusher, batch, places);
+    for (uint32_t i = 0; batch->kind == SPRINGS_FLAT && i < count; i++)
+        link_of(pusher, (Pair){batch->row[0][places[i]], batch->row[1][places[i]]})->flags |=
+            LINK_SHARED;
 }
 
 /* ---- Starting ---- */
@@ -233,8 +247,7 @@ static bool springs_pass_flat(const Pusher *pusher, SpringBatch *batches, const 
     const float slack = pass == 0 ? 0 : world_slight(pusher->world);
     uint32_t moved = 0;
     for (SpringBatch *batch = batches; batch < end; batch++)
-        moved +=
-            LANES_PICK(pusher->world->simd, springs_relax)(batch, pusher->rows->position, slack);
+        moved += LANES_PICK(pusher->world->simd, springs_relax)(pusher, batch, slack);
     /* Once few groups of a batch move, the links can finish for less than another pass costs. */
     return moved == 0 || moved < 3 * (size_t)(end - batches - 1);
 }
@@ -251,8 +264,9 @@ bool springs_ease(const Pusher *pusher) {
         pressed += flat->count;
     }
     springs_start_flat(pusher, flat, end);
+    uint32_t places[SPRING_BATCH];
     for (SpringBatch *batch = round; batch < end; batch++)
-        pressed += springs_touch_plainly(pusher, batch);
+        pressed += springs_touch_plainly(pusher, batch, places);
     if (pressed == 0) return false;
     contacts_note_rows(world, pusher->touches);
 
@@ -262,7 +276,7 @@ bool springs_ease(const Pusher *pusher) {
         round_calm = round_calm || springs_pass_round(pusher, round, flat, pass);
         if (round_moves || !flat_calm) flat_calm = springs_pass_flat(pusher, flat, end, pass);
     }
-    for (SpringBatch *batch = round; batch < end; batch++) springs_touch_plainly(pusher, batch);
+    for (SpringBatch *batch = round; batch < end; batch++) springs_touch_late(pusher, batch);
     contacts_note_rows(world, pusher->touches);
     return true;
 }

@@ -155,16 +155,21 @@ LANES_INLINE void LANES_NAME(springs_list_touches)(const SpringBatch *batch, siz
  * them. If `touches` is not null, it has room for theirs. */
 LANES_FUNCTION uint32_t LANES_NAME(springs_list_pressed)(const Pusher *pusher, SpringBatch *batch,
                                                          uint32_t *places, RowTouches *touches) {
-    const Lanes tolerance = lanes_splat(pusher->couples.tolerance), seen = lanes_splat(ENDLESS);
+    const Couples couples = pusher->couples;
+    const Lanes seen = lanes_splat(ENDLESS);
 
     const Vec3 *velocity = pusher->rows->velocity;
     const size_t listed = touches ? touches->count : 0;
     uint32_t count = 0;
     for (uint32_t at = 0, end = batch->count; at < end; at += LANE_COUNT) {
         const Lanes deepest = lanes_load(batch->deepest + at);
-        const Mask pressed = mask_and(lanes_greater(deepest, tolerance), lanes_less(deepest, seen));
+        Mask pressed = mask_and(lanes_greater(deepest, lanes_splat(couples.tolerance)),
+                                lanes_less(deepest, seen));
+        if (!mask_bits(pressed)) continue;
+        const Trio position = members_vectors((Members){batch->row[0] + at, 1}, couples.position);
+        pressed = mask_and(pressed, lanes_greater(deepest, trio_tolerance(position, &couples)));
         const uint32_t bits = mask_bits(pressed);
-        if (touches && bits)
+        if (touches)
             LANES_NAME(springs_list_touches)(batch, at, velocity, bits, touches, listed + count);
         lanes_store(batch->deepest + at, lanes_select(pressed, seen, deepest));
         words_pack(places + count, words_count_from(at), bits);
@@ -182,44 +187,68 @@ LANES_FUNCTION void LANES_NAME(springs_stop)(const SpringBatch *batch, const uin
     else springs_stop_with(batch, places, count, false, velocity);
 }
 
-/* Turns round springs to the way that their rows now lie. */
-LANES_FUNCTION void LANES_NAME(springs_turn)(const Couples *all, SpringBatch *batch) {
-    const Couples couples = *all;
-    for (uint32_t at = 0; at < batch->count; at += LANE_COUNT) {
-        const Couple couple =
-            couple_of(&couples, (Members){batch->row[0] + at, 1}, (Members){batch->row[1] + at, 1});
-        const Reading reading = couple_read(&couple);
-        const Lanes rest = lanes_load(batch->rest + at);
-        const Mask turns = mask_and(reading.has_normal, lanes_greater(rest, lanes_splat(-ENDLESS)));
-        EACH_AXIS(k)
-        lanes_store(batch->normal[k] + at,
-                    lanes_select(turns, reading.normal.on[k], lanes_load(batch->normal[k] + at)));
-        lanes_store(batch->rest + at,
-                    lanes_select(turns,
-                                 lanes_add(reading.depth, trio_dot(reading.normal, couple.between)),
-                                 rest));
-    }
+/* Turns the chosen springs to the way that their rows now lie. */
+LANES_INLINE void LANES_NAME(springs_turn_some)(const Couples *couples, SpringBatch *batch,
+                                                size_t at, Mask chosen) {
+    const Couple couple =
+        couple_of(couples, (Members){batch->row[0] + at, 1}, (Members){batch->row[1] + at, 1});
+    const Reading reading = couple_read(&couple);
+    const Mask turns = mask_and(reading.has_normal, chosen);
+    EACH_AXIS(k)
+    lanes_store(batch->normal[k] + at,
+                lanes_select(turns, reading.normal.on[k], lanes_load(batch->normal[k] + at)));
+    lanes_store(batch->rest + at,
+                lanes_select(turns,
+                             lanes_add(reading.depth, trio_dot(reading.normal, couple.between)),
+                             lanes_load(batch->rest + at)));
 }
 
-/* It is stiffer, and may go too far by `slack`, which ends the long tail of ever smaller pushes. */
+/* Turns all but those that the callback has refused. */
+LANES_FUNCTION void LANES_NAME(springs_turn)(const Couples *all, SpringBatch *batch) {
+    const Couples couples = *all;
+    for (uint32_t at = 0; at < batch->count; at += LANE_COUNT)
+        LANES_NAME(springs_turn_some)
+        (&couples, batch, at, lanes_greater(lanes_load(batch->rest + at), lanes_splat(-ENDLESS)));
+}
+
+LANES_INLINE Lanes LANES_NAME(springs_depth)(const SpringBatch *batch, size_t at, Trio apart) {
+    return lanes_max(
+        lanes_sub(lanes_load(batch->rest + at), trio_dot(springs_normal(batch, at), apart)),
+        lanes_splat(0));
+}
+
+/* Two that were apart can cross their plane and still miss each other round a curve. So a spring is
+ * turned before its first push. */
+LANES_INLINE Lanes LANES_NAME(springs_true_depth)(const Couples *couples, SpringBatch *batch,
+                                                  size_t at, Trio apart) {
+    const Lanes depth = LANES_NAME(springs_depth)(batch, at, apart), zero = lanes_splat(0);
+    const Mask first = mask_and(
+        mask_and(lanes_greater(depth, zero), lanes_at_most(lanes_load(batch->deepest + at), zero)),
+        trio_is_oblique(springs_normal(batch, at)));
+    if (!mask_bits(first)) return depth;
+    LANES_NAME(springs_turn_some)(couples, batch, at, first);
+    return LANES_NAME(springs_depth)(batch, at, apart);
+}
+
+/* It is stiffer, and may go a little too far, which ends the long tail of ever smaller pushes. */
 LANES_INLINE Lanes LANES_NAME(springs_hasty_push)(Lanes depth, Lanes stiffness, float slack) {
-    return lanes_mul(lanes_add(depth, lanes_min(depth, lanes_splat(slack))),
+    return lanes_mul(lanes_add(depth, lanes_min(depth, lanes_splat(HASTE_SHARE * slack))),
                      lanes_min(lanes_mul(stiffness, lanes_splat(1.5f)), lanes_splat(1)));
 }
 
 /* Finds the pushes of a group of MAX_LANES, and adds its depths to `depths`. Returns whether any is
- * above `slack`. With slack, a push is hasty. */
-LANES_INLINE bool LANES_NAME(springs_measure_group)(SpringBatch *batch, const Vec3 *position,
-                                                    size_t group, float slack, float *depths) {
+ * above `slack`. With slack, a push is hasty. `couples` is null if none began apart. */
+LANES_INLINE bool LANES_NAME(springs_measure_group)(const Couples *couples, SpringBatch *batch,
+                                                    const Vec3 *position, size_t group, float slack,
+                                                    float *depths) {
     uint32_t deep = 0;
     LANES_UNROLL
     for (size_t lane = 0; lane < MAX_LANES; lane += LANE_COUNT) {
         const size_t at = group + lane;
         const Trio apart = members_apart((Members){batch->row[0] + at, 1},
                                          (Members){batch->row[1] + at, 1}, position);
-        const Lanes depth = lanes_max(
-            lanes_sub(lanes_load(batch->rest + at), trio_dot(springs_normal(batch, at), apart)),
-            lanes_splat(0));
+        const Lanes depth = couples ? LANES_NAME(springs_true_depth)(couples, batch, at, apart)
+                                    : LANES_NAME(springs_depth)(batch, at, apart);
         const Lanes stiffness = lanes_load(batch->stiffness + at);
         lanes_store(batch->deepest + at, lanes_max(lanes_load(batch->deepest + at), depth));
         lanes_store(batch->push + at, slack > 0
@@ -256,7 +285,7 @@ LANES_INLINE void LANES_NAME(springs_push_group)(const SpringBatch *batch, Vec3 
 LANES_FUNCTION float LANES_NAME(springs_measure)(SpringBatch *batch, const Vec3 *position) {
     float depths[MAX_LANES] = {0};
     for (size_t group = 0, end = springs_padded(batch); group < end; group += MAX_LANES)
-        LANES_NAME(springs_measure_group)(batch, position, group, 0, depths);
+        LANES_NAME(springs_measure_group)(NULL, batch, position, group, 0, depths);
     return lanes_total(depths);
 }
 
@@ -266,11 +295,15 @@ LANES_FUNCTION void LANES_NAME(springs_push)(const SpringBatch *batch, Vec3 *pos
 }
 
 /* Both at once, a group at a time, for the groups with a depth above `slack`. Returns how many. */
-LANES_FUNCTION uint32_t LANES_NAME(springs_relax)(SpringBatch *batch, Vec3 *position, float slack) {
+LANES_FUNCTION uint32_t LANES_NAME(springs_relax)(const Pusher *pusher, SpringBatch *batch,
+                                                  float slack) {
+    Vec3 *position = pusher->rows->position;
     float unused[MAX_LANES] = {0};
     uint32_t moved = 0;
     for (size_t group = 0, end = springs_padded(batch); group < end; group += MAX_LANES) {
-        if (!LANES_NAME(springs_measure_group)(batch, position, group, slack, unused)) continue;
+        if (!LANES_NAME(springs_measure_group)(&pusher->couples, batch, position, group, slack,
+                                               unused))
+            continue;
         LANES_NAME(springs_push_group)(batch, position, group);
         moved++;
     }

@@ -282,8 +282,8 @@ ALWAYS_INLINE const shove_tile *shape_cells(const World *world, const Shape *sha
     return ((const Store *)world->tilemaps.data)[shape->own.tilemap].bytes.data;
 }
 
-/* A form with the bounds of a row's active shapes, about its position. For most bodies it is that
- * of their one shape, which they share. */
+/* A form with the bounds of a row's shapes, about its position. For most bodies it is that of their
+ * one shape, which they share. Of several shapes, it leaves out those that are not active. */
 ALWAYS_INLINE const Form *row_frame(const World *world, const Rows *rows, uint32_t row) {
     return heap_at(&world->heap, rows->frame[row]);
 }

@@ -234,7 +234,7 @@ static void a_crowd_of_boxes_and_balls_gains_no_speed_and_ends_apart(void) {
     }
     for (int32_t step = 0; step < 40; step++) {
         for (int32_t i = 0; i < COUNT; i++) {
-            const float angle = (float)(i + step / 20) * 2.4f;
+            const float angle = (float)(step < 20 ? i : i + 1) * 2.4f;
             launch(bodies[i], 2 * cosf(angle), 2 * sinf(angle));
         }
         run(1);

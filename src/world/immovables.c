@@ -66,13 +66,14 @@ static void dynamic_finish_push(Shortcuts *shortcuts, Moves *moves, uint32_t i) 
     rows->position[row] = slide.end;
 }
 
-void dynamic_slide(Shortcuts *shortcuts, uint32_t row, const Vec3 *to) {
+/* These two are outlined, or each caller on the way here would hold a Moves on the stack. */
+OUTLINED void dynamic_slide(Shortcuts *shortcuts, uint32_t row, const Vec3 *to) {
     Moves moves;
     shortcut_one_push(shortcuts, &moves, row, to);
     dynamic_finish_push(shortcuts, &moves, 0);
 }
 
-void dynamic_slide_all(Shortcuts *shortcuts, const Vec3 *from) {
+OUTLINED void dynamic_slide_all(Shortcuts *shortcuts, const Vec3 *from) {
     const uint32_t count = shortcuts->world->dynamic.count;
     Moves moves;
     MoveLists lists;

@@ -206,9 +206,10 @@ LANES_INLINE void LANES_NAME(springs_turn_some)(const Couples *couples, SpringBa
 /* Turns all but those that the callback has refused. */
 LANES_FUNCTION void LANES_NAME(springs_turn)(const Couples *all, SpringBatch *batch) {
     const Couples couples = *all;
-    for (uint32_t at = 0; at < batch->count; at += LANE_COUNT)
-        LANES_NAME(springs_turn_some)
-        (&couples, batch, at, lanes_greater(lanes_load(batch->rest + at), lanes_splat(-ENDLESS)));
+    for (uint32_t at = 0; at < batch->count; at += LANE_COUNT) {
+        const Mask allowed = lanes_greater(lanes_load(batch->rest + at), lanes_splat(-ENDLESS));
+        LANES_NAME(springs_turn_some)(&couples, batch, at, allowed);
+    }
 }
 
 LANES_INLINE Lanes LANES_NAME(springs_depth)(const SpringBatch *batch, size_t at, Trio apart) {

@@ -25,6 +25,11 @@
 
 enum { MAX_LANES = 8 };
 
+/* Rounds a count up to whole groups of MAX_LANES. */
+ALWAYS_INLINE uint32_t lanes_padded(uint32_t count) {
+    return (count + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
+}
+
 /* The path that SHOVE_SIMD_BEST stands for on this processor; any other path is returned as it is.
  * It asks the processor, which is slow: keep the answer. */
 INTERNAL shove_simd simd_resolve(shove_simd path);

@@ -6,7 +6,7 @@
 
 /* A row's votes have a bit for each of the six directions from which something immovable holds it,
  * directly or through other bodies. */
-enum { VOTES_X = 0x03, VOTES_Y = 0x0C, VOTES_Z = 0x30, VOTES_POSITIVE = 0x15, VOTES_ALL = 0x3F };
+enum { VOTES_X = 0x03, VOTES_Y = 0x0C, VOTES_POSITIVE = 0x15, VOTES_ALL = 0x3F };
 
 ALWAYS_INLINE uint32_t votes_opposite(uint32_t votes) {
     return (votes & VOTES_POSITIVE) << 1 | (votes >> 1 & VOTES_POSITIVE);

@@ -79,10 +79,6 @@ LANES_INLINE Mask LANES_NAME(links_may_spring)(const Couples *couples, const Pai
                     words_equal(words_and(words_and(a, b), upward), upward));
 }
 
-LANES_INLINE Words LANES_NAME(links_flag)(Mask mask, uint32_t flags) {
-    return words_select(mask, words_splat(flags), words_splat(0));
-}
-
 /* A link's two `ways`, the second above the first. With no side known, each may be any. */
 LANES_INLINE Words LANES_NAME(links_ways)(Words sides) {
     const Words positive = words_splat(VOTES_POSITIVE);
@@ -133,13 +129,12 @@ LANES_FUNCTION uint32_t LANES_NAME(links_survey)(const Couples *all, const Pair 
         const Mask touching = lanes_greater(reading.depth, lanes_mul(tolerance, lanes_splat(-2)));
         const Mask square =
             mask_and(mask_and(approach.faced, plain), lanes_equal(couple.radius, lanes_splat(0)));
-        Words flags = LANES_NAME(links_flag)(approach.faced, LINK_FACED | LINK_ENTERED);
-        flags = words_or(flags, LANES_NAME(links_flag)(square, LINK_SQUARE));
-        flags = words_or(flags, LANES_NAME(links_flag)(pressed, LINK_SHARED));
+        Words flags = words_if(approach.faced, LINK_FACED | LINK_ENTERED);
+        flags = words_or(flags, words_if(square, LINK_SQUARE));
+        flags = words_or(flags, words_if(pressed, LINK_SHARED));
         words_store(survey->flags + at, flags);
         words_store(survey->ways + at, LANES_NAME(links_ways)(approach.sides));
-        words_store(survey->unsettled + at,
-                    LANES_NAME(links_flag)(mask_and_not(touching, pressed), 1));
+        words_store(survey->unsettled + at, words_if(mask_and_not(touching, pressed), 1));
         lanes_store(survey->tolerance + at, tolerance);
     }
     if (batch) batch->count = spring_count;

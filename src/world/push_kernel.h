@@ -22,9 +22,7 @@ LANES_FUNCTION uint32_t LANES_NAME(rows_skip_within)(const Rows *rows, uint32_t 
         const uint32_t bits = LANES_NAME(floats_outside)(
             (const float *)(rows->position + row), (const float *)(from + row),
             (const float *)(to + row), lanes_splat(reach));
-        if (!bits) continue;
-        const uint32_t skipped = (bits & 0xFF) ? 0 : ((bits & 0xFF00) ? 8 : 16);
-        return row + (skipped + bits_lowest(bits >> skipped & 0xFF)) / 3;
+        if (bits) return row + bits_lowest_of_64(bits) / 3;
     }
     return row;
 }

@@ -113,7 +113,7 @@ static void moves_clamp_few(const World *world, const Confines *confines, Moves 
                             const uint32_t *chosen, uint32_t count) {
     Vec3 starts[FEW_MOVES], targets[FEW_MOVES], mins[FEW_MOVES], maxes[FEW_MOVES];
     uint8_t walls[FEW_MOVES];
-    const uint32_t padded = (count + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
+    const uint32_t padded = lanes_padded(count);
     for (uint32_t at = 0; at < padded; at++) {
         const uint32_t i = chosen[at < count ? at : 0];
         starts[at] = moves->starts[i];

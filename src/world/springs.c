@@ -24,10 +24,6 @@ enum { FIRST_TURNED_PASS = 3 };
  * row's degree becomes six counts, one for each side. */
 enum { SIDE_BITS = 4, SIDE_FULL = (1 << SIDE_BITS) - 1 };
 
-ALWAYS_INLINE uint32_t springs_padded(const SpringBatch *batch) {
-    return (batch->count + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
-}
-
 ALWAYS_INLINE float lanes_total(const float each[MAX_LANES]) {
     return ((each[0] + each[1]) + (each[2] + each[3])) +
            ((each[4] + each[5]) + (each[6] + each[7]));
@@ -104,7 +100,7 @@ void springs_count(const Pusher *pusher) {
 
 /* Fills the last group with springs that do nothing. */
 static void springs_pad(SpringBatch *batch) {
-    for (uint32_t at = batch->count; at < springs_padded(batch); at++) {
+    for (uint32_t at = batch->count; at < lanes_padded(batch->count); at++) {
         batch->row[0][at] = batch->row[1][at] = 0;
         batch->normal[0][at] = batch->normal[1][at] = batch->normal[2][at] = 0;
         batch->rest[at] = batch->share[at] = batch->stiffness[at] = batch->push[at] =

@@ -285,13 +285,13 @@ LANES_INLINE void LANES_NAME(springs_push_group)(const SpringBatch *batch, Vec3 
 /* Returns the sum of the depths. */
 LANES_FUNCTION float LANES_NAME(springs_measure)(SpringBatch *batch, const Vec3 *position) {
     float depths[MAX_LANES] = {0};
-    for (size_t group = 0, end = springs_padded(batch); group < end; group += MAX_LANES)
+    for (size_t group = 0, end = lanes_padded(batch->count); group < end; group += MAX_LANES)
         LANES_NAME(springs_measure_group)(NULL, batch, position, group, 0, depths);
     return lanes_total(depths);
 }
 
 LANES_FUNCTION void LANES_NAME(springs_push)(const SpringBatch *batch, Vec3 *position) {
-    for (size_t group = 0, end = springs_padded(batch); group < end; group += MAX_LANES)
+    for (size_t group = 0, end = lanes_padded(batch->count); group < end; group += MAX_LANES)
         LANES_NAME(springs_push_group)(batch, position, group);
 }
 
@@ -301,7 +301,7 @@ LANES_FUNCTION uint32_t LANES_NAME(springs_relax)(const Pusher *pusher, SpringBa
     Vec3 *position = pusher->rows->position;
     float unused[MAX_LANES] = {0};
     uint32_t moved = 0;
-    for (size_t group = 0, end = springs_padded(batch); group < end; group += MAX_LANES) {
+    for (size_t group = 0, end = lanes_padded(batch->count); group < end; group += MAX_LANES) {
         if (!LANES_NAME(springs_measure_group)(&pusher->couples, batch, position, group, slack,
                                                unused))
             continue;

@@ -96,7 +96,8 @@ INTERNAL shove_simd simd_resolve(shove_simd path);
 
 #define lanes_load(...) LANES_NAME(lanes_load)(__VA_ARGS__)
 #define lanes_load_triples(...) LANES_NAME(lanes_load_triples)(__VA_ARGS__)
-#define lanes_gather_quads(...) LANES_NAME(lanes_gather_quads)(__VA_ARGS__)
+#define lanes_fetch_quads(...) LANES_NAME(lanes_fetch_quads)(__VA_ARGS__)
+#define lanes_split_quads(...) LANES_NAME(lanes_split_quads)(__VA_ARGS__)
 #define lanes_store_quads(...) LANES_NAME(lanes_store_quads)(__VA_ARGS__)
 #define lanes_add_to_triples(...) LANES_NAME(lanes_add_to_triples)(__VA_ARGS__)
 #define lanes_from_words(...) LANES_NAME(lanes_from_words)(__VA_ARGS__)
@@ -148,6 +149,7 @@ INTERNAL shove_simd simd_resolve(shove_simd path);
 #define words_shift_right(...) LANES_NAME(words_shift_right)(__VA_ARGS__)
 #define words_equal(...) LANES_NAME(words_equal)(__VA_ARGS__)
 #define words_select(...) LANES_NAME(words_select)(__VA_ARGS__)
+#define words_where(...) LANES_NAME(words_where)(__VA_ARGS__)
 #define words_sub(...) LANES_NAME(words_sub)(__VA_ARGS__)
 #define words_and_not(...) LANES_NAME(words_and_not)(__VA_ARGS__)
 #define words_bit(...) LANES_NAME(words_bit)(__VA_ARGS__)
@@ -161,6 +163,13 @@ INTERNAL shove_simd simd_resolve(shove_simd path);
 #define words_are(a, value) words_equal(a, words_splat(value))
 #define words_miss(a, b) words_are(words_and(a, b), 0) /* they have no bit in common */
 #define words_meet(a, b) mask_not(words_miss(a, b))
-#define words_if(mask, value) words_select(mask, words_splat(value), words_splat(0))
+#define words_if(mask, value) words_where(mask, words_splat(value))
+
+#define lanes_gather_quads LANES_NAME(lanes_gather_quads)
+#define lanes_largest_size LANES_NAME(lanes_largest_size)
+#define lanes_greatest LANES_NAME(lanes_greatest)
+#define list_add LANES_NAME(list_add)
+#define LANES_TEMPLATE "base/lanes_derived.h"
+#include "base/lanes_each.h"
 
 #endif

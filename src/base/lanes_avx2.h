@@ -123,6 +123,10 @@ AVX2_INLINE __m256i words_select_avx2(__m256 mask, __m256i yes, __m256i no) {
         lanes_select_avx2(mask, _mm256_castsi256_ps(yes), _mm256_castsi256_ps(no)));
 }
 
+AVX2_INLINE __m256i words_where_avx2(__m256 mask, __m256i a) {
+    return _mm256_and_si256(_mm256_castps_si256(mask), a);
+}
+
 AVX2_INLINE __m256i words_truncate_avx2(__m256 a) { return _mm256_cvttps_epi32(a); }
 
 AVX2_INLINE void words_load_pairs_avx2(const uint32_t *from, __m256i out[2]) {
@@ -150,9 +154,15 @@ AVX2_INLINE void lanes_load_triples_avx2(const float *from, size_t stride, __m25
     out[2] = quads[2];
 }
 
-AVX2_INLINE void lanes_gather_quads_avx2(const float *const from[8], __m256 out[4]) {
-    avx2_transpose(avx2_load_halves(from[0], from[4]), avx2_load_halves(from[1], from[5]),
-                   avx2_load_halves(from[2], from[6]), avx2_load_halves(from[3], from[7]), out);
+AVX2_INLINE void lanes_fetch_quads_avx2(const float *const from[8], __m256 quads[4]) {
+    quads[0] = avx2_load_halves(from[0], from[4]);
+    quads[1] = avx2_load_halves(from[1], from[5]);
+    quads[2] = avx2_load_halves(from[2], from[6]);
+    quads[3] = avx2_load_halves(from[3], from[7]);
+}
+
+AVX2_INLINE void lanes_split_quads_avx2(const __m256 quads[4], __m256 out[4]) {
+    avx2_transpose(quads[0], quads[1], quads[2], quads[3], out);
 }
 
 AVX2_INLINE void avx2_store_halves(float *low, float *high, __m256 a) {

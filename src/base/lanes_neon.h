@@ -109,6 +109,10 @@ ALWAYS_INLINE uint32x4_t words_select_neon(uint32x4_t mask, uint32x4_t yes, uint
     return vbslq_u32(mask, yes, no);
 }
 
+ALWAYS_INLINE uint32x4_t words_where_neon(uint32x4_t mask, uint32x4_t a) {
+    return vandq_u32(mask, a);
+}
+
 ALWAYS_INLINE uint32x4_t words_truncate_neon(float32x4_t a) {
     return vreinterpretq_u32_s32(vcvtq_s32_f32(a));
 }
@@ -132,9 +136,15 @@ ALWAYS_INLINE void lanes_load_triples_neon(const float *from, size_t stride, flo
     out[2] = quads[2];
 }
 
-ALWAYS_INLINE void lanes_gather_quads_neon(const float *const from[4], float32x4_t out[4]) {
-    neon_transpose(vld1q_f32(from[0]), vld1q_f32(from[1]), vld1q_f32(from[2]), vld1q_f32(from[3]),
-                   out);
+ALWAYS_INLINE void lanes_fetch_quads_neon(const float *const from[4], float32x4_t quads[4]) {
+    quads[0] = vld1q_f32(from[0]);
+    quads[1] = vld1q_f32(from[1]);
+    quads[2] = vld1q_f32(from[2]);
+    quads[3] = vld1q_f32(from[3]);
+}
+
+ALWAYS_INLINE void lanes_split_quads_neon(const float32x4_t quads[4], float32x4_t out[4]) {
+    neon_transpose(quads[0], quads[1], quads[2], quads[3], out);
 }
 
 ALWAYS_INLINE void lanes_store_quads_neon(float *to, size_t stride, const float32x4_t of[4]) {

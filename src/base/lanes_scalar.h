@@ -76,13 +76,15 @@ ALWAYS_INLINE uint32_t words_select_scalar(uint32_t mask, uint32_t yes, uint32_t
     return mask ? yes : no;
 }
 
+/* `a` where the mask is true, and 0 elsewhere. */
+ALWAYS_INLINE uint32_t words_where_scalar(uint32_t mask, uint32_t a) { return (0 - mask) & a; }
+
 /* Rounds towards zero, to two's complement. `a` must fit an int32_t. */
 ALWAYS_INLINE uint32_t words_truncate_scalar(float a) { return (uint32_t)(int32_t)a; }
 
 /* Splits a pair of words for each lane into the firsts and the seconds. */
 ALWAYS_INLINE void words_load_pairs_scalar(const uint32_t *from, uint32_t out[2]) {
-    out[0] = from[0];
-    out[1] = from[1];
+    memcpy(out, from, 2 * sizeof *out);
 }
 
 ALWAYS_INLINE void words_store_pairs_scalar(uint32_t *to, const uint32_t pair[2]) {
@@ -99,9 +101,15 @@ ALWAYS_INLINE void lanes_load_triples_scalar(const float *from, size_t stride, f
     out[2] = from[2];
 }
 
-/* Splits the four floats at each lane's address. */
-ALWAYS_INLINE void lanes_gather_quads_scalar(const float *const from[1], float out[4]) {
-    memcpy(out, from[0], 4 * sizeof *out);
+/* Loads the four floats at each lane's address, arranged as the path likes. Two such can be added
+ * or subtracted before they are split, which saves splitting both. */
+ALWAYS_INLINE void lanes_fetch_quads_scalar(const float *const from[1], float quads[4]) {
+    memcpy(quads, from[0], 4 * sizeof *quads);
+}
+
+/* Gives each lane's first float, second float, and so on. */
+ALWAYS_INLINE void lanes_split_quads_scalar(const float quads[4], float out[4]) {
+    memcpy(out, quads, 4 * sizeof *out);
 }
 
 /* Joins four floats for each lane, and stores them `stride` floats apart. */

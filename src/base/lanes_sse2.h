@@ -110,6 +110,10 @@ ALWAYS_INLINE __m128i words_select_sse2(__m128 mask, __m128i yes, __m128i no) {
     return _mm_castps_si128(lanes_select_sse2(mask, _mm_castsi128_ps(yes), _mm_castsi128_ps(no)));
 }
 
+ALWAYS_INLINE __m128i words_where_sse2(__m128 mask, __m128i a) {
+    return _mm_and_si128(_mm_castps_si128(mask), a);
+}
+
 ALWAYS_INLINE __m128i words_truncate_sse2(__m128 a) { return _mm_cvttps_epi32(a); }
 
 ALWAYS_INLINE void words_load_pairs_sse2(const uint32_t *from, __m128i out[2]) {
@@ -132,9 +136,15 @@ ALWAYS_INLINE void lanes_load_triples_sse2(const float *from, size_t stride, __m
     out[2] = quads[2];
 }
 
-ALWAYS_INLINE void lanes_gather_quads_sse2(const float *const from[4], __m128 out[4]) {
-    sse2_transpose(_mm_loadu_ps(from[0]), _mm_loadu_ps(from[1]), _mm_loadu_ps(from[2]),
-                   _mm_loadu_ps(from[3]), out);
+ALWAYS_INLINE void lanes_fetch_quads_sse2(const float *const from[4], __m128 quads[4]) {
+    quads[0] = _mm_loadu_ps(from[0]);
+    quads[1] = _mm_loadu_ps(from[1]);
+    quads[2] = _mm_loadu_ps(from[2]);
+    quads[3] = _mm_loadu_ps(from[3]);
+}
+
+ALWAYS_INLINE void lanes_split_quads_sse2(const __m128 quads[4], __m128 out[4]) {
+    sse2_transpose(quads[0], quads[1], quads[2], quads[3], out);
 }
 
 ALWAYS_INLINE void lanes_store_quads_sse2(float *to, size_t stride, const __m128 of[4]) {

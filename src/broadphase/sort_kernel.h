@@ -97,13 +97,9 @@ LANES_INLINE bool LANES_NAME(sort_measure_axis)(const Index *index, Layer *layer
             same =
                 mask_and(same, mask_and(lanes_equal(min, pivot_min), lanes_equal(max, pivot_max)));
     }
-    float least[3][LANE_COUNT];
-    lanes_store(least[0], lanes_least(low));
-    lanes_store(least[1], lanes_least(lanes_negate(high)));
-    lanes_store(least[2], lanes_least(lanes_negate(size)));
-    layer->bounds.min[axis] = least[0][0] + 0.0f; /* no negative zero, whichever lane gave it */
-    layer->bounds.max[axis] = 0 - least[1][0];
-    layer->size[axis] = size_rounded_up(0 - least[2][0]);
+    layer->bounds.min[axis] = 0 - lanes_greatest(lanes_negate(low));
+    layer->bounds.max[axis] = lanes_greatest(high);
+    layer->size[axis] = size_rounded_up(lanes_greatest(size));
     return mask_bits(same) == LANE_BITS;
 }
 

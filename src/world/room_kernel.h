@@ -5,9 +5,7 @@ LANES_FUNCTION float LANES_NAME(largest_difference)(const float *a, const float 
     uint32_t at = 0;
     for (; at + LANE_COUNT <= count; at += LANE_COUNT)
         each = lanes_max(each, lanes_abs(lanes_sub(lanes_load(a + at), lanes_load(b + at))));
-    float lanes[MAX_LANES], largest = 0;
-    lanes_store(lanes, each);
-    for (uint32_t lane = 0; lane < LANE_COUNT; lane++) largest = maxf(largest, lanes[lane]);
+    float largest = lanes_greatest(each);
     for (; at < count; at++) largest = maxf(largest, fabsf(a[at] - b[at]));
     return largest;
 }

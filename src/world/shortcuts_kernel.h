@@ -1,15 +1,5 @@
 /* Dynamic rows' moves against the walls of their rooms, and sorting them by what is left to do. */
 
-LANES_INLINE void LANES_NAME(list_add)(uint32_t *list, uint32_t *count, uint32_t at,
-                                       uint32_t bits) {
-    words_pack(list + *count, words_count_from(at), bits);
-    *count += bits_count(bits);
-}
-
-LANES_INLINE Lanes LANES_NAME(largest_of)(const Lanes three[3]) {
-    return lanes_max(lanes_max(lanes_abs(three[0]), lanes_abs(three[1])), lanes_abs(three[2]));
-}
-
 /* Twice tolerance_at() a place with this largest coordinate. */
 LANES_INLINE Lanes LANES_NAME(doubt_at)(const World *world, Lanes farthest) {
     return lanes_add(lanes_splat(2 * TOLERANCE * world->def.pixel_size),
@@ -41,7 +31,7 @@ LANES_FUNCTION void LANES_NAME(moves_sift)(const World *world, const Confines *c
                                            lanes_sub(lanes_load(max + i), lanes_max(a, b)));
             astray |= mask_bits(lanes_less(leeway, margin)) << part;
         }
-        LANES_NAME(list_add)(lists->others, &count, at, bits_of_triples(astray));
+        list_add(lists->others, &count, at, bits_of_triples(astray));
         const Words met = words_and_not(words_load_bytes(walls + at), words_splat(VOTES_ALL));
         words_store(moves->met + at, met);
         any = words_or(any, met);
@@ -98,8 +88,7 @@ LANES_FUNCTION void LANES_NAME(moves_clamp)(const World *world, const Confines *
         lanes_load_vectors((const float *)(maxes + at), max);
 
         LANES_NAME(Clamping)
-        clamping = {LANES_NAME(doubt_at)(world, LANES_NAME(largest_of)(from)), zero, zero, none,
-                    none};
+        clamping = {LANES_NAME(doubt_at)(world, lanes_largest_size(from)), zero, zero, none, none};
         LANES_UNROLL
         for (uint32_t axis = 0; axis < 3; axis++)
             lanes_store(moves->end[axis] + at,
@@ -141,7 +130,7 @@ LANES_INLINE Mask LANES_NAME(moves_alone)(const World *world, const Visitors *vi
                                lanes_sub(least[axis], lanes_splat(vec3_get(zone->max, axis)))));
         nearest = lanes_min(nearest, gap);
     }
-    const Lanes doubt = LANES_NAME(doubt_at)(world, LANES_NAME(largest_of)(from));
+    const Lanes doubt = LANES_NAME(doubt_at)(world, lanes_largest_size(from));
     return mask_or(lanes_greater(nearest, lanes_mul(doubt, lanes_splat(GATHER_MARGIN))),
                    LANES_NAME(filters_miss)(world->dynamic.filter + moves->first + at,
                                             world->driven.index.any));
@@ -170,10 +159,10 @@ LANES_FUNCTION void LANES_NAME(moves_sort)(const Shortcuts *shortcuts, const Vis
                 mask_and(mask_and(alone, words_are(bearing, TRAIT_PLAIN | TRAIT_SOLID)),
                          mask_and(words_are(met, floor),
                                   words_are(words_load(rows.host + first + at), floor_host)));
-            LANES_NAME(list_add)(lists->standing, &standing_count, at, mask_bits(stands));
+            list_add(lists->standing, &standing_count, at, mask_bits(stands));
             done = mask_or(done, stands);
         }
-        LANES_NAME(list_add)(lists->others, &other_count, at, ~mask_bits(done) & LANE_BITS);
+        list_add(lists->others, &other_count, at, ~mask_bits(done) & LANE_BITS);
     }
     lists->standing_count = standing_count;
     lists->other_count = other_count;

@@ -105,7 +105,7 @@ LANES_INLINE Mask LANES_NAME(course_is_slight)(const Course *c) {
 LANES_INLINE Words LANES_NAME(course_vote)(const Course *c, uint32_t axis, Mask hit) {
     const Words vote =
         words_select(c->forward, words_splat(2u << 2 * axis), words_splat(1u << 2 * axis));
-    return words_select(hit, vote, words_splat(0));
+    return words_where(hit, vote);
 }
 
 /* ---- The cells around a move ---- */
@@ -195,7 +195,7 @@ LANES_INLINE Mask LANES_NAME(window_open)(Window *window, const Tiles *tiles, Co
     const Words strip =
         LANES_NAME(course_open)(x, tiles, &tiles->x, STRIP_SHIFT, WINDOW_COLUMNS, &chosen);
     const Words top = LANES_NAME(course_open)(y, tiles, &tiles->y, 0, WINDOW_ROWS, &chosen);
-    const Words rows = words_select(chosen, LANES_NAME(course_swept)(y), words_splat(0));
+    const Words rows = words_where(chosen, LANES_NAME(course_swept)(y));
     uint32_t words[LANE_COUNT];
     words_store(words, words_add(words_mul(strip, words_splat((uint32_t)tiles->y.count)), top));
     if (tiles->odd) {

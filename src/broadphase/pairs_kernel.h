@@ -118,30 +118,33 @@ LANES_INLINE void LANES_NAME(pairs_list)(const Index *index, const Layer *layer,
 /* Tests each entry of the batch against its line, and leaves in the batch those whose line wraps
  * round the table or holds more than a group. */
 LANES_INLINE void LANES_NAME(pairs_scan_short_with)(PairSearch *search, PairTests tests,
-                                                    const Layer *layer, PairBatch *batch) {
+                                                    const Layer *layer, PairBatch *batch,
+                                                    bool own_line) {
     const Index index = *search->index;
     const uint32_t *buckets = layer_buckets(&index, layer);
-    const uint32_t last = (1u << layer->lattice.bits) - 1, width = pairs_line_width(false);
+    const uint32_t last = (1u << layer->lattice.bits) - 1, width = pairs_line_width(own_line);
     const size_t count = batch->count;
     size_t listed = search->listed;
     batch->count = 0;
     for (size_t i = 0; i < count; i++) {
         const size_t own = batch->rows[i], key = batch->keys[i];
         const bool wraps = (~key & last) < width - 1;
-        if (wraps || buckets[key + width] - buckets[key] > PAIRS_GROUP) {
+        const uint32_t first = own_line ? (uint32_t)own + 1 : buckets[key];
+        if (wraps || buckets[key + width] - first > PAIRS_GROUP) {
             batch->rows[batch->count] = (uint32_t)own;
             batch->keys[batch->count++] = (uint32_t)key;
             continue;
         }
-        listed = LANES_NAME(pairs_test_group)(search, &index, tests, own, buckets[key],
-                                              buckets[key + width] - buckets[key], listed);
+        listed = LANES_NAME(pairs_test_group)(search, &index, tests, own, first,
+                                              buckets[key + width] - first, listed);
     }
     search->listed = (uint32_t)listed;
 }
 
 LANES_OUTLINED void LANES_NAME(pairs_scan_short)(PairSearch *search, const Layer *layer,
-                                                 PairBatch *batch) {
-    PAIRS_WITH_TESTS(search, LANES_NAME(pairs_scan_short_with), layer, batch);
+                                                 PairBatch *batch, bool own_line) {
+    if (own_line) PAIRS_WITH_TESTS(search, LANES_NAME(pairs_scan_short_with), layer, batch, true);
+    else PAIRS_WITH_TESTS(search, LANES_NAME(pairs_scan_short_with), layer, batch, false);
 }
 
 /* Whether the rows with the later keys are in the same cells as the others, or in the next. */
@@ -149,17 +152,34 @@ LANES_INLINE Mask LANES_NAME(pairs_keys_adjoin)(Words keys, const uint32_t *late
     return words_miss(words_sub(words_load(later), keys), words_splat(~1u));
 }
 
-/* In its own line, an entry's neighbours are the rows straight after it. So a register of rows is
- * tested against the same rows moved on by one, then by two, and so on. Leaves in the batch those
- * whose line wraps round the table or holds more. */
+/* Tests a register of rows, which have these keys, against the same rows moved on by one, then by
+ * two, and so on. Gives the bits of each test, and returns the rows that need more than that. */
+LANES_INLINE Mask LANES_NAME(pairs_test_following)(const Index *index, PairTests tests, size_t own,
+                                                   const uint32_t *keys, Words last_key,
+                                                   uint32_t hits[PAIRS_FOLLOWING]) {
+    const Words key = words_load(keys);
+    const Mask is_long = mask_or(words_equal(words_and(key, last_key), last_key),
+                                 LANES_NAME(pairs_keys_adjoin)(key, keys + PAIRS_FOLLOWING + 1));
+    const Mask is_short = mask_and_not(words_miss(key, words_splat(PAIRS_NO_KEY)), is_long);
+    LANES_UNROLL
+    for (size_t i = 0; i < PAIRS_FOLLOWING; i++)
+        hits[i] =
+            mask_bits(mask_and(mask_and(is_short, LANES_NAME(pairs_keys_adjoin)(key, keys + i + 1)),
+                               LANES_NAME(pairs_test)(index, tests, own, true, own + i + 1)));
+    return is_long;
+}
+
+/* In its own line, an entry's neighbours are the rows straight after it. Leaves in the batch those
+ * whose line wraps round the table or holds more than a few. */
 LANES_INLINE void LANES_NAME(pairs_scan_following_with)(PairSearch *search, PairTests tests,
                                                         const Layer *layer, Span rows,
                                                         PairBatch *batch) {
+    enum { REGISTERS = MAX_LANES / LANE_COUNT };
     const Index index = *search->index;
     const Lattice lattice = layer->lattice;
     const uint32_t *ids = index_words(&index, COLUMN_ID), count = rows.end - rows.first;
-    uint32_t keys[PAIRS_BATCH + 2 * MAX_LANES], short_keys[PAIRS_BATCH], long_count = 0;
-    for (uint32_t i = 0; i < count + 2 * MAX_LANES - LANE_COUNT; i += LANE_COUNT) {
+    uint32_t keys[PAIRS_BATCH + MAX_LANES];
+    for (uint32_t i = 0; i < lanes_padded(count) + MAX_LANES; i += LANE_COUNT) {
         const uint32_t row = rows.first + i < layer->end ? rows.first + i : layer->end;
         const Mask inside = mask_first(layer->end - row);
         Words cell[3];
@@ -167,31 +187,31 @@ LANES_INLINE void LANES_NAME(pairs_scan_following_with)(PairSearch *search, Pair
         words_store(keys + i, words_select(inside, LANES_NAME(lattice_bucket)(&lattice, cell),
                                            words_splat(PAIRS_NO_KEY)));
     }
-    for (uint32_t i = 0; i < count; i += LANE_COUNT) {
-        const Words key = words_load(keys + i), last = words_splat((1u << lattice.bits) - 1);
-        const Mask used = mask_first(count - i);
-        const Mask is_long = mask_and(
-            used, mask_or(words_equal(words_and(key, last), last),
-                          LANES_NAME(pairs_keys_adjoin)(key, keys + i + PAIRS_FOLLOWING + 1)));
-        const uint32_t bits = mask_bits(is_long);
-        words_store(short_keys + i,
-                    words_select(mask_and_not(used, is_long), key, words_splat(2 * PAIRS_NO_KEY)));
-        words_pack(batch->rows + long_count, words_count_from(rows.first + i), bits);
-        words_pack(batch->keys + long_count, key, bits);
-        long_count += bits_count(bits);
-    }
-    size_t listed = search->listed;
-    for (size_t ahead = 1; ahead <= PAIRS_FOLLOWING; ahead++)
-        for (size_t i = 0, own = rows.first; i < count; i += LANE_COUNT, own += LANE_COUNT) {
-            const uint32_t bits = mask_bits(mask_and(
-                LANES_NAME(pairs_keys_adjoin)(words_load(short_keys + i), keys + i + ahead),
-                LANES_NAME(pairs_test)(&index, tests, own, true, own + ahead)));
-            words_pack(search->ids[0] + listed, words_load(ids + own), bits);
-            words_pack(search->ids[1] + listed, words_load(ids + own + ahead), bits);
-            listed += bits_count(bits);
+    const Words last_key = words_splat((1u << lattice.bits) - 1);
+    size_t listed = search->listed, long_count = 0;
+    for (size_t group = 0; group < count; group += MAX_LANES) {
+        uint32_t hits[REGISTERS][PAIRS_FOLLOWING];
+        for (size_t r = 0; r < REGISTERS; r++) {
+            const size_t i = group + r * LANE_COUNT;
+            const Mask is_long = LANES_NAME(pairs_test_following)(&index, tests, rows.first + i,
+                                                                  keys + i, last_key, hits[r]);
+            const uint32_t bits = mask_bits(
+                mask_and(is_long, words_miss(words_load(keys + i), words_splat(PAIRS_NO_KEY))));
+            words_pack(batch->rows + long_count, words_count_from(rows.first + (uint32_t)i), bits);
+            long_count += bits_count(bits);
         }
+        LANES_UNROLL
+        for (size_t i = 0; i < PAIRS_FOLLOWING; i++)
+            for (size_t r = 0; r < REGISTERS; r++) {
+                const uint32_t *own = ids + rows.first + group + r * LANE_COUNT;
+                words_pack(search->ids[0] + listed, words_load(own), hits[r][i]);
+                words_pack(search->ids[1] + listed, words_load(own + i + 1), hits[r][i]);
+                listed += bits_count(hits[r][i]);
+            }
+    }
+    for (size_t i = 0; i < long_count; i++) batch->keys[i] = keys[batch->rows[i] - rows.first];
     search->listed = (uint32_t)listed;
-    batch->count = long_count;
+    batch->count = (uint32_t)long_count;
 }
 
 LANES_OUTLINED void LANES_NAME(pairs_scan_following)(PairSearch *search, const Layer *layer,
@@ -226,10 +246,12 @@ LANES_FUNCTION void LANES_NAME(pairs_within_sorted)(PairSearch *search, const La
          row += PAIRS_BATCH) {
         const Span rows = span_head((Span){row, layer->end}, PAIRS_BATCH);
         LANES_NAME(pairs_scan_following)(search, layer, rows, &batch);
+        LANES_NAME(pairs_make_room)(search);
+        LANES_NAME(pairs_scan_short)(search, layer, &batch, true);
         LANES_NAME(pairs_scan_long)(search, layer, &batch, true);
         for (uint32_t i = 0; i < step_count; i++) {
             LANES_NAME(pairs_list)(&index, layer, rows, steps[i], &batch);
-            LANES_NAME(pairs_scan_short)(search, layer, &batch);
+            LANES_NAME(pairs_scan_short)(search, layer, &batch, false);
             LANES_NAME(pairs_scan_long)(search, layer, &batch, false);
         }
     }

@@ -478,6 +478,36 @@ static void the_starts_of_lines_stay_apart(void **state) {
     }
 }
 
+static void check_walk(Model *model, CellRange along, CellRange lines) {
+    const Layer *layer = model->index.layers;
+    const uint32_t *buckets = layer_buckets(&model->index, layer);
+    memset(model->visits, 0, model->capacity);
+    SpanWalk walk = span_walk_cells(&model->index, layer, along, lines, (CellRange){0, 1});
+    for (Span span; span_walk_next(&walk, &span);)
+        for (uint32_t row = span.first; row < span.end; row++)
+            assert_int_equal(model->visits[row]++, 0);
+    for (uint32_t line = lines.first; line < lines.first + lines.count; line++)
+        for (uint32_t cell = along.first; cell < along.first + along.count; cell++) {
+            const uint32_t bucket =
+                (line * layer->lattice.pitch + cell) % (1u << layer->lattice.bits);
+            for (uint32_t row = buckets[bucket]; row < buckets[bucket + 1]; row++)
+                assert_int_equal(model->visits[row], 1);
+        }
+}
+
+/* Entries that have drifted can make a search wider or taller than the lines were laid out for. */
+static void a_walk_over_lines_laid_end_to_end_finds_each_row_once(void **state) {
+    (void)state;
+    Model *model = clump_create(SHOVE_SIMD_BEST, 300, 200);
+    model_rebuild_with(model, model->capacity, 1, 0);
+    const Lattice *lattice = &model->index.layers->lattice;
+    assert_true(lattice->pitch > 0);
+    for (uint32_t width = 1; width < lattice->pitch + 4; width++)
+        for (uint32_t height = 1; (height - 1) * lattice->pitch < 2u << lattice->bits; height++)
+            check_walk(model, (CellRange){height, width}, (CellRange){width, height});
+    model_destroy(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pairs_equal_brute_force_in_one_order_on_every_path),
@@ -489,6 +519,7 @@ int main(void) {
         cmocka_unit_test(a_visitor_can_stop_a_search),
         cmocka_unit_test(running_out_of_memory_changes_nothing),
         cmocka_unit_test(the_starts_of_lines_stay_apart),
+        cmocka_unit_test(a_walk_over_lines_laid_end_to_end_finds_each_row_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

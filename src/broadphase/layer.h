@@ -9,7 +9,10 @@
  * takes consecutive buckets, wrapping at the end, from a start that steps round the table by the
  * golden ratio from line to line. That spreads any shape of world evenly, and keeps the lines of
  * one search apart, so that nothing is found twice. Where two axes leave the buckets crowded, the
- * third deals the cells out to several such tables, the slabs. */
+ * third deals the cells out to several such tables, the slabs.
+ *
+ * A crowd that fills its bounds needs no such spreading. Its lines lie end to end, a `pitch` apart,
+ * so that entries which are near each other are near in memory too. */
 #ifndef SHOVE_LAYER_H
 #define SHOVE_LAYER_H
 
@@ -34,6 +37,7 @@ typedef struct Lattice {
     float scale[3]; /* cells in a unit of length; 0 for an axis that is not used */
     uint32_t bits;  /* a slab has 1 << bits buckets; 0 in an unsorted layer */
     uint32_t slabs; /* a power of two */
+    uint32_t pitch; /* buckets from one line to the next, or 0 for the golden ratio */
 } Lattice;
 
 typedef struct Layer {
@@ -115,6 +119,11 @@ ALWAYS_INLINE uint32_t *layer_buckets(const Index *index, const Layer *layer) {
 }
 
 ALWAYS_INLINE uint32_t lattice_parts(const Lattice *lattice) { return lattice->slabs > 1 ? 3 : 2; }
+/* The share of the table, in 2^32 parts, by which each line starts after the last. */
+ALWAYS_INLINE uint32_t lattice_turn(const Lattice *lattice) {
+    return lattice->pitch ? lattice->pitch << (32 - lattice->bits) : LATTICE_GOLDEN;
+}
+
 ALWAYS_INLINE uint32_t layer_rows(const Layer *layer) { return layer->end - layer->first; }
 ALWAYS_INLINE bool layer_is_sorted(const Layer *layer) { return layer->lattice.bits != 0; }
 
@@ -159,7 +168,7 @@ ALWAYS_INLINE CellRange layer_cells(const Layer *layer, uint32_t part, const Reg
 /* Yields the spans of a box of cells, with no row twice. */
 typedef struct SpanWalk {
     const uint32_t *buckets;
-    uint32_t bits, slab_mask;
+    uint32_t bits, turn, slab_mask;
     CellRange along, lines, slabs;
     uint32_t line;    /* the lines of this slab that are done */
     uint32_t wrapped; /* buckets left over at the end of the table, to be taken from its start */
@@ -169,15 +178,26 @@ ALWAYS_INLINE SpanWalk span_walk_cells(const Index *index, const Layer *layer, C
                                        CellRange lines, CellRange slabs) {
     const Lattice *lattice = &layer->lattice;
     const uint32_t size = 1u << lattice->bits;
-    /* The starts of n + 1 consecutive lines are more than a third of size / n apart. */
-    const uint64_t needed = (uint64_t)lines.count * (along.count + 1) * 3;
+    /* By the golden ratio, n + 1 consecutive lines start more than a third of size / n apart. */
+    const uint64_t needed = lattice->pitch ? (uint64_t)lines.count * lattice->pitch + along.count
+                                           : (uint64_t)lines.count * (along.count + 1) * 3;
     if (needed > size || lines.count > LATTICE_MAX_LINES) {
         along = (CellRange){0, size};
         lines = (CellRange){0, 1};
+    } else if (lattice->pitch && along.count > lattice->pitch) { /* the lines run together */
+        along.count += (lines.count - 1) * lattice->pitch;
+        lines.count = 1;
     }
     if (slabs.count > lattice->slabs) slabs.count = lattice->slabs;
-    return (SpanWalk){
-        layer_buckets(index, layer), lattice->bits, lattice->slabs - 1, along, lines, slabs, 0, 0};
+    return (SpanWalk){layer_buckets(index, layer),
+                      lattice->bits,
+                      lattice_turn(lattice),
+                      lattice->slabs - 1,
+                      along,
+                      lines,
+                      slabs,
+                      0,
+                      0};
 }
 
 /* The spans of a sorted layer that hold every entry that meets the region. */
@@ -201,7 +221,7 @@ ALWAYS_INLINE bool span_walk_next(SpanWalk *walk, Span *span) {
         return true;
     }
     const uint32_t size = 1u << walk->bits;
-    const uint32_t start = (walk->lines.first + walk->line++) * LATTICE_GOLDEN >> (32 - walk->bits);
+    const uint32_t start = (walk->lines.first + walk->line++) * walk->turn >> (32 - walk->bits);
     const uint32_t first = (start + walk->along.first) & (size - 1);
     uint32_t end = first + walk->along.count;
     if (end > size) {

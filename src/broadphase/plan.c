@@ -105,6 +105,11 @@ static float plan_least_cell(const Layer *layer, uint32_t axis) {
     return maxf(layer->size[axis] * 1.001f + farthest * FLT_EPSILON, 1e-12f);
 }
 
+/* How far apart the entries' least corners can be. */
+static float layer_extent(const Layer *layer, uint32_t axis) {
+    return maxf(layer->bounds.max[axis] - layer->bounds.min[axis] - layer->size[axis], 0);
+}
+
 /* The layer's extent, unless the sample shows that this is owed to a few stragglers. */
 static float plan_spread(const Plan *plan, const Index *index, const Layer *layer, uint32_t axis) {
     const float *mins = index_mins(index, axis);
@@ -113,8 +118,7 @@ static float plan_spread(const Plan *plan, const Index *index, const Layer *laye
         gaps[i] = fabsf(mins[plan->samples[i]] - previous);
         previous = mins[plan->samples[i]];
     }
-    const float extent =
-        maxf(layer->bounds.max[axis] - layer->bounds.min[axis] - layer->size[axis], 0);
+    const float extent = layer_extent(layer, axis);
     /* Evenly spread, the median gap is 0.29 of the extent. */
     uint32_t wide = 0;
     for (uint32_t i = 0; i < PLAN_SAMPLES; i++) wide += extent < 12 * gaps[i];
@@ -138,9 +142,27 @@ static void plan_size_cells(const Plan *plan, Layer *layer) {
     const float spacing = sqrtf(length_each * plan->spread[line]);
     const float height = maxf(plan_least_cell(layer, line), spacing * PLAN_ASPECT);
     const float lines = plan->spread[line] / height + 1;
+    layer->lattice.pitch = 0;
     plan_set_cell(&layer->lattice, LATTICE_LINE, height);
     plan_set_cell(&layer->lattice, LATTICE_ALONG,
                   maxf(plan_least_cell(layer, along), length_each * lines));
+}
+
+/* Unless there are stragglers, lays the lines end to end, with cells long enough for them all to
+ * fit the table. */
+static void plan_pitch(const Plan *plan, Layer *layer) {
+    enum { LEAST_LINES = 4, LEAST_PITCH = 8, SPARE_CELLS = 2 };
+    Lattice *lattice = &layer->lattice;
+    const uint32_t along = lattice->axis[LATTICE_ALONG], line = lattice->axis[LATTICE_LINE];
+    const float length = layer_extent(layer, along), breadth = layer_extent(layer, line);
+    if (plan->spread[along] < length || plan->spread[line] < breadth) return;
+    const float lines = breadth * lattice->scale[LATTICE_LINE] + SPARE_CELLS;
+    const float pitch = (float)(1u << lattice->bits) / lines;
+    if (lines < LEAST_LINES || pitch < LEAST_PITCH) return;
+    lattice->pitch = (uint32_t)pitch;
+    plan_set_cell(
+        lattice, LATTICE_ALONG,
+        maxf(lattice->cell[LATTICE_ALONG], length / (float)(lattice->pitch - SPARE_CELLS)));
 }
 
 void plan_lattice(Plan *plan, const Index *index, Layer *layer) {
@@ -162,6 +184,7 @@ void plan_lattice(Plan *plan, const Index *index, Layer *layer) {
     }
     plan->shrinks = 0;
     plan_size_cells(plan, layer);
+    if (plan->for_pairs) plan_pitch(plan, layer);
 }
 
 /* The entries are in clumps, so their spread said too much. The third try has the least cells. */
@@ -185,6 +208,7 @@ static bool plan_add_slabs(const Plan *plan, Layer *layer) {
     for (; (float)(2 * lattice.slabs) <= cells && lattice.bits > LATTICE_MIN_BITS; lattice.bits--)
         lattice.slabs *= 2;
     if (lattice.slabs < 4) return false;
+    lattice.pitch = 0;
     plan_set_cell(&lattice, LATTICE_SLAB, plan_least_cell(layer, axis));
     layer->lattice = lattice;
     return true;

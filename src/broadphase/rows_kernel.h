@@ -20,7 +20,7 @@ LANES_INLINE void LANES_NAME(lattice_locate)(const Index *index, const Lattice *
 
 /* As span_walk_next() finds it. */
 LANES_INLINE Words LANES_NAME(lattice_bucket)(const Lattice *lattice, const Words cell[3]) {
-    const Words turn = words_mul(cell[LATTICE_LINE], words_splat(LATTICE_GOLDEN));
+    const Words turn = words_mul(cell[LATTICE_LINE], words_splat(lattice_turn(lattice)));
     /* In two steps, because `bits` may be 0. */
     const Words start = words_shift_right(words_shift_right(turn, 1), 31 - lattice->bits);
     const Words within =

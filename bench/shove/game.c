@@ -115,7 +115,8 @@ static shove_vec3 from_scene(SceneVec v) { return shove_xyz(v.x, v.y, v.z); }
 /* These are scene_velocity() with the tests that are the same for every body taken out. */
 static void drive_level(const Scene *now, shove_vec3 *restrict v, int first, int count) {
     const float *vx = now->vx + first, *vy = now->vy + first, *vz = now->vz + first;
-    for (int i = 0; i < count; i++) v[i] = shove_xyz(vx[i], vy[i], vz[i]);
+#pragma GCC unroll 4
+    for (ptrdiff_t i = 0; i < count; i++) v[i] = shove_xyz(vx[i], vy[i], vz[i]);
 }
 
 static void drive_falling(const Scene *now, shove_vec3 *restrict v, int first, int count) {

@@ -19,34 +19,16 @@ ALWAYS_INLINE bool has_dynamic_row(const Body *body) {
     return (body->flags & (BODY_TYPE | BODY_DISABLED)) == SHOVE_DYNAMIC;
 }
 
-/* Whether these are the ids of the bodies in these slots. */
-ALWAYS_INLINE bool ids_are_of(const Body *records, uint64_t tag, const shove_body_id *ids,
-                              const uint32_t *slots, size_t count) {
-    uint64_t any = 0;
-    LANES_UNROLL
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t rest =
-            ids[i].bits - slots[i] - ((uint64_t)records[slots[i]].slot.generation << ID_SLOT_BITS);
-        any |= rest ^ tag;
-    }
-    return any == 0;
-}
-
 /* The run that a list begins with, which may be empty. */
 static RowRun bodies_run(const World *world, const shove_body_id *bodies, int32_t count) {
-    enum { BLOCK = 16 };
     const Body *first = count > 0 ? body_find(world, bodies[0]) : NULL;
     if (!first || is_at_rest(first->flags)) return (RowRun){&world->dynamic, 0, 0};
     const Rows *rows = ROWS_OF(world, first->flags);
-    const Body *records = body_at(world, 0);
-    const uint64_t tag = id_bits(world, 0, 0);
     const uint32_t row = first->slot.link, left = rows->count - row;
     const uint32_t most = (uint32_t)count < left ? (uint32_t)count : left,
                    *slots = rows->body + row;
-    uint32_t run = 0;
-    while (run + BLOCK <= most && ids_are_of(records, tag, bodies + run, slots + run, BLOCK))
-        run += BLOCK;
-    while (run < most && ids_are_of(records, tag, bodies + run, slots + run, 1)) run++;
+    uint32_t run = LANES_PICK(world->simd, ids_match)(world, bodies, slots, most);
+    while (run < most && bodies[run].bits == body_id(world, slots[run]).bits) run++;
     return (RowRun){rows, row, (int32_t)run};
 }
 

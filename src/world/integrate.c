@@ -4,14 +4,14 @@
 #include "world/platforms.h"
 #include "world/step.h"
 
-enum {
-    PATTERN_FLOATS = 12
-}; /* x, y and z repeated, for MAX_LANES floats from any of the first five */
+/* x, y and z repeated, for MAX_LANES floats from any of the first three. */
+enum { PATTERN_FLOATS = 12 };
 
 typedef struct Integration {
     float *position, *start, *velocity;
     float gravity[PATTERN_FLOATS], drag[PATTERN_FLOATS], most[PATTERN_FLOATS];
-    bool drags, reached_limit;
+    float farthest;
+    bool drags;
 } Integration;
 
 #define LANES_TEMPLATE "world/integrate_kernel.h"
@@ -31,7 +31,7 @@ static void integrate_run(World *world, Rows *rows, uint32_t first, uint32_t cou
     run.position = (float *)(rows->position + first);
     run.start = (float *)(rows->start + first);
     run.velocity = (float *)(rows->velocity + first);
-    run.reached_limit = false;
+    run.farthest = 0;
     run.drags = !driven && !vec3_is_zero(tuning->drag);
     pattern_fill(run.gravity,
                  driven ? VEC3_ZERO : vec3_scale(world->def.gravity, tuning->gravity_scale));
@@ -39,11 +39,11 @@ static void integrate_run(World *world, Rows *rows, uint32_t first, uint32_t cou
     pattern_fill(run.most, driven ? vec3_splat(SHOVE_MAX_COORDINATE) : tuning->max_velocity);
     const uint32_t floats = 3 * count;
     const uint32_t done =
-        floats < MAX_LANES ? 0 : LANES_PICK(world->simd, integrate_floats)(&run, 0, floats);
+        count < MAX_LANES ? 0 : LANES_PICK(world->simd, integrate_floats)(&run, 0, floats);
     integrate_floats_scalar(&run, done, floats);
-    for (uint32_t row = first; run.reached_limit && row < first + count; row++)
+    for (uint32_t row = first; run.farthest >= SHOVE_MAX_COORDINATE && row < first + count; row++)
         rows->position[row] = vec3_within_limit(rows->position[row]);
-    world->reached_limit |= run.reached_limit;
+    world->farthest = maxf(world->farthest, run.farthest);
 }
 
 /* That of a solid box of its bounds, about its position, unless one was given. */
@@ -141,7 +141,7 @@ static void integrate_rows(World *world, Rows *rows) {
 }
 
 void step_integrate(World *world) {
-    world->reached_limit = false;
+    world->farthest = 0;
     integrate_rows(world, &world->dynamic);
     integrate_rows(world, &world->driven);
 }

@@ -1,23 +1,28 @@
 /* One step of motion for a run of bodies with the same settings. Their vectors are taken as one
  * flat array of floats, against settings that repeat every three. Returns how far it got: it stops
- * when fewer floats are left than a register holds. */
+ * when fewer bodies are left than there are lanes. */
 LANES_FUNCTION uint32_t LANES_NAME(integrate_floats)(Integration *run, uint32_t first,
                                                      uint32_t count) {
     float *const position = run->position, *const start = run->start,
                  *const velocity = run->velocity;
     const bool drags = run->drags;
-    Lanes farthest = lanes_splat(0);
+    /* After three registers the settings are back in step. */
+    Lanes gravity[3], drag[3], least[3], most[3], farthest = lanes_splat(0);
+    LANES_UNROLL
+    for (size_t i = 0; i < 3; i++) {
+        const size_t axis = i * LANE_COUNT % 3;
+        gravity[i] = lanes_load(run->gravity + axis);
+        drag[i] = lanes_load(run->drag + axis);
+        most[i] = lanes_load(run->most + axis);
+        least[i] = lanes_negate(most[i]);
+    }
     size_t at = first;
-    while (at + LANE_COUNT <= count) {
-        /* After three registers the settings are back in step. */
+    for (const size_t stride = (size_t)3 * LANE_COUNT; at + stride <= count;) {
         LANES_UNROLL
         for (size_t i = 0; i < 3; i++, at += LANE_COUNT) {
-            if (at + LANE_COUNT > count) break;
-            const size_t axis = first % 3 + i * LANE_COUNT % 3;
-            const Lanes drag = lanes_load(run->drag + axis), most = lanes_load(run->most + axis);
-            Lanes speed = lanes_add(lanes_load(velocity + at), lanes_load(run->gravity + axis));
-            if (drags) speed = lanes_sub(speed, lanes_clamp(speed, lanes_negate(drag), drag));
-            speed = lanes_clamp(speed, lanes_negate(most), most);
+            Lanes speed = lanes_add(lanes_load(velocity + at), gravity[i]);
+            if (drags) speed = lanes_sub(speed, lanes_clamp(speed, lanes_negate(drag[i]), drag[i]));
+            speed = lanes_clamp(speed, least[i], most[i]);
             const Lanes from = lanes_load(position + at), to = lanes_add(from, speed);
             lanes_store(velocity + at, speed);
             lanes_store(start + at, from);
@@ -25,8 +30,7 @@ LANES_FUNCTION uint32_t LANES_NAME(integrate_floats)(Integration *run, uint32_t 
             farthest = lanes_max(farthest, lanes_abs(to));
         }
     }
-    run->reached_limit |=
-        mask_bits(lanes_at_least(farthest, lanes_splat(SHOVE_MAX_COORDINATE))) != 0;
+    run->farthest = maxf(run->farthest, lanes_greatest(farthest));
     return (uint32_t)at;
 }
 

@@ -43,7 +43,7 @@ static void step_events(World *world) {
     notes_flush(world);
     contacts_publish(world, &world->body_contacts);
     contacts_publish(world, &world->shape_contacts);
-    if (!world->reached_limit) return;
+    if (world->farthest < SHOVE_MAX_COORDINATE) return;
     flag_rows_at_limit(world, &world->dynamic);
     flag_rows_at_limit(world, &world->driven);
 }

@@ -171,6 +171,18 @@ static void a_pushed_body_passes_a_corner_that_it_does_not_touch(void) {
     }
 }
 
+/* It ends below the top of the other, but off to one side and clear of it. */
+static void a_pushed_ball_rolls_past_the_one_that_it_touched(void) {
+    weightless();
+    const shove_shape ball = shove_circle(0, -8, 8);
+    const shove_body_id pushed = weight(0, 0, 1, ball), parked = weight(0, 16, 1, ball);
+    launch(weight(-16, -4, 1000, box(16, 8)), 7, 0);
+    launch(weight(4, -16, 1000, box(8, 16)), 0, 1);
+    run(1);
+    assert_about(pushed, 7, 1, 0.1);
+    assert_at(parked, 0, 16);
+}
+
 static void a_pair_that_a_push_closes_loses_its_speed_once(void) {
     for (int32_t speed = 6; speed < 10; speed++)
         for (int32_t gap = 4; gap < 9; gap++) {
@@ -341,6 +353,7 @@ int main(void) {
         PLAY(a_free_row_is_pushed_along_flush, VIEWS_ALL),
         PLAY(many_pushers_share_a_wide_crate_by_their_whole_mass, VIEWS_ALL),
         PLAY(a_pushed_body_passes_a_corner_that_it_does_not_touch, VIEWS_ALL),
+        PLAY(a_pushed_ball_rolls_past_the_one_that_it_touched, VIEWS_ALL),
         PLAY(a_pair_that_a_push_closes_loses_its_speed_once, VIEWS_ALL),
         PLAY(two_that_have_parted_end_their_contact, VIEWS_ALL),
         PLAY(a_pushed_row_of_balls_stays_in_contact, VIEWS_ALL),

@@ -22,7 +22,8 @@ ALWAYS_INLINE Vec3 clash_relative(const Rows *rows, const Clash *clash, uint32_t
 }
 
 ALWAYS_INLINE Vec3 clash_normal(const Clash *clash, uint32_t side) {
-    return side == 0 ? clash->normal : vec3_negate(clash->normal);
+    static const float signs[] = {1, -1};
+    return vec3_along(VEC3_ZERO, clash->normal, signs[side]);
 }
 
 ALWAYS_INLINE float clash_speed(const World *world, const Clash *clash) {

@@ -45,7 +45,8 @@ ALWAYS_INLINE void rows_blocked(const Rows *rows, const uint32_t row[2], uint32_
 
 /* No momentum passes: a body only loses speed, and no more than its own speed into the contact. */
 ALWAYS_INLINE float closing_loss(float share, float closing, float into) {
-    return positive_part(minf(share * closing, into));
+    const float none = share * 0; /* against a constant, a compiler would branch */
+    return maxf(minf(share * closing, into), none);
 }
 
 /* Takes the closing speed, and gives each one's loss. A `planar` normal is known to have no z. */
@@ -98,8 +99,8 @@ ALWAYS_INLINE bool clash_settle(World *world, const Clash *clash, Vec3 rubs[2]) 
     Rows *rows = &world->dynamic;
     const uint32_t both = rows->traits[clash->row[0]] & rows->traits[clash->row[1]];
     if (clash_is_reported(world, clash)) clash_note(world, clash);
-    if (clash->held[0]) clash_bear(world, clash, 0);
-    if (clash->held[1]) clash_bear(world, clash, 1);
+    if (clash->held[0] | clash->held[1]) clash_bear(world, clash, !clash->held[0]);
+    if (clash->held[0] & clash->held[1]) clash_bear(world, clash, 1);
     float losses[2];
     if (both & TRAIT_PLAIN) clash_stop(rows->velocity, clash, false, losses);
     else clash_bounce_and_rub(world, clash, rubs);

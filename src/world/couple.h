@@ -57,6 +57,8 @@ ALWAYS_INLINE Members members_of(const Pair *pairs, uint32_t side) {
 #define trio_is_oblique LANES_NAME(trio_is_oblique)
 #define trio_is_level LANES_NAME(trio_is_level)
 #define trio_votes LANES_NAME(trio_votes)
+#define ways_opposite LANES_NAME(ways_opposite)
+#define members_fetch LANES_NAME(members_fetch)
 #define members_vectors LANES_NAME(members_vectors)
 #define members_words LANES_NAME(members_words)
 #define members_votes LANES_NAME(members_votes)
@@ -64,15 +66,14 @@ ALWAYS_INLINE Members members_of(const Pair *pairs, uint32_t side) {
 #define members_apart LANES_NAME(members_apart)
 #define members_are_free LANES_NAME(members_are_free)
 #define members_are_plain LANES_NAME(members_are_plain)
+#define pairs_pack LANES_NAME(pairs_pack)
 #define couple_of LANES_NAME(couple_of)
 #define couple_out LANES_NAME(couple_out)
-
 #define couple_read LANES_NAME(couple_read)
 
 /* Runs the statement that follows for each axis, unrolled. */
-#define EACH_AXIS(axis)                                                                            \
-    LANES_UNROLL for (uint32_t axis = 0; axis < 3; axis++) /* NOLINT: a name                       \
-                                                            */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a name
+#define EACH_AXIS(axis) LANES_UNROLL for (uint32_t axis = 0; axis < 3; axis++)
 
 #define LANES_TEMPLATE "world/couple_kernel.h"
 #include "base/lanes_each.h"

@@ -24,9 +24,7 @@ LANES_INLINE Lanes trio_dot(Trio a, Trio b) {
                      lanes_mul(a.on[2], b.on[2]));
 }
 
-LANES_INLINE Lanes trio_largest_size(Trio a) {
-    return lanes_max(lanes_max(lanes_abs(a.on[0]), lanes_abs(a.on[1])), lanes_abs(a.on[2]));
-}
+LANES_INLINE Lanes trio_largest_size(Trio a) { return lanes_largest_size(a.on); }
 
 /* tolerance_at(), in each lane. */
 LANES_INLINE Lanes trio_tolerance(Trio position, const Couples *couples) {
@@ -45,27 +43,39 @@ LANES_INLINE Mask trio_is_level(Trio a, const Couples *couples) {
     return lanes_equal(trio_dot(a, up), lanes_splat(0));
 }
 
-/* For each axis that is chosen, the vote of a face whose normal has the sign of `a` there. */
-LANES_INLINE Words trio_votes(Trio a, const Mask chosen[3]) {
+/* For each axis on which `a` is larger than `least`, the vote of a face with that sign there. */
+LANES_INLINE Words trio_votes(Trio a, Trio least) {
     Words votes = words_splat(0);
     EACH_AXIS(k) {
-        const Words vote = words_select(lanes_greater(a.on[k], lanes_splat(0)),
-                                        words_splat(1u << 2 * k), words_splat(2u << 2 * k));
-        votes = words_or(votes, words_select(chosen[k], vote, words_splat(0)));
+        votes = words_or(votes, words_if(lanes_greater(a.on[k], least.on[k]), 1u << 2 * k));
+        votes =
+            words_or(votes, words_if(lanes_less(a.on[k], lanes_negate(least.on[k])), 2u << 2 * k));
     }
     return votes;
 }
 
+/* votes_opposite(), in each lane. */
+LANES_INLINE Words ways_opposite(Words votes) {
+    const Words positive = words_splat(VOTES_POSITIVE);
+    return words_or(words_shift_left(words_and(votes, positive), 1),
+                    words_and(words_shift_right(votes, 1), positive));
+}
+
 /* ---- Fetching ---- */
 
-LANES_INLINE Trio members_vectors(Members members, const Vec3 *column) {
+LANES_INLINE void members_fetch(Members members, const Vec3 *column, Lanes quads[4]) {
     const float *from[LANE_COUNT];
-    Lanes quad[4];
     LANES_UNROLL
     for (size_t lane = 0; lane < LANE_COUNT; lane++)
         from[lane] = (const float *)&column[members.rows[lane * members.stride]];
-    lanes_gather_quads(from, quad);
-    return (Trio){{quad[0], quad[1], quad[2]}};
+    lanes_fetch_quads(from, quads);
+}
+
+LANES_INLINE Trio members_vectors(Members members, const Vec3 *column) {
+    Lanes quads[4], split[4];
+    members_fetch(members, column, quads);
+    lanes_split_quads(quads, split);
+    return (Trio){{split[0], split[1], split[2]}};
 }
 
 LANES_INLINE Words members_words(Members members, const uint32_t *column) {
@@ -107,10 +117,13 @@ LANES_INLINE Lanes members_cores(Members members, const Couples *couples, Trio *
 
 /* From b's vector in a column to a's. */
 LANES_INLINE Trio members_apart(Members a, Members b, const Vec3 *column) {
-    Trio apart = members_vectors(a, column);
-    const Trio from = members_vectors(b, column);
-    EACH_AXIS(k) apart.on[k] = lanes_sub(apart.on[k], from.on[k]);
-    return apart;
+    Lanes quads[4], from[4], split[4];
+    members_fetch(a, column, quads);
+    members_fetch(b, column, from);
+    LANES_UNROLL
+    for (size_t i = 0; i < 4; i++) quads[i] = lanes_sub(quads[i], from[i]);
+    lanes_split_quads(quads, split);
+    return (Trio){{split[0], split[1], split[2]}};
 }
 
 /* Whether they are TRAIT_PLAIN, with no callback to ask. */
@@ -126,16 +139,22 @@ LANES_INLINE Mask members_are_plain(Members a, Members b, const Couples *couples
 LANES_INLINE Mask members_are_free(Words a_votes, Words b_votes, const Couples *couples,
                                    Trio normal) {
     const Lanes main = lanes_mul(trio_largest_size(normal), lanes_splat(VOTE_SHARE));
-    Trio back;
-    Mask chosen[3];
-    EACH_AXIS(k) {
-        chosen[k] = lanes_greater(lanes_abs(normal.on[k]), main);
-        back.on[k] = lanes_negate(normal.on[k]);
-    }
-    const Words holds_a = trio_votes(back, chosen), holds_b = trio_votes(normal, chosen);
+    const Words holds_b = trio_votes(normal, (Trio){{main, main, main}}),
+                holds_a = ways_opposite(holds_b);
     const Mask blocked = mask_or(words_equal(words_and(a_votes, holds_a), holds_a),
                                  words_equal(words_and(b_votes, holds_b), holds_b));
     return mask_and_not(trio_is_level(normal, couples), blocked);
+}
+
+/* Stores the chosen pairs with no gaps, and counts them. It may write a pair for every lane. */
+LANES_INLINE uint32_t pairs_pack(Pair *to, const Words rows[2], Mask chosen) {
+    const uint32_t bits = mask_bits(chosen);
+    uint32_t packed[2][LANE_COUNT];
+    words_pack(packed[0], rows[0], bits);
+    words_pack(packed[1], rows[1], bits);
+    words_store_pairs((uint32_t *)to,
+                      (const Words[]){words_load(packed[0]), words_load(packed[1])});
+    return bits_count(bits);
 }
 
 /* ---- Measuring ---- */
@@ -143,8 +162,7 @@ LANES_INLINE Mask members_are_free(Words a_votes, Words b_votes, const Couples *
 LANES_INLINE Couple couple_of(const Couples *couples, Members a, Members b) {
     Couple couple;
     couple.position = members_vectors(a, couples->position);
-    const Trio from = members_vectors(b, couples->position);
-    EACH_AXIS(k) couple.between.on[k] = lanes_sub(couple.position.on[k], from.on[k]);
+    couple.between = members_apart(a, b, couples->position);
     if (couples->one_frame) {
         const Form *frame = couples->one_frame;
         const Vec3 size = vec3_sub(frame->core.max, frame->core.min);

@@ -1,12 +1,14 @@
 /* `discs` says that every row is one and the same circle, which leaves far less to fetch and do. */
-LANES_INLINE uint32_t LANES_NAME(crowd_sift_with)(const Couples *all, const Pair *pairs,
-                                                  uint32_t count, bool takes_all, bool discs,
-                                                  SpringBatch *batch, Fringe *fringe) {
+LANES_INLINE void LANES_NAME(crowd_sift_with)(const Couples *all, Sieve *sieve, bool takes_all,
+                                              bool discs, SpringBatch *batch) {
     const Couples couples = *all;
+    const Pair *const pairs = sieve->next;
+    Pair *fringe = sieve->kept;
     const Lanes zero = lanes_splat(0),
                 both_radii = lanes_splat(discs ? 2 * couples.one_frame->radius : 0);
-    const uint32_t forced = takes_all ? LANE_BITS : 0;
-    uint32_t at = 0, fringe_count = 0, spring_count = batch->count;
+    const uint32_t count = sieve->left;
+    const Mask forced = mask_first(takes_all ? LANE_COUNT : 0);
+    size_t at = 0, spring_count = batch->count;
     for (; at < count && springs_may_go_on(at, spring_count); at += LANE_COUNT) {
         const Members a = members_of(pairs + at, 0), b = members_of(pairs + at, 1);
         Trio out;
@@ -29,29 +31,53 @@ LANES_INLINE uint32_t LANES_NAME(crowd_sift_with)(const Couples *all, const Pair
                                        lanes_greater(squared, zero));
         const Mask near =
             lanes_less(squared, lanes_mul(reach, lanes_splat(FRINGE_REACH * FRINGE_REACH)));
-        const uint32_t used = count - at < LANE_COUNT ? (1u << (count - at)) - 1 : LANE_BITS;
-        const uint32_t taken =
-            used & (forced | mask_bits(mask_and_not(lanes_less(squared, reach), straight)));
-        const uint32_t left = used & ~taken & mask_bits(mask_or(straight, near));
-        springs_add(batch, spring_count, pairs + at, out, rest, radius, taken);
-        words_pack(fringe->places + fringe_count,
-                   words_or(words_count_from(at), words_if(straight, STRAIGHT)), left);
-        spring_count += bits_count(taken);
-        fringe_count += bits_count(left);
+        const Mask used = mask_first(count - (uint32_t)at);
+        const Mask taken =
+            mask_and(used, mask_or(forced, mask_and_not(lanes_less(squared, reach), straight)));
+        Words rows[2];
+        words_load_pairs((const uint32_t *)(pairs + at), rows);
+        springs_add(batch, spring_count, rows, out, rest, radius, mask_bits(taken));
+        spring_count += bits_count(mask_bits(taken));
+        rows[0] = words_or(rows[0], words_if(straight, STRAIGHT));
+        fringe +=
+            pairs_pack(fringe, rows, mask_and_not(mask_and(used, mask_or(straight, near)), taken));
     }
-    batch->count = spring_count;
-    fringe->count = fringe_count;
-    return at < count ? at : count;
+    batch->count = (uint32_t)spring_count;
+    *sieve = (Sieve){pairs + at, at < count ? count - (uint32_t)at : 0, fringe};
 }
 
-/* Makes springs of the pairs that overlap aslant, or with `takes_all` of every one, and lists the
- * places of the fringe. Stops when the batch or the list may be full, and returns how far it got.
- */
-LANES_FUNCTION uint32_t LANES_NAME(crowd_sift)(const Couples *couples, const Pair *pairs,
-                                               uint32_t count, bool takes_all, SpringBatch *batch,
-                                               Fringe *fringe) {
-    if (count > SIFT_MOST) count = SIFT_MOST;
+/* Makes springs of the pairs that overlap aslant, or with `takes_all` of every one, and keeps the
+ * fringe. Stops when the batch may be full. */
+LANES_FUNCTION void LANES_NAME(crowd_sift)(const Couples *couples, Sieve *sieve, bool takes_all,
+                                           SpringBatch *batch) {
     if (couples->one_frame && couples->all_discs)
-        return LANES_NAME(crowd_sift_with)(couples, pairs, count, takes_all, true, batch, fringe);
-    return LANES_NAME(crowd_sift_with)(couples, pairs, count, takes_all, false, batch, fringe);
+        LANES_NAME(crowd_sift_with)(couples, sieve, takes_all, true, batch);
+    else LANES_NAME(crowd_sift_with)(couples, sieve, takes_all, false, batch);
+}
+
+/* Keeps, of up to FRINGE_BATCH pairs, those that are to be springs after all. Lists those that are
+ * straight and clear of the crowd, and returns how many they are. */
+LANES_FUNCTION uint32_t LANES_NAME(crowd_sift_fringe)(const uint32_t *degrees, Sieve *sieve,
+                                                      Pair *clear) {
+    const Pair *const pairs = sieve->next;
+    Pair *kept = sieve->kept;
+    const uint32_t count = sieve->left < FRINGE_BATCH ? sieve->left : FRINGE_BATCH;
+    uint32_t clear_count = 0;
+    for (uint32_t at = 0; at < count; at += LANE_COUNT) {
+        Words rows[2];
+        uint32_t firsts[LANE_COUNT];
+        words_load_pairs((const uint32_t *)(pairs + at), rows);
+        const Mask used = mask_first(count - at);
+        const Mask straight = mask_and(used, words_meet(rows[0], words_splat(STRAIGHT)));
+        rows[0] = words_and_not(rows[0], words_splat(STRAIGHT));
+        words_store(firsts, rows[0]);
+        const Lanes degree = springs_degree(members_words((Members){firsts, 1}, degrees),
+                                            members_words(members_of(pairs + at, 1), degrees));
+        const Lanes least = lanes_select(straight, lanes_splat(1), lanes_splat(DEGREE_KNOTTED));
+        const Mask soft = mask_and(used, lanes_at_least(degree, least));
+        clear_count += pairs_pack(clear + clear_count, rows, mask_and_not(straight, soft));
+        kept += pairs_pack(kept, rows, soft);
+    }
+    *sieve = (Sieve){pairs + count, sieve->left - count, kept};
+    return clear_count;
 }

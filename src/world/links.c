@@ -7,6 +7,8 @@ enum { SURVEY_MOST = 128 };
 typedef struct LinkSurvey {
     uint32_t flags[SURVEY_MOST], ways[SURVEY_MOST], unsettled[SURVEY_MOST];
     float tolerance[SURVEY_MOST];
+    Pair idle[SURVEY_MOST];
+    uint32_t idle_count;
 } LinkSurvey;
 
 #define LANES_TEMPLATE "world/links_kernel.h"
@@ -55,38 +57,43 @@ static void links_begin(Pusher *pusher, const Pair *pairs, uint32_t count,
     pusher->link_count += count;
 }
 
-void links_add_simple(Pusher *pusher, const Pair *pairs, uint32_t count, bool springs) {
+uint32_t links_add_simple(Pusher *pusher, Pair *pairs, uint32_t count, bool springs) {
     World *world = pusher->world;
-    if (!links_make_room(pusher, count)) return;
-    while (count > 0) {
+    if (!links_make_room(pusher, count)) return 0;
+    uint32_t idle_count = 0;
+    for (const Pair *next = pairs; count > 0;) {
         LinkSurvey survey;
         SpringBatch *batch = springs ? springs_open(world, SPRINGS_FLAT) : NULL;
-        const uint32_t done =
-            LANES_PICK(world->simd, links_survey)(&pusher->couples, pairs, count, batch, &survey);
-        links_begin(pusher, pairs, done, &survey);
-        pairs += done;
+        const uint32_t done = LANES_PICK(world->simd, links_survey)(
+            &pusher->couples, next, count, pusher->link_count, batch, &survey);
+        links_begin(pusher, next, done, &survey);
+        memcpy(pairs + idle_count, survey.idle, survey.idle_count * sizeof *pairs);
+        idle_count += survey.idle_count;
+        next += done;
         count -= done;
     }
+    return idle_count;
 }
 
 /* Goes down both rows' lists at once, since one may be very long. */
-Link *link_of(const Pusher *pusher, Pair pair) {
+static uint32_t link_of(const Pusher *pusher, Pair pair) {
     uint32_t at[2] = {pusher->first_link[pair.a], pusher->first_link[pair.b]};
     for (uint32_t side = 0;; side ^= 1) {
-        Link *link = &pusher->links[at[side]];
-        if (link->row[0] == pair.a && link->row[1] == pair.b) return link;
+        const Link *link = &pusher->links[at[side]];
+        if (link->row[0] == pair.a && link->row[1] == pair.b) return at[side];
         at[side] = link->next[link->row[1] == (side ? pair.b : pair.a)];
     }
 }
 
 void links_review(Pusher *pusher, const Pair *pairs, uint32_t count) {
+    flat_springs_review(pusher);
     for (uint32_t first = 0; first < count; first += SURVEY_MOST) {
-        uint8_t *unsettled = pusher->unsettled + (pusher->link_count - count) + first;
         uint32_t places[SURVEY_MOST];
         const uint32_t deep_count = LANES_PICK(pusher->world->simd, links_list_deep)(
-            &pusher->couples, pairs + first,
-            count - first < SURVEY_MOST ? count - first : SURVEY_MOST, places);
-        for (uint32_t i = 0; i < deep_count; i++) unsettled[places[i]] = 1;
+            pusher, pairs + first, count - first < SURVEY_MOST ? count - first : SURVEY_MOST,
+            places);
+        for (uint32_t i = 0; i < deep_count; i++)
+            pusher->unsettled[link_of(pusher, pairs[first + places[i]])] = 1;
     }
 }
 

@@ -21,7 +21,7 @@ LANES_INLINE Approach LANES_NAME(links_approach)(const Couples *couples, const P
     const Lanes second =
         lanes_max(lanes_min(gaps[0], gaps[1]), lanes_min(lanes_max(gaps[0], gaps[1]), gaps[2]));
     Approach approach = {.faced = mask_first(0)};
-    Mask sides[3];
+    Trio outside;
     EACH_AXIS(k) {
         const Mask face =
             mask_and_not(mask_and(lanes_greater(gaps[k], second), lanes_at_most(second, touching)),
@@ -29,9 +29,10 @@ LANES_INLINE Approach LANES_NAME(links_approach)(const Couples *couples, const P
         approach.normal.on[k] =
             lanes_select(face, lanes_copy_sign(lanes_splat(1), apart.on[k]), zero);
         approach.faced = mask_or(approach.faced, face);
-        sides[k] = mask_or(face, lanes_greater(gaps[k], touching));
+        outside.on[k] = lanes_select(mask_or(face, lanes_greater(gaps[k], touching)), zero,
+                                     lanes_splat(FLT_MAX));
     }
-    approach.sides = trio_votes(apart, sides);
+    approach.sides = trio_votes(apart, outside);
     return approach;
 }
 
@@ -50,11 +51,9 @@ LANES_INLINE Lanes LANES_NAME(links_least_inside)(const Couple *couple) {
 LANES_INLINE Reading LANES_NAME(links_read)(const Couple *couple, const Approach *approach) {
     Reading reading = couple_read(couple);
     Trio apart, across;
-
     EACH_AXIS(k) {
         apart.on[k] = lanes_add(couple->between.on[k], couple->offset.on[k]);
         across.on[k] = lanes_abs(approach->normal.on[k]);
-
         reading.normal.on[k] =
             lanes_select(reading.has_normal, reading.normal.on[k], approach->normal.on[k]);
     }
@@ -81,20 +80,17 @@ LANES_INLINE Mask LANES_NAME(links_may_spring)(const Couples *couples, const Pai
 
 /* A link's two `ways`, the second above the first. With no side known, each may be any. */
 LANES_INLINE Words LANES_NAME(links_ways)(Words sides) {
-    const Words positive = words_splat(VOTES_POSITIVE);
     sides = words_select(words_equal(sides, words_splat(0)), words_splat(VOTES_ALL), sides);
-    const Words opposite = words_or(words_shift_left(words_and(sides, positive), 1),
-                                    words_and(words_shift_right(sides, 1), positive));
-    return words_or(sides, words_shift_left(opposite, 16));
+    return words_or(sides, words_shift_left(ways_opposite(sides), 16));
 }
 
-/* Surveys up to SURVEY_MOST pairs, and with a batch, makes springs of those that it can. Stops when
- * that may be full, and returns how far it got. */
+/* Surveys up to SURVEY_MOST pairs for the links from `first` on. With a batch, it makes springs of
+ * those that it can, and stops when that may be full. Returns how far it got. */
 LANES_FUNCTION uint32_t LANES_NAME(links_survey)(const Couples *all, const Pair *pairs,
-                                                 uint32_t count, SpringBatch *batch,
+                                                 uint32_t count, uint32_t first, SpringBatch *batch,
                                                  LinkSurvey *survey) {
     const Couples couples = *all;
-    uint32_t at = 0, spring_count = batch ? batch->count : 0;
+    uint32_t at = 0, spring_count = batch ? batch->count : 0, idle_count = 0;
     if (count > SURVEY_MOST) count = SURVEY_MOST;
     for (; at < count && springs_may_go_on(at, spring_count); at += LANE_COUNT) {
         const Members a = members_of(pairs + at, 0), b = members_of(pairs + at, 1);
@@ -108,20 +104,23 @@ LANES_FUNCTION uint32_t LANES_NAME(links_survey)(const Couples *all, const Pair 
         /* A spring is an endless plane, so two that might pass by a sharp corner get none. */
         const Mask deep = lanes_greater(reading.depth, tolerance);
         const Mask head_on = lanes_equal(trio_dot(reading.normal, approach.normal), lanes_splat(1));
-        const Mask curved =
-            mask_and(lanes_greater(couple.radius, lanes_splat(0)), trio_is_oblique(reading.normal));
+        const Mask both_round = lanes_equal(couple.half.on[0], lanes_splat(0));
+        const Mask curved = mask_and(lanes_greater(couple.radius, lanes_splat(0)),
+                                     mask_or(both_round, trio_is_oblique(reading.normal)));
         const Mask level =
             mask_and(mask_and(mask_and(mask_first(count - at), plain),
                               mask_or(deep, mask_or(head_on, curved))),
                      mask_and(reading.has_normal, trio_is_level(reading.normal, &couples)));
+        Words rows[2];
+        words_load_pairs((const uint32_t *)(pairs + at), rows);
         Mask sprung = mask_first(0);
         if (batch && mask_bits(level)) {
             sprung =
                 mask_and(level, LANES_NAME(links_may_spring)(&couples, pairs + at, reading.normal));
             const Lanes rest = lanes_add(reading.depth, trio_dot(reading.normal, couple.between));
-            springs_add(batch, spring_count, pairs + at, reading.normal, rest, reading.depth,
+            springs_add(batch, spring_count, rows, reading.normal, rest, reading.depth,
                         mask_bits(sprung));
-
+            words_pack(batch->link + spring_count, words_count_from(first + at), mask_bits(sprung));
             spring_count += bits_count(mask_bits(sprung));
         }
         const Mask pressed = mask_and(sprung, deep);
@@ -136,16 +135,19 @@ LANES_FUNCTION uint32_t LANES_NAME(links_survey)(const Couples *all, const Pair 
         words_store(survey->ways + at, LANES_NAME(links_ways)(approach.sides));
         words_store(survey->unsettled + at, words_if(mask_and_not(touching, pressed), 1));
         lanes_store(survey->tolerance + at, tolerance);
+        const Mask idle = mask_and_not(mask_first(count - at), mask_or(touching, sprung));
+        idle_count += pairs_pack(survey->idle + idle_count, rows, idle);
     }
     if (batch) batch->count = spring_count;
+    survey->idle_count = idle_count;
     return at < count ? at : count;
 }
 
 /* Lists the places of those of up to SURVEY_MOST pairs that overlap more than slightly, and returns
  * how many they are. */
-LANES_FUNCTION uint32_t LANES_NAME(links_list_deep)(const Couples *all, const Pair *pairs,
+LANES_FUNCTION uint32_t LANES_NAME(links_list_deep)(const Pusher *pusher, const Pair *pairs,
                                                     uint32_t count, uint32_t *places) {
-    const Couples couples = *all;
+    const Couples couples = pusher->couples;
     uint32_t deep_count = 0;
     for (uint32_t at = 0; at < count; at += LANE_COUNT) {
         const Couple couple =
@@ -154,12 +156,11 @@ LANES_FUNCTION uint32_t LANES_NAME(links_list_deep)(const Couples *all, const Pa
         const Lanes depth =
             lanes_select(reading.has_normal, reading.depth,
                          lanes_add(couple.radius, LANES_NAME(links_least_inside)(&couple)));
-        const Lanes slight = lanes_add(trio_tolerance(couple.position, &couples),
-                                       lanes_splat(world_slight(couples.world)));
+        const Lanes slight =
+            lanes_add(trio_tolerance(couple.position, &couples), lanes_splat(pusher->slight));
         const uint32_t bits =
             mask_bits(mask_and(mask_first(count - at), lanes_greater(depth, slight)));
-        words_pack(places + deep_count, words_count_from(at), bits);
-        deep_count += bits_count(bits);
+        list_add(places, &deep_count, at, bits);
     }
     return deep_count;
 }

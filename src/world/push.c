@@ -106,11 +106,11 @@ static bool push_together(Pusher *pusher) {
     if (!anchors) return false;
     pusher->anchors = memcpy(anchors, rows->position, rows->count * sizeof *anchors);
 
-    const uint32_t links_before = pusher->link_count, count = pairs_ready(world, flat);
-    links_add_simple(pusher, flat->data, count, true);
+    const uint32_t count = pairs_ready(world, flat);
+    const uint32_t idle_count = links_add_simple(pusher, flat->data, count, true);
     if (!springs_ease(pusher)) return true;
     springs_confine(pusher);
-    links_review(pusher, flat->data, pusher->link_count - links_before);
+    links_review(pusher, flat->data, idle_count);
     return true;
 }
 
@@ -145,7 +145,7 @@ ALWAYS_INLINE bool row_strayed(const Pusher *pusher, uint32_t row) {
 
 static void link_late(Pusher *pusher, Pair pair) {
     if (rows_ignore(pusher->world, pair.a, pair.b)) return;
-    const Pair padded[MAX_LANES] = {pair};
+    Pair padded[MAX_LANES] = {pair};
     if ((pusher->rows->traits[pair.a] & TRAIT_SIMPLE) &&
         (pusher->rows->traits[pair.b] & TRAIT_SIMPLE))
         links_add_simple(pusher, padded, 1, false);
@@ -218,7 +218,12 @@ void step_push(World *world) {
         return;
     RowTouches touches; /* its arrays are left as they are */
     touches.count = 0;
-    Pusher pusher = {world, rows, shortcuts_of(world), couples_of(world), .touches = &touches};
+    Pusher pusher = {world,
+                     rows,
+                     shortcuts_of(world),
+                     couples_of(world),
+                     .slight = SLIGHT_PIXELS * world->def.pixel_size,
+                     .touches = &touches};
     pusher.first_link = memset(rows->index.order, 0xFF, rows->count * sizeof(uint32_t));
     pusher.queue = pusher.degrees = rows->index.spare;
     scratch[SCRATCH_ROUND].size = scratch[SCRATCH_FLAT].size = scratch[SCRATCH_LINK_PIECES].size =

@@ -53,9 +53,8 @@ typedef struct Overlap {
  * overlap. */
 #define SLIGHT_PIXELS 0.05f
 
-ALWAYS_INLINE float world_slight(const World *world) {
-    return SLIGHT_PIXELS * world->def.pixel_size;
-}
+/* In a throng, ending that long tail would take most of the step. There, this much is slight. */
+#define SLIGHT_IN_A_THRONG_PIXELS 0.25f
 
 /* Beside a row's votes. */
 enum {
@@ -76,6 +75,7 @@ typedef struct Pusher {
     uint32_t *degrees;    /* how many springs overlap each row */
     uint32_t *queue;      /* a ring of rows, with room for them all; it replaces the degrees */
     uint32_t ways;        /* the OR of the links' */
+    float slight;         /* see SLIGHT_PIXELS */
     int64_t looks_left;   /* see votes.c */
     /* The first round is over. Corners wait for that, so that a body on a row of crates is lifted
      * by the one under it before it can catch on the next. */
@@ -94,14 +94,13 @@ ALWAYS_INLINE Turn parting_direction(uint32_t a, uint32_t b) {
  * spoils the list. */
 INTERNAL void crowd_gather(const Pusher *pusher, Pair *pairs, uint32_t count);
 
-/* links.c: links each pair, and with `springs` makes a spring of it too if it can. */
-INTERNAL void links_add_simple(Pusher *pusher, const Pair *pairs, uint32_t count, bool springs);
+/* links.c: links each pair, and with `springs` makes a spring of it too if it can. Leaves in the
+ * list the idle ones, which are apart and have no spring, and returns how many they are. */
+INTERNAL uint32_t links_add_simple(Pusher *pusher, Pair *pairs, uint32_t count, bool springs);
 
-/* Once the springs have moved their rows, finds which of the last links are still unsettled. */
+/* Once the springs have moved their rows, unsettles the links that are left overlapping, among
+ * those of the springs and of these idle pairs. */
 INTERNAL void links_review(Pusher *pusher, const Pair *pairs, uint32_t count);
-
-/* The link that links_add_simple() made for a pair. */
-INTERNAL Link *link_of(const Pusher *pusher, Pair pair);
 
 /* Links the pieces of any two solid rows. */
 INTERNAL void links_add_pieces(Pusher *pusher, Pair pair);

@@ -70,7 +70,7 @@ ALWAYS_INLINE float link_move(Pusher *pusher, const Link *link, const Overlap *o
     }
     dynamic_push(&pusher->shortcuts, row, to);
     const Vec3 move = vec3_sub(rows->position[row], from);
-    if (vec3_largest(vec3_abs(move)) > link->tolerance + (shared ? world_slight(pusher->world) : 0))
+    if (vec3_largest(vec3_abs(move)) > link->tolerance + (shared ? pusher->slight : 0))
         row_unsettle(pusher, row);
     return vec3_dot(move, overlap_normal(overlap, side));
 }
@@ -318,7 +318,7 @@ static void share_link(Pusher *pusher, Link *link) {
     bool blocked[2];
     if (!link_examine(pusher, link, &overlap, blocked)) return;
     if ((link->flags & LINK_SHARED) && blocked[0] == blocked[1] &&
-        overlap.depth <= link->tolerance + world_slight(pusher->world)) {
+        overlap.depth <= link->tolerance + pusher->slight) {
         link_mark_settled(pusher, link);
         return;
     }

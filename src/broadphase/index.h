@@ -83,6 +83,10 @@ typedef struct IndexSource {
 INTERNAL void index_fill(Index *index, uint32_t first_id, const IndexSource *source);
 INTERNAL void index_rebuild(Index *index, uint32_t count);
 
+/* Straight after a rebuild: every id, with entries that are near each other mostly near in the
+ * list. The caller may shuffle the ids, which renames the entries. */
+ALWAYS_INLINE uint32_t *index_sorted_ids(Index *index) { return index->columns[COLUMN_ID]; }
+
 /* Adds or replaces one entry, in amortised logarithmic time. */
 INTERNAL void index_put(Index *index, uint32_t id, Aabb bounds, Filter filter);
 

@@ -22,6 +22,7 @@ shove_status world_end_moving(World *world, const char *call) {
 void step_find_pairs(World *world) {
     Buffer *pairs = &world->scratch[SCRATCH_PAIRS];
     rows_reindex(world, &world->dynamic);
+    step_arrange(world, pairs);
     const PairsResult result = index_pairs(&world->dynamic.index, pairs, &world->memory);
     world->starved |= result == PAIRS_OUT_OF_MEMORY;
     world->stats.overcrowded = result == PAIRS_OVERCROWDED;

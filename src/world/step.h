@@ -24,6 +24,10 @@ INTERNAL void step_immovables(World *world);
 /* Leaves the dynamic bodies that are near each other in SCRATCH_PAIRS. */
 INTERNAL void step_find_pairs(World *world);
 
+/* Within that, once the dynamic rows are indexed: may give them all new numbers. It spoils `work`.
+ */
+INTERNAL void step_arrange(World *world, Buffer *work);
+
 /* Pushes those apart. It keeps the list only if some body is a sensor, a trigger or a bullet. */
 INTERNAL void step_push(World *world);
 

@@ -1,14 +1,21 @@
 """Runs the harnesses in turn, round after round, and keeps what they print."""
 
+import os
 import statistics
 import subprocess
 import sys
 import time
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
 
 # A harness sits out the later rounds of a scene rather than spend longer than this on it in all.
 SECONDS_FOR_A_JOB = 25.0
+
+# A run of a few milliseconds sees one mood of a busy machine. So within a round a scene's harnesses
+# go on taking turns, each until it has had this long or this many runs.
+SECONDS_IN_A_ROUND = 1.5
+MOST_RUNS_IN_A_ROUND = 5
 
 PLANAR_PEERS = ("chipmunk", "box2d")
 
@@ -120,12 +127,28 @@ def plan(programs: Path, names: list[str], peers: bool) -> list[Job]:
     ]
 
 
+def run_scene(jobs: list[Job], results: Results) -> None:
+    """One round of the jobs of one scene."""
+    turns = [(job, len(job.seconds)) for job in jobs]
+    for _ in range(MOST_RUNS_IN_A_ROUND):
+        for job, runs_before in turns:
+            if job.is_due() and sum(job.seconds[runs_before:]) < SECONDS_IN_A_ROUND:
+                job.run(results)
+
+
+def stay_on_one_processor() -> None:
+    """The harnesses inherit this, so that none of them starts on a processor that was asleep."""
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+
+
 def measure(jobs: list[Job], rounds: int) -> Results:
+    stay_on_one_processor()
     results: Results = {}
     for number in range(1, rounds + 1):
         print(f"round {number} of {rounds} ", end="", file=sys.stderr, flush=True)
-        for job in filter(Job.is_due, jobs):
-            job.run(results)
+        for _, of_scene in groupby(jobs, key=lambda job: job.scene):
+            run_scene(list(of_scene), results)
             print(".", end="", file=sys.stderr, flush=True)
         print(file=sys.stderr)
     return results

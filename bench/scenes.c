@@ -302,6 +302,14 @@ static Scene clusters(int count) {
     return s;
 }
 
+/* Each block has one of the steps in which Shove puts so many bodies in order of place. */
+static Scene huge_crowd(int count) {
+    Scene s = crowd(count);
+    s.warmup_steps = 64;
+    s.block_steps = 32;
+    return s;
+}
+
 /* A crowd that presses towards one point. The warm-up lasts until the clump has formed, and
  * the blocks are short because the clump is very slow in a peer. */
 static Scene seekers(int count) {
@@ -340,7 +348,7 @@ bool scene_named(const char *name, Scene *scene) {
         {"crowd1k", crowd, 1000},
         {"crowd10k", crowd, 10000},
         {"crowd100k", crowd, 100000},
-        {"crowd1m", crowd, 1000000},
+        {"crowd1m", huge_crowd, 1000000},
         {"spawn", crowd, 10000},
         {"nudge", crowd, 10000},
         {"teleport", crowd, 10000},

@@ -119,6 +119,7 @@ ALWAYS_INLINE uint32_t *layer_buckets(const Index *index, const Layer *layer) {
 }
 
 ALWAYS_INLINE uint32_t lattice_parts(const Lattice *lattice) { return lattice->slabs > 1 ? 3 : 2; }
+
 /* The share of the table, in 2^32 parts, by which each line starts after the last. */
 ALWAYS_INLINE uint32_t lattice_turn(const Lattice *lattice) {
     return lattice->pitch ? lattice->pitch << (32 - lattice->bits) : LATTICE_GOLDEN;
@@ -193,11 +194,9 @@ ALWAYS_INLINE SpanWalk span_walk_cells(const Index *index, const Layer *layer, C
                       lattice->bits,
                       lattice_turn(lattice),
                       lattice->slabs - 1,
-                      along,
-                      lines,
-                      slabs,
-                      0,
-                      0};
+                      .along = along,
+                      .lines = lines,
+                      .slabs = slabs};
 }
 
 /* The spans of a sorted layer that hold every entry that meets the region. */

@@ -1,6 +1,6 @@
 /* One step of motion for a run of bodies with the same settings. Their vectors are taken as one
- * flat array of floats, against settings that repeat every three. Returns how far it got: it stops
- * when fewer bodies are left than there are lanes. */
+ * flat array of floats, against settings that repeat every three. `first` is the start of a vector.
+ * Returns how far it got: it stops when fewer bodies are left than there are lanes. */
 LANES_FUNCTION uint32_t LANES_NAME(integrate_floats)(Integration *run, uint32_t first,
                                                      uint32_t count) {
     float *const position = run->position, *const start = run->start,

@@ -54,7 +54,6 @@ static bool reserve_lists(World *world, uint32_t bodies, uint32_t pairs) {
         {SCRATCH_ROUND, bodies, sizeof(Vec3)},
         {SCRATCH_PAIRS, pairs + PAIRS_SPARE, sizeof(Pair)},
         {SCRATCH_ROUND, pairs + MAX_LANES, sizeof(Pair)},
-
         {SCRATCH_FLAT, pairs + MAX_LANES, sizeof(Pair)},
         {SCRATCH_SPRINGS, pairs / (SPRING_BATCH - MAX_LANES) + 2, sizeof(SpringBatch)},
         {SCRATCH_LINKS, pairs, sizeof(Link)},

@@ -5,8 +5,8 @@
  *   - nothing, if the row's `walls` is 0;
  *   - flat faces of plain boxes, where the room ends flush. `walls` has their votes, and `host` is
  *     the shape of the one that looks up the most;
- *   - a post, which is the plain shape `host`, if `walls` has ROOM_POST. It may also have the vote
- * of one flat face, which is then a level floor;
+ *   - a post, which is the plain shape `host`, if `walls` has ROOM_POST. It may also have the
+ *     vote of one flat face, which is then a level floor;
  *   - the shape `host`, of any kind, if `walls` is ROOM_HOSTED. */
 #ifndef SHOVE_ROOM_H
 #define SHOVE_ROOM_H

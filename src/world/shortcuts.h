@@ -20,11 +20,10 @@ typedef struct Stance {
 typedef struct Shortcuts {
     World *world;
     Tiles tiles;
-    KnownWall last_walls[6]; /* by vote_index() */
-    bool floored;            /* most of the last batch stood on a flat floor */
-    bool square;             /* up is along an axis, or there is none */
-    uint32_t floor;          /* then, the vote of level ground or 0 */
-
+    KnownWall last_walls[6];       /* by vote_index() */
+    bool floored;                  /* most of the last batch stood on a flat floor */
+    bool square;                   /* up is along an axis, or there is none */
+    uint32_t floor;                /* then, the vote of level ground or 0 */
     Stance stances[VOTES_ALL + 1]; /* by the votes of the faces */
 } Shortcuts;
 

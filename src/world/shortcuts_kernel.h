@@ -79,7 +79,6 @@ LANES_FUNCTION void LANES_NAME(moves_clamp)(const World *world, const Confines *
     const uint8_t *const all_walls = confines->walls;
     const Words zero = words_splat(0), felt = words_splat(moves->feels ? VOTES_ALL : 0);
     const Mask none = mask_first(0);
-
     for (; at < last; at += LANE_COUNT) {
         Lanes from[3], to[3], min[3], max[3];
         lanes_load_vectors((const float *)(starts + at), from);
@@ -141,7 +140,6 @@ LANES_FUNCTION void LANES_NAME(moves_sort)(const Shortcuts *shortcuts, const Vis
                                            const Moves *moves, uint32_t floor_host,
                                            MoveLists *lists, uint32_t at, uint32_t last) {
     const Rows rows = shortcuts->world->dynamic;
-
     const bool visited = visitors->count > 0;
     const uint32_t first = moves->first, floor = shortcuts->floor;
     uint32_t standing_count = lists->standing_count, other_count = lists->other_count;

@@ -33,7 +33,7 @@ LANES_FUNCTION void LANES_NAME(springs_count_sides)(SpringBatch *batch, uint32_t
 }
 
 /* Finds the first pushes, so that springs which press alike on one side part exactly. With too many
- * there to count, it is all left to their links. */
+ * there to count, it is all left to the later passes. */
 LANES_FUNCTION void LANES_NAME(springs_aim_first)(SpringBatch *batch, const uint32_t *sides) {
     for (uint32_t at = 0, count = batch->count; at < count; at += LANE_COUNT) {
         Words units[2];

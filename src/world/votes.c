@@ -264,7 +264,6 @@ ALWAYS_INLINE bool vote_through(Ballot *ballot, uint32_t at, uint32_t voter) {
 /* Passes a row's votes along its links, unless it is only leaving the queue. */
 ALWAYS_INLINE void ballot_visit(Ballot *ballot, uint32_t row, bool passes) {
     const uint32_t held = ballot->votes[row];
-
     const uint32_t moved = (held & VOTES_MOVED) != 0, spread = held & ballot->directions;
     const uint32_t only_vote = (spread & (spread - 1)) ? 0 : spread;
     ballot->votes[row] = held & VOTES_ALL;

@@ -505,6 +505,12 @@ static void a_walk_over_lines_laid_end_to_end_finds_each_row_once(void **state) 
     for (uint32_t width = 1; width < lattice->pitch + 4; width++)
         for (uint32_t height = 1; (height - 1) * lattice->pitch < 2u << lattice->bits; height++)
             check_walk(model, (CellRange){height, width}, (CellRange){width, height});
+
+    const CellRange every_line = {0, (1u << lattice->bits) / lattice->pitch}, one = {0, 1};
+    assert_int_equal(span_walk_cells(&model->index, model->index.layers,
+                                     (CellRange){0, lattice->pitch}, every_line, one)
+                         .lines.count,
+                     every_line.count);
     model_destroy(model);
 }
 

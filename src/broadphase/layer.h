@@ -180,8 +180,9 @@ ALWAYS_INLINE SpanWalk span_walk_cells(const Index *index, const Layer *layer, C
     const Lattice *lattice = &layer->lattice;
     const uint32_t size = 1u << lattice->bits;
     /* By the golden ratio, n + 1 consecutive lines start more than a third of size / n apart. */
-    const uint64_t needed = lattice->pitch ? (uint64_t)lines.count * lattice->pitch + along.count
-                                           : (uint64_t)lines.count * (along.count + 1) * 3;
+    const uint64_t needed = lattice->pitch
+                                ? (uint64_t)(lines.count - 1) * lattice->pitch + along.count
+                                : (uint64_t)lines.count * (along.count + 1) * 3;
     if (needed > size || lines.count > LATTICE_MAX_LINES) {
         along = (CellRange){0, size};
         lines = (CellRange){0, 1};

@@ -209,6 +209,23 @@ static void two_that_have_parted_end_their_contact(void) {
     }
 }
 
+static void a_pushed_row_of_crates_stays_in_contact(void) {
+    static const float speeds[] = {0.5f, 1.5f, 4};
+    enum { MOST = 20 };
+    for (int32_t i = 0; i < LENGTH_OF(speeds); i++)
+        for (int32_t count = 10; count <= MOST; count += 5) {
+            restart();
+            ground();
+            shove_body_id row[MOST];
+            for (int32_t k = 0; k < count; k++) row[k] = crate(16 * (float)k, 0);
+            drive(row[0], speeds[i], 100);
+            for (int32_t k = 1; k < count; k++) {
+                assert_int_equal(events_seen(SHOVE_END, row[k - 1], row[k]), 0);
+                assert_true(touching(row[k - 1], row[k], NULL));
+            }
+        }
+}
+
 static void a_pushed_row_of_balls_stays_in_contact(void) {
     static const float masses[] = {3, 4, 5, 6, 6, 2, 8, 5, 8, 7, 1};
     for (int32_t speed = 1; speed <= 6; speed++) {
@@ -356,6 +373,8 @@ int main(void) {
         PLAY(a_pushed_ball_rolls_past_the_one_that_it_touched, VIEWS_ALL),
         PLAY(a_pair_that_a_push_closes_loses_its_speed_once, VIEWS_ALL),
         PLAY(two_that_have_parted_end_their_contact, VIEWS_ALL),
+        /* Far out, the last of the push is within the tolerance. */
+        PLAY(a_pushed_row_of_crates_stays_in_contact, VIEWS_ALL & ~(VIEW_FAR | VIEW_Z_UP_FAR)),
         PLAY(a_pushed_row_of_balls_stays_in_contact, VIEWS_ALL),
         PLAY(a_body_across_two_crates_is_in_contact_with_both, VIEWS_ALL),
         PLAY(a_crowd_of_boxes_and_balls_gains_no_speed_and_ends_apart, VIEWS_PLANAR),

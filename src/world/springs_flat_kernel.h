@@ -72,14 +72,14 @@ LANES_FUNCTION uint32_t LANES_NAME(springs_list_deep)(const SpringBatch *batch,
     return count;
 }
 
-/* Returns how many were deeper than `loose`. It is here only for the shorter instructions of a
+/* Returns how many were more than slightly deep. It is here only for the shorter instructions of a
  * wider path. */
 LANES_FUNCTION uint32_t LANES_NAME(springs_relax)(const Couples *couples, SpringBatch *batch,
-                                                  const uint32_t *places, size_t count, float slack,
-                                                  float loose, Vec3 *position) {
+                                                  const uint32_t *places, size_t count, Slack slack,
+                                                  Vec3 *position) {
     uint32_t deep = 0;
     for (size_t turn = 0; turn < SPRING_TURNS; turn++)
         for (size_t i = turn; i < count; i += SPRING_TURNS)
-            deep += spring_relax(couples, batch, places[i], slack, position) > loose;
+            deep += spring_relax(couples, batch, places[i], slack, position);
     return deep;
 }

@@ -17,18 +17,30 @@ static void train_add(Pusher *pusher, Train *train, uint32_t row) {
     train->mass += tuning_at(pusher->world, pusher->rows->tuning[row])->mass;
 }
 
+/* Whether a link's `side` pushes the other when it moves with this vote. If so they are in contact,
+ * though they move as one: notes that, as `depth` deep. */
+static bool link_couples(Pusher *pusher, Link *link, uint32_t side, uint32_t vote, float depth) {
+    Overlap overlap;
+    if (!(link->ways[1 - side] & vote) || !link_measure(pusher, link, &overlap) || overlap.round ||
+        (side == 1 ? overlap.way : votes_opposite(overlap.way)) != vote)
+        return false;
+    overlap.depth = depth;
+    const Clash clash = link_clash(pusher->world, link, &overlap, 0);
+    if (!(link->flags & (LINK_SHARED | LINK_STOPPED)) && clash_is_reported(pusher->world, &clash))
+        clash_note(pusher->world, &clash);
+    return true;
+}
+
 /* Adds all that its rows would push if they moved with this vote. */
-static void train_couple(Pusher *pusher, Train *train, uint32_t vote) {
+static void train_couple(Pusher *pusher, Train *train, uint32_t vote, float depth) {
     for (uint32_t i = 0; i < train->count; i++) {
         const uint32_t row = train->rows[i];
         for (uint32_t at = pusher->first_link[row];
              at != NONE && train->count < LONGEST_TRAIN && pusher->looks_left-- > 0;) {
             Link *link = &pusher->links[at];
             const uint32_t side = link->row[1] == row, other = link->row[1 - side];
-            Overlap overlap;
-            if ((link->ways[1 - side] & vote) && !(pusher->rows->votes[other] & VOTES_QUEUED) &&
-                link_measure(pusher, link, &overlap) && !overlap.round &&
-                (side == 1 ? overlap.way : votes_opposite(overlap.way)) == vote)
+            if (link_couples(pusher, link, side, vote, depth) &&
+                !(pusher->rows->votes[other] & VOTES_QUEUED))
                 train_add(pusher, train, other);
             at = link->next[side];
         }
@@ -43,8 +55,8 @@ float trains_part(Pusher *pusher, const Link *link, const Overlap *overlap) {
         trains[side].mass = 0;
         train_add(pusher, &trains[side], link->row[side]);
     }
-    train_couple(pusher, &trains[0], overlap->way);
-    train_couple(pusher, &trains[1], votes_opposite(overlap->way));
+    train_couple(pusher, &trains[0], overlap->way, overlap->depth);
+    train_couple(pusher, &trains[1], votes_opposite(overlap->way), overlap->depth);
 
     const float share = trains[1].mass / (trains[0].mass + trains[1].mass);
     for (uint32_t side = 0; side < 2; side++)

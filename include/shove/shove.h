@@ -707,7 +707,8 @@ SHOVE_API shove_status shove_body_ignore(shove_world *world, shove_body_id body,
                                          shove_body_id other, bool ignore);
 
 /* The same as one call a body, only faster; fastest for bodies of one type in the order that they
- * were made. One bad id or value fails the whole call. */
+ * were made, in a world with fewer than 65,536 dynamic ones. One bad id or value fails the whole
+ * call. */
 SHOVE_API shove_status shove_bodies_get_positions(const shove_world *world,
                                                   const shove_body_id *bodies, int32_t count,
                                                   shove_vec3 *positions);

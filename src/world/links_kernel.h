@@ -104,6 +104,7 @@ LANES_FUNCTION uint32_t LANES_NAME(links_survey)(const Couples *all, const Pair 
         /* A spring is an endless plane, so two that might pass by a sharp corner get none. */
         const Mask deep = lanes_greater(reading.depth, tolerance);
         const Mask head_on = lanes_equal(trio_dot(reading.normal, approach.normal), lanes_splat(1));
+        /* A simple box is never thin. */
         const Mask both_round = lanes_equal(couple.half.on[0], lanes_splat(0));
         const Mask curved = mask_and(lanes_greater(couple.radius, lanes_splat(0)),
                                      mask_or(both_round, trio_is_oblique(reading.normal)));

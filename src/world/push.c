@@ -92,6 +92,8 @@ static bool push_together(Pusher *pusher) {
     World *world = pusher->world;
     const Rows *rows = pusher->rows;
     Buffer *round = &world->scratch[SCRATCH_ROUND], *flat = &world->scratch[SCRATCH_FLAT];
+    /* The list of all pairs is then used up, which only sensors, triggers and bullets would mind.
+     */
     const bool alike = (rows->all_traits & TRAIT_SOLID) && !world->no_shortcuts &&
                        !(rows->any_traits & (TRAIT_PICKY | BODY_BULLET));
     if (alike && (rows->all_traits & TRAIT_ROUND)) round = &world->scratch[SCRATCH_PAIRS];

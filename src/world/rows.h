@@ -1,5 +1,6 @@
 /* Moving bodies, packed one to a row with an array for each field, so that a step streams through
- * just what it needs. Removing a row moves the last one into its place. */
+ * just what it needs. Removing a row moves the last one into its place, and a step may renumber the
+ * rows of a huge crowd: see arrange.c. */
 #ifndef SHOVE_ROWS_H
 #define SHOVE_ROWS_H
 

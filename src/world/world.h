@@ -188,7 +188,7 @@ struct shove_world {
     Notes *notes;              /* in use while it is locked by a step or a move */
     bool locked;               /* a step or a move is running */
     bool starved;              /* it was refused memory */
-    float farthest;            /* the largest coordinate that this step began by moving a body to */
+    float farthest;            /* of all the coordinates that step_integrate() left */
     bool no_shortcuts;         /* for the tests, which show that the shortcuts change nothing */
     shove_stats stats;         /* the fields that describe the last step */
     Fault fault;

@@ -1,7 +1,8 @@
 /* Every release must open tests/saved/version1.shove, and find in it what is checked here.
  *
- * Run with --write, this program makes the file anew. That is only for before version 1 of the
- * format is released: afterwards a change needs a new version, and a new file beside this one. */
+ * That file never changes: a new version of the format gets a new one beside it. Run with
+ * --write FILE, this program saves the same world with today's library, to a file that is not yet
+ * there. */
 #include "support/saved.h"
 
 #include <stdio.h>
@@ -155,12 +156,12 @@ static shove_world *make_sample(void) {
     return world;
 }
 
-static int write_sample(void) {
+static int write_sample(const char *path) {
     shove_world *world = make_sample();
     const Saved saved = saved_from(world);
-    FILE *file = fopen(SAMPLE, "wb");
+    FILE *file = fopen(path, "wbx");
     const bool written = file && fwrite(saved.bytes, saved.size, 1, file) == 1 && fclose(file) == 0;
-    if (!written) perror(SAMPLE);
+    if (!written) perror(path);
     free(saved.bytes);
     shove_world_destroy(world);
     return written ? EXIT_SUCCESS : EXIT_FAILURE;
@@ -310,7 +311,7 @@ static void it_has_its_filters_and_next_ids(void **state) {
 #define sample_test(test) cmocka_unit_test_setup_teardown(test, open_sample, close_sample)
 
 int main(int argc, char **argv) {
-    if (argc == 2 && strcmp(argv[1], "--write") == 0) return write_sample();
+    if (argc == 3 && strcmp(argv[1], "--write") == 0) return write_sample(argv[2]);
     const struct CMUnitTest tests[] = {
         sample_test(it_has_its_settings_and_markers), sample_test(it_has_its_shapes),
         sample_test(it_has_every_setting_of_a_body),  sample_test(it_has_what_bodies_touch),

@@ -41,8 +41,8 @@ LANES_INLINE void LANES_NAME(apply_to_words)(const Operands *in, Results *out, s
     mask_store(alike, words_equal(words_and(a, two_bits), words_and(b, two_bits)));
     const Mask chosen =
         mask_and(mask_load(alike), mask_first((uint32_t)(COUNT - 3 > i ? COUNT - 3 - i : 0)));
-    words_store(out->words[CHOSEN] + i,
-                words_select(chosen, a, words_where(mask_not(chosen), words_load(in->pairs + i))));
+    words_store(out->words[CHOSEN] + i, words_select(chosen, a, words_load(in->pairs + i)));
+    words_store(out->words[MASKED] + i, words_where(chosen, a));
 }
 
 LANES_INLINE void LANES_NAME(apply_scattered)(const Operands *in, Results *out, size_t i) {

@@ -34,6 +34,7 @@ enum {
     PRODUCT_PLUS,
     SHIFTED,
     CHOSEN,
+    MASKED,
     DIFFERENCE,
     CLEARED,
     WIDENED,
@@ -108,7 +109,9 @@ static void check_words(const Operands *in, const Results *out) {
         assert_int_equal(out->words[DIFFERENCE][i], quad[0] - quad[1]);
         assert_int_equal(out->words[CLEARED][i], quad[2] & ~(1u << quad[3] % 32));
         assert_int_equal(out->words[WIDENED][i], ((const uint8_t *)in->pairs)[i]);
-        assert_int_equal(out->words[CHOSEN][i], a % 4 == b % 4 && i < COUNT - 3 ? a : in->pairs[i]);
+        const bool chosen = a % 4 == b % 4 && i < COUNT - 3;
+        assert_int_equal(out->words[CHOSEN][i], chosen ? a : in->pairs[i]);
+        assert_int_equal(out->words[MASKED][i], chosen ? a : 0);
     }
 }
 

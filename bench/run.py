@@ -1,6 +1,6 @@
 """Times Shove beside its peers, and prints the medians, the ratios and the same-work checks.
 
-It fails if a harness or a check does. A missed target, of speed or memory, is only shown.
+It fails if a harness or a check does, that of memory included. A missed time is only shown.
 """
 
 import argparse

@@ -66,6 +66,13 @@ ALWAYS_INLINE Vec3 vec3_along(Vec3 a, Vec3 b, float s) { return vec3_add(a, vec3
 
 /* Subtracts, so that no component becomes a negative zero. */
 ALWAYS_INLINE Vec3 vec3_negate(Vec3 a) { return vec3_sub(VEC3_ZERO, a); }
+
+/* Negates if `flips` is 1 and not if it is 0, with no branch. It too gives no negative zero. */
+ALWAYS_INLINE Vec3 vec3_flipped(Vec3 a, uint32_t flips) {
+    static const float signs[] = {1, -1};
+    return vec3_along(VEC3_ZERO, a, signs[flips]);
+}
+
 ALWAYS_INLINE Vec3 vec3_splat(float s) { return (Vec3){s, s, s}; }
 ALWAYS_INLINE bool vec3_equal(Vec3 a, Vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
 ALWAYS_INLINE bool vec3_is_zero(Vec3 a) { return vec3_equal(a, VEC3_ZERO); }

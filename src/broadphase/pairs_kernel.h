@@ -108,9 +108,8 @@ LANES_INLINE void LANES_NAME(pairs_list)(const Index *index, const Layer *layer,
         for (uint32_t part = 0; part < 3; part++)
             cell[part] = words_add(cell[part], words_splat((uint32_t)step[part]));
         const uint32_t bits = mask_bits(listed);
-        words_pack(batch->rows + count, words_count_from(row), bits);
         words_pack(batch->keys + count, LANES_NAME(lattice_bucket)(&lattice, cell), bits);
-        count += bits_count(bits);
+        list_add(batch->rows, &count, row, bits);
     }
     batch->count = count;
 }
@@ -160,13 +159,14 @@ LANES_INLINE Mask LANES_NAME(pairs_test_following)(const Index *index, PairTests
     const Words key = words_load(keys);
     const Mask is_long = mask_or(words_equal(words_and(key, last_key), last_key),
                                  LANES_NAME(pairs_keys_adjoin)(key, keys + PAIRS_FOLLOWING + 1));
-    const Mask is_short = mask_and_not(words_miss(key, words_splat(PAIRS_NO_KEY)), is_long);
+    const Mask used = words_miss(key, words_splat(PAIRS_NO_KEY)),
+               is_short = mask_and_not(used, is_long);
     LANES_UNROLL
     for (size_t i = 0; i < PAIRS_FOLLOWING; i++)
         hits[i] =
             mask_bits(mask_and(mask_and(is_short, LANES_NAME(pairs_keys_adjoin)(key, keys + i + 1)),
                                LANES_NAME(pairs_test)(index, tests, own, true, own + i + 1)));
-    return is_long;
+    return mask_and(used, is_long);
 }
 
 /* In its own line, an entry's neighbours are the rows straight after it. Leaves in the batch those
@@ -188,17 +188,15 @@ LANES_INLINE void LANES_NAME(pairs_scan_following_with)(PairSearch *search, Pair
                                            words_splat(PAIRS_NO_KEY)));
     }
     const Words last_key = words_splat((1u << lattice.bits) - 1);
-    size_t listed = search->listed, long_count = 0;
+    size_t listed = search->listed;
+    uint32_t long_count = 0;
     for (size_t group = 0; group < count; group += MAX_LANES) {
         uint32_t hits[REGISTERS][PAIRS_FOLLOWING];
         for (size_t r = 0; r < REGISTERS; r++) {
             const size_t i = group + r * LANE_COUNT;
             const Mask is_long = LANES_NAME(pairs_test_following)(&index, tests, rows.first + i,
                                                                   keys + i, last_key, hits[r]);
-            const uint32_t bits = mask_bits(
-                mask_and(is_long, words_miss(words_load(keys + i), words_splat(PAIRS_NO_KEY))));
-            words_pack(batch->rows + long_count, words_count_from(rows.first + (uint32_t)i), bits);
-            long_count += bits_count(bits);
+            list_add(batch->rows, &long_count, rows.first + (uint32_t)i, mask_bits(is_long));
         }
         LANES_UNROLL
         for (size_t i = 0; i < PAIRS_FOLLOWING; i++)
@@ -211,7 +209,7 @@ LANES_INLINE void LANES_NAME(pairs_scan_following_with)(PairSearch *search, Pair
     }
     for (size_t i = 0; i < long_count; i++) batch->keys[i] = keys[batch->rows[i] - rows.first];
     search->listed = (uint32_t)listed;
-    batch->count = (uint32_t)long_count;
+    batch->count = long_count;
 }
 
 LANES_OUTLINED void LANES_NAME(pairs_scan_following)(PairSearch *search, const Layer *layer,

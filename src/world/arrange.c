@@ -51,6 +51,7 @@ void step_arrange(World *world, Buffer *work) {
     _Static_assert(sizeof(Type) <= sizeof(Vec3), "`work` holds any column");                       \
     column_scatter(rows->name, sizeof(Type), places, rows->count, work->data);
     ROW_COLUMNS(SCATTER_COLUMN)
+    /* Not body_edit(), which would have every contact described afresh. */
     for (uint32_t row = 0; row < rows->count; row++)
         ((Body *)pool_edit(&world->bodies, rows->body[row]))->slot.link = row;
 }

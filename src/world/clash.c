@@ -22,8 +22,7 @@ ALWAYS_INLINE Vec3 clash_relative(const Rows *rows, const Clash *clash, uint32_t
 }
 
 ALWAYS_INLINE Vec3 clash_normal(const Clash *clash, uint32_t side) {
-    static const float signs[] = {1, -1};
-    return vec3_along(VEC3_ZERO, clash->normal, signs[side]);
+    return vec3_flipped(clash->normal, side);
 }
 
 ALWAYS_INLINE float clash_speed(const World *world, const Clash *clash) {

@@ -72,13 +72,11 @@ void contacts_review(World *world) {
 /* ---- Contacts in full ---- */
 
 ALWAYS_INLINE void contact_describe(const Contacts *contacts, uint32_t index, shove_contact *full) {
-    static const float signs[] = {1, -1};
     const Contact *contact = contact_at(contacts, index);
     const Measure *measure = &contact->measure;
     full->a = contact_parts(contacts, index)->of[0];
     full->b = contact_parts(contacts, index)->of[1];
-    /* The sum has no negative zero. */
-    full->normal = vec3_along(VEC3_ZERO, measure->normal, signs[contact_mover(contact)]);
+    full->normal = vec3_flipped(measure->normal, contact_mover(contact));
     full->point = measure->point;
     full->depth = measure->depth;
     full->speed = measure->speed;

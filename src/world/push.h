@@ -163,6 +163,17 @@ ALWAYS_INLINE Vec3 overlap_normal(const Overlap *overlap, uint32_t side) {
     return side == 0 ? overlap->normal : vec3_negate(overlap->normal);
 }
 
+/* Its votes. */
+ALWAYS_INLINE uint32_t overlap_way(const Overlap *overlap, uint32_t side) {
+    return side == 0 ? overlap->way : votes_opposite(overlap->way);
+}
+
+/* Notes the contact of a link that is not being pressed, if both rows want to hear of it. */
+ALWAYS_INLINE void link_note(World *world, const Link *link, const Overlap *overlap) {
+    const Clash clash = link_clash(world, link, overlap, 0);
+    if (clash_is_reported(world, &clash)) clash_note(world, &clash);
+}
+
 ALWAYS_INLINE void row_unsettle(Pusher *pusher, uint32_t row) {
     const Link *links = pusher->links;
     uint8_t *unsettled = pusher->unsettled;

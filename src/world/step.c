@@ -13,7 +13,6 @@ void world_begin_moving(World *world) {
 
 shove_status world_end_moving(World *world, const char *call) {
     notes_flush(world);
-
     world->locked = false;
     world->fault.call = call;
     return world->starved ? world_out_of_memory(world) : SHOVE_OK;

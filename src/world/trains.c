@@ -22,12 +22,10 @@ static void train_add(Pusher *pusher, Train *train, uint32_t row) {
 static bool link_couples(Pusher *pusher, Link *link, uint32_t side, uint32_t vote, float depth) {
     Overlap overlap;
     if (!(link->ways[1 - side] & vote) || !link_measure(pusher, link, &overlap) || overlap.round ||
-        (side == 1 ? overlap.way : votes_opposite(overlap.way)) != vote)
+        overlap_way(&overlap, 1 - side) != vote)
         return false;
     overlap.depth = depth;
-    const Clash clash = link_clash(pusher->world, link, &overlap, 0);
-    if (!(link->flags & (LINK_SHARED | LINK_STOPPED)) && clash_is_reported(pusher->world, &clash))
-        clash_note(pusher->world, &clash);
+    if (!(link->flags & (LINK_SHARED | LINK_STOPPED))) link_note(pusher->world, link, &overlap);
     return true;
 }
 
@@ -55,8 +53,8 @@ float trains_part(Pusher *pusher, const Link *link, const Overlap *overlap) {
         trains[side].mass = 0;
         train_add(pusher, &trains[side], link->row[side]);
     }
-    train_couple(pusher, &trains[0], overlap->way, overlap->depth);
-    train_couple(pusher, &trains[1], votes_opposite(overlap->way), overlap->depth);
+    for (uint32_t side = 0; side < 2; side++)
+        train_couple(pusher, &trains[side], overlap_way(overlap, side), overlap->depth);
 
     const float share = trains[1].mass / (trains[0].mass + trains[1].mass);
     for (uint32_t side = 0; side < 2; side++)

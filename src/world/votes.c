@@ -158,9 +158,7 @@ static void link_note_rest(Pusher *pusher, Link *link, uint32_t side) {
         return;
     overlap.depth = vec3_dot(vec3_sub(pusher->rows->position[row], pusher->anchors[row]),
                              overlap_normal(&overlap, side));
-    const Clash clash = link_clash(pusher->world, link, &overlap, 0);
-    if (overlap.depth > link->tolerance && clash_is_reported(pusher->world, &clash))
-        clash_note(pusher->world, &clash);
+    if (overlap.depth > link->tolerance) link_note(pusher->world, link, &overlap);
 }
 
 /* Presses a link if its voter blocks it. Returns whether the other row has news for its neighbours.
@@ -171,7 +169,7 @@ static bool vote_through_any(Pusher *pusher, Link *link, uint32_t voter, uint32_
     Overlap overlap;
     bool blocked[2];
     if (!link_examine(pusher, link, &overlap, blocked)) return false;
-    const uint32_t vote = side == 0 ? overlap.way : votes_opposite(overlap.way);
+    const uint32_t vote = overlap_way(&overlap, side);
     if (!blocked[voter] || blocked[side] || !(vote & directions)) return false;
 
     const uint32_t before = rows->votes[row] & VOTES_ALL;

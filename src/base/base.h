@@ -35,10 +35,12 @@
 
 #if defined(__GNUC__) && !defined(__TINYC__)
 #define OUTLINED __attribute__((noinline)) /* to leave its caller lean */
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
 #define PREFETCH(address) __builtin_prefetch(address)
 #define PRINTF_LIKE(text, first) __attribute__((format(__printf__, text, first)))
 #else
 #define OUTLINED
+#define RARELY(condition) (!!(condition))
 #define PREFETCH(address) (void)(address)
 #define PRINTF_LIKE(text, first)
 #endif

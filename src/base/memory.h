@@ -40,7 +40,7 @@ static inline bool buffer_reserve_items(Buffer *buffer, Memory *memory, size_t c
 
 /* Adds `size` uninitialised bytes, more than 0, and returns them; or null. */
 static inline void *buffer_push(Buffer *buffer, Memory *memory, size_t size) {
-    if (size > buffer->capacity - buffer->size &&
+    if (RARELY(size > buffer->capacity - buffer->size) &&
         !buffer_reserve(buffer, memory, buffer->size + size))
         return NULL;
     buffer->size += size;

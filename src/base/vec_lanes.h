@@ -29,6 +29,7 @@ ALWAYS_INLINE Axes vec_less(Vec a, Vec b) { return FOUR(lanes_less)(a, b); }
 ALWAYS_INLINE Axes vec_at_most(Vec a, Vec b) { return FOUR(lanes_at_most)(a, b); }
 ALWAYS_INLINE Axes vec_same(Vec a, Vec b) { return FOUR(lanes_equal)(a, b); }
 ALWAYS_INLINE Vec vec_select(Axes is, Vec yes, Vec no) { return FOUR(lanes_select)(is, yes, no); }
+ALWAYS_INLINE Axes axes_both(Axes a, Axes b) { return FOUR(mask_and)(a, b); }
 ALWAYS_INLINE uint32_t axes_bits(Axes a) { return FOUR(mask_bits)(a) & 7; }
 
 /* Every lane of `b` is not zero, as vec_splat() or vec_select() can make sure. */
@@ -75,6 +76,7 @@ ALWAYS_INLINE Axes axes_of(bool x, bool y, bool z) { return (Axes)(x | y << 1 | 
 ALWAYS_INLINE Axes vec_less(Vec a, Vec b) { return axes_of(a.x < b.x, a.y < b.y, a.z < b.z); }
 ALWAYS_INLINE Axes vec_at_most(Vec a, Vec b) { return axes_of(a.x <= b.x, a.y <= b.y, a.z <= b.z); }
 ALWAYS_INLINE Axes vec_same(Vec a, Vec b) { return axes_of(a.x == b.x, a.y == b.y, a.z == b.z); }
+ALWAYS_INLINE Axes axes_both(Axes a, Axes b) { return a & b; }
 ALWAYS_INLINE uint32_t axes_bits(Axes a) { return a; }
 
 ALWAYS_INLINE Vec vec_select(Axes is, Vec yes, Vec no) {
@@ -90,6 +92,13 @@ ALWAYS_INLINE void vec_store(Vec3 *to, Vec a) { *to = a; }
 #define VEC_ZERO ((Vec){0, 0, 0})
 
 ALWAYS_INLINE Vec vec_of(Vec3 a) { return vec_load(&a); }
+
+/* vec_load() of a vector that some float follows. */
+ALWAYS_INLINE Vec vec_load_padded(const Vec3 *from) {
+    Vec v;
+    memcpy(&v, from, sizeof v);
+    return v;
+}
 
 ALWAYS_INLINE Vec3 vec3_of(Vec a) {
     Vec3 stored;
@@ -199,12 +208,11 @@ ALWAYS_INLINE bool extent_meets(Extent a, Extent b) {
 }
 
 ALWAYS_INLINE bool extent_contains(Extent outer, Extent inner) {
-    return axes_all(vec_at_most(
-        vec_max(vec_sub(outer.min, inner.min), vec_sub(inner.max, outer.max)), VEC_ZERO));
+    return axes_all(axes_both(vec_at_most(outer.min, inner.min), vec_at_most(inner.max, outer.max)));
 }
 
 ALWAYS_INLINE bool extent_holds(Extent a, Vec position) {
-    return axes_all(vec_at_most(VEC_ZERO, zone_depths(a, position)));
+    return extent_contains(a, (Extent){position, position});
 }
 
 #endif

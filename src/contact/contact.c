@@ -27,36 +27,44 @@ ALWAYS_INLINE bool candidate_add(const Motions *motions, Pair pair, uint32_t det
     return candidate;
 }
 
-void contacts_add_touches(const Motions *motions, uint32_t row, uint32_t first) {
+/* A row's new walls go between its other contacts and its old walls, which no longer hold it. */
+OUTLINED static void contacts_splice_walls(const Motions *motions, uint32_t row, uint32_t old_first) {
     Motion *motion = &motions->of[row];
-    const uint32_t old_first = motion->first_wall,
-                   end = WORK_COUNT(motions->work, SCRATCH_TOUCHES, Touch);
     for (uint32_t at = old_first; at != NONE; at = wall_after(motions, at))
         contact_at(motions, at)->flags &= (uint16_t)~CONTACT_TOUCHING;
-    const Vec up = row_up(motions->world, row);
-    for (uint32_t i = first, index = contact_count(motions); i < end; i++, index++) {
-        const Touch *touch = WORK_ITEMS(motions->work, SCRATCH_TOUCHES, Touch) + i;
-        Contact *contact = WORK_PUSH(motions->work, SCRATCH_CONTACTS, Contact);
-        if (!contact) break;
-        contact->normal = touch->plane.normal;
-        contact->row[0] = row;
-        contact->row[1] = NONE;
-        contact->next[0] = motion->first_wall;
-        contact->detail = i;
-        contact->flags =
-            (uint16_t)((touch->flags & TOUCH_HOLDS ? CONTACT_TOUCHING : 0) |
-                       (touch->flags & TOUCH_PRESSED ? CONTACT_PRESSED : 0) |
-                       (touch->flags & TOUCH_PASSED ? CONTACT_DEAD | CONTACT_REPORT_ONLY : 0));
-        const float flatness = touch->flags & TOUCH_HOLDS ? vec_dot(contact->normal, up) : 0;
-        motion->first_wall = index;
-        motion->walls |= vec_directions(contact->normal, 0);
-        motion->flags |= MOTION_BEARS | (flatness >= SQUARE_COS ? MOTION_FOOTED : 0u) |
-                         (flatness > FLUSH_COS ? MOTION_ON_LEVEL : 0u);
-    }
     uint32_t *link = &motion->first_contact;
     while (*link != old_first)
         link = &contact_at(motions, *link)->next[contact_side(contact_at(motions, *link), row)];
     *link = motion->first_wall;
+}
+
+void contacts_add_touches(const Motions *motions, uint32_t row, uint32_t first) {
+    Motion *motion = &motions->of[row];
+    Workspace *work = motions->work;
+    const uint32_t old_first = motion->first_wall, end = WORK_COUNT(work, SCRATCH_TOUCHES, Touch);
+    const Vec up = row_up(motions->world, row);
+    for (uint32_t i = first, index = contact_count(motions); i < end; i++, index++) {
+        const Touch *touch = WORK_ITEMS(work, SCRATCH_TOUCHES, Touch) + i;
+        Contact *contact = WORK_PUSH(work, SCRATCH_CONTACTS, Contact);
+        if (!contact) break;
+        const uint32_t flags = touch->flags;
+        const Vec normal = contact->normal = touch->plane.normal;
+        contact->row[0] = row;
+        contact->row[1] = NONE;
+        contact->next[0] = motion->first_wall;
+        contact->detail = i;
+        contact->flags = (uint16_t)((flags & TOUCH_HOLDS ? CONTACT_TOUCHING : 0) |
+                                    (flags & TOUCH_PRESSED ? CONTACT_PRESSED : 0));
+        if (RARELY(flags & TOUCH_PASSED)) contact->flags |= CONTACT_DEAD | CONTACT_REPORT_ONLY;
+        if (RARELY(flags & TOUCH_TWIN)) continue;
+        const float flatness = flags & TOUCH_HOLDS ? vec_dot(normal, up) : 0;
+        motion->first_wall = index;
+        motion->walls |= vec_directions(normal, 0);
+        motion->flags |= MOTION_BEARS | (flatness >= SQUARE_COS ? MOTION_FOOTED : 0u) |
+                         (flatness > FLUSH_COS ? MOTION_ON_LEVEL : 0u);
+    }
+    if (motion->first_contact == NONE) motion->first_contact = motion->first_wall;
+    else contacts_splice_walls(motions, row, old_first);
 }
 
 uint32_t *contacts_chosen(const Motions *motions) {
@@ -245,7 +253,7 @@ void contacts_fill(const Motions *motions, const Candidate *candidates) {
     const uint32_t first = motions->first_pair, count = contact_count(motions) - first;
     Contact *contacts = contact_at(motions, first);
     for (uint32_t i = 0; i < count; i++) {
-        const Pair later = candidates[pair_ahead(i, count)].pair;
+        const Pair later = candidates[list_ahead(i, count)].pair;
         PREFETCH(&motions->of[later.a]), PREFETCH(&motions->of[later.b]);
         contact_link(motions, &contacts[i], first + i, candidates[i].pair, candidates[i].detail);
     }

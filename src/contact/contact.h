@@ -65,14 +65,6 @@ ALWAYS_INLINE Touch *contact_touch(const Motions *motions, const Contact *wall) 
     return WORK_ITEMS(motions->work, SCRATCH_TOUCHES, Touch) + wall->detail;
 }
 
-/* Pairs come in the order of their first rows, so their second rows lie all over memory. A pass
- * asks for those of the pair that is this far ahead. */
-enum { PAIRS_AHEAD = 16 };
-
-ALWAYS_INLINE uint32_t pair_ahead(uint32_t at, uint32_t end) {
-    return at + PAIRS_AHEAD < end ? at + PAIRS_AHEAD : at;
-}
-
 /* Which of the two a row is. */
 ALWAYS_INLINE uint32_t contact_side(const Contact *contact, uint32_t row) {
     return contact->row[1] == row;

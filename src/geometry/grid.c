@@ -9,11 +9,13 @@ typedef struct GridSearch {
 static Vec3 grid_place_point(const Grid *grid, GridCell cell, Vec3 point) {
     const GridCell next = {cell.column + 1, cell.row + 1, cell.floor + 1};
     return vec3_of(vec_select(vec_same(vec_of(point), vec_load(&grid->tile_size)),
-                              vec_of(grid_cell_corner(grid, next)),
-                              vec_of(vec3_add(point, grid_cell_corner(grid, cell)))));
+                              grid_cell_corner(grid, next),
+ vec_add(vec_of(point), grid_cell_corner(grid, cell))));
 }
 
-void grid_place_box(const Grid *grid, const Convex *box, GridCell cell, Convex *placed) {
+/* With a tile size such as 0.1, a cell's corner plus that size can miss the next cell's corner by a
+ * hair. A box is then made in place, so that it ends just where its neighbour begins. */
+static void grid_place_box(const Grid *grid, const Convex *box, GridCell cell, Convex *placed) {
     *placed = *box;
     placed->core.min = grid_place_point(grid, cell, box->core.min);
     placed->core.max = vec3_max(placed->core.min, grid_place_point(grid, cell, box->core.max));
@@ -21,13 +23,19 @@ void grid_place_box(const Grid *grid, const Convex *box, GridCell cell, Convex *
 
 static bool grid_visit_cell(const void *context, const Grid *grid, GridCell at, shove_tile tile) {
     const GridSearch *search = context;
-    Piece piece;
-    Convex room;
-    CellPieces cell = cell_pieces(grid, at, tile, &piece);
-    while (cell_next_piece(&cell, &piece, &room))
+    const uint32_t *start = tile_start(grid, tile);
+    uint32_t ordinal = 0;
+    for (uint32_t next = start[0]; next < start[1]; next += tile_piece_size(form_at(grid, next))) {
+        Piece piece = tile_piece(grid, at, tile, next);
+        Convex room;
+        piece.ordinal = ordinal++;
+        piece.transient = piece.convex->kind == FORM_BOX && !grid->exact;
+        if (piece.transient) grid_place_box(grid, piece.convex, at, &room), piece.convex = &room;
+        else vec_store(&piece.offset, grid_cell_corner(grid, at));
         if (aabb_meets(aabb_shift(form_bounds(piece.convex), piece.offset), *search->region) &&
             !search->visit(search->context, &piece))
             return false;
+    }
     return true;
 }
 

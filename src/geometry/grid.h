@@ -9,8 +9,8 @@
 
 /* At least the cells whose pieces meet a region. */
 ALWAYS_INLINE void grid_spans(const Grid *grid, Extent region, CellPatch *patch) {
-    const Vec start = vec_load(&grid->corner), margin = vec_load(&grid->margin),
-              pace = vec_load(&grid->pace), most = vec_load(&grid->last);
+    const Vec start = vec_load_padded(&grid->corner), margin = vec_load_padded(&grid->margin),
+              pace = vec_load_padded(&grid->pace), most = vec_load(&grid->last);
     const Vec low = vec_mul(vec_sub(vec_sub(region.min, margin), start), pace);
     const Vec high = vec_mul(vec_sub(vec_add(region.max, margin), start), pace);
     const Vec first = vec_min(vec_max(low, VEC_ZERO), vec_add(most, vec_splat(1)));
@@ -29,21 +29,31 @@ ALWAYS_INLINE bool grid_line_is_empty(const shove_tile *line, size_t stride, Cel
     return !(any & SHOVE_TILE_KIND);
 }
 
-/* Whether none of those holds a tile. It gives up on more than a few. */
+/* Whether none of those holds a tile. It gives up on more than a few. Their number cannot be
+ * foreseen, so it reads three by three at a time, some of them twice. */
 ALWAYS_INLINE bool grid_is_empty_in(const Grid *grid, const shove_tile *cells, Extent region) {
     enum { FEW = 8 };
     CellPatch patch;
     grid_spans(grid, region, &patch);
     const CellSpan columns = patch.columns, rows = patch.rows, floors = patch.floors;
-    if (columns.first > columns.last) return true;
-    if (columns.last - columns.first > FEW || rows.last - rows.first > FEW ||
-        floors.last - floors.first > FEW)
-        return false;
-    bool empty = true;
-    for (GridCell at = {.floor = floors.first}; at.floor <= floors.last; at.floor++)
-        for (at.row = rows.first; at.row <= rows.last; at.row++)
-            empty &= grid_line_is_empty(cells + grid_cell_index(grid, at), 1, columns);
-    return empty;
+    const int32_t width = columns.last - columns.first, height = rows.last - rows.first,
+                  depth = floors.last - floors.first;
+    if (RARELY((uint32_t)(width | height | depth) >= FEW)) return (width | height | depth) < 0;
+    const ptrdiff_t pitch = grid->columns;
+    uint32_t any = 0;
+    for (GridCell at = {columns.first, rows.first, floors.first};;) {
+        const shove_tile *first = cells + grid_cell_index(grid, at);
+        const ptrdiff_t across = columns.last - at.column < 2 ? columns.last - at.column : 2,
+                        down = rows.last - at.row < 2 ? rows.last - at.row : 2;
+        const shove_tile *const lines[] = {first, first + (down >> 1) * pitch, first + down * pitch};
+        LANES_UNROLL
+        for (uint32_t i = 0; i < 3; i++) any |= lines[i][0] | lines[i][across >> 1] | lines[i][across];
+        if (RARELY((at.column += 3) <= columns.last)) continue;
+        at.column = columns.first;
+        if (RARELY((at.row += 3) <= rows.last)) continue;
+        at.row = rows.first;
+        if (++at.floor > floors.last) return !(any & SHOVE_TILE_KIND);
+    }
 }
 
 /* Returns false to stop the visit. */
@@ -63,48 +73,17 @@ ALWAYS_INLINE bool grid_each_cell(const Grid *grid, const shove_tile *cells, con
     return true;
 }
 
-/* The pieces of one cell that is not empty, one after another. */
-typedef struct CellPieces {
-    const Grid *grid;
-    uint32_t at, end;
-    GridCell cell;
-    Vec3 corner;
-} CellPieces;
-
-ALWAYS_INLINE Vec3 grid_cell_corner(const Grid *grid, GridCell cell) {
-    return (Vec3){cell_edge(grid->corner.x, grid->tile_size.x, cell.column),
-                  cell_edge(grid->corner.y, grid->tile_size.y, cell.row),
-                  cell_edge(grid->corner.z, grid->tile_size.z, cell.floor)};
+/* As cell_edge() has it. */
+ALWAYS_INLINE Vec grid_cell_corner(const Grid *grid, GridCell cell) {
+    const Vec place = {(float)cell.column, (float)cell.row, (float)cell.floor};
+    return vec_add(vec_load_padded(&grid->corner), vec_mul(place, vec_load_padded(&grid->tile_size)));
 }
 
-ALWAYS_INLINE CellPieces cell_pieces(const Grid *grid, GridCell cell, shove_tile tile,
-                                     Piece *piece) {
-    const uint32_t *start = tile_start(grid, tile);
-    *piece = (Piece){.column = cell.column,
-                     .row = cell.row,
-                     .ordinal = NONE,
-                     .tile = tile,
-                     .storey = (uint16_t)(cell.floor + grid->deep)};
-    return (CellPieces){grid, start[0], start[1], cell, grid_cell_corner(grid, cell)};
-}
-
-/* With a tile size such as 0.1, a cell's corner plus that size can miss the next cell's corner by a
- * hair. A box is then made in place, so that it ends just where its neighbour begins. */
-INTERNAL void grid_place_box(const Grid *grid, const Convex *box, GridCell cell, Convex *placed);
-
-/* Makes `piece` the next, which may lie in `room`. False if there is none. */
-ALWAYS_INLINE bool cell_next_piece(CellPieces *cell, Piece *piece, Convex *room) {
-    if (cell->at >= cell->end) return false;
-    const TilePiece *entry = form_at(cell->grid, cell->at);
-    const bool box = entry->convex.kind == FORM_BOX;
-    cell->at += box ? (uint32_t)sizeof *entry : tile_piece_size(entry);
-    piece->ordinal++;
-    piece->surface = &entry->surface;
-    piece->transient = box && !cell->grid->exact;
-    piece->convex = piece->transient ? room : &entry->convex;
-    piece->offset = piece->transient ? VEC3_ZERO : cell->corner;
-    if (piece->transient) grid_place_box(cell->grid, &entry->convex, cell->cell, room);
-    return true;
+/* The piece of a cell that lies this far into the grid's block, without its offset or ordinal. */
+ALWAYS_INLINE Piece tile_piece(const Grid *grid, GridCell cell, shove_tile tile, uint32_t at) {
+    const TilePiece *entry = form_at(grid, at);
+    return (Piece){&entry->convex,  &entry->surface, .column = cell.column, .row = cell.row,
+                   .tile = tile, .storey = (uint16_t)(cell.floor + grid->deep)};
 }
 
 #endif

@@ -182,9 +182,9 @@ void grid_finish(FormBuilder *builder) {
     grid->last = (Vec3){(float)last.column, (float)last.row, (float)last.floor};
     grid->exact = palette_is_exact(lattice.columns) && palette_is_exact(lattice.rows) &&
                   palette_is_exact(lattice.floors);
-    Vec3 end = grid_cell_corner(grid, (GridCell){grid->columns, grid->rows, grid->floors});
+    Vec3 end = vec3_of(grid_cell_corner(grid, (GridCell){grid->columns, grid->rows, grid->floors}));
     if (!grid->deep) end.z = reach.max.z;
-    grid->form.core = aabb_union(aabb_between(reach, grid->corner, grid_cell_corner(grid, last)),
+    grid->form.core = aabb_union(aabb_between(reach, grid->corner, vec3_of(grid_cell_corner(grid, last))),
                                  (Aabb){end, end});
 }
 

@@ -31,18 +31,20 @@ bool limb_drops_through(const World *world, const Placed *limb, const Placed *ot
 
 bool one_way_stops(const Mover *mover, const Barrier *barrier, Vec normal) {
     const World *world = mover->world;
-    const Placed *other = &barrier->placed;
-    if (limb_is_one_way(mover, barrier->limb, other) &&
-        !placed_is_solid_towards(world, barrier->limb, vec3_of(vec_negate(normal))))
+    Placed limb, other;
+    limb_place(mover, barrier->limb, VEC_ZERO, &limb);
+    barrier_place(barrier, &other);
+    if (limb_is_one_way(mover, barrier->limb, other.body) &&
+        !placed_is_solid_towards(world, &limb, vec3_of(vec_negate(normal))))
         return false;
-    return !placed_is_one_way(other) ||
-           (placed_is_solid_towards(world, other, vec3_of(normal)) &&
-            !limb_drops_through(world, barrier->limb, other, barrier->tolerance + barrier->give));
+    return !placed_is_one_way(&other) ||
+           (placed_is_solid_towards(world, &other, vec3_of(normal)) &&
+            !limb_drops_through(world, &limb, &other, barrier->tolerance + barrier->give));
 }
 
 const Vec3 *barrier_pin(const Mover *mover, const Barrier *barrier, Vec to) {
     for (const Bearing *each = mover->crushers; each < mover->crushers + 2; each++) {
-        if (each->body.bits != body_id(mover->world, barrier->placed.body).bits ||
+        if (each->body.bits != body_id(mover->world, barrier->body).bits ||
             vec3_is_zero(each->normal))
             continue;
         const Vec home = vec_load(&mover->world->movables.position[mover->row]);
@@ -69,7 +71,7 @@ ALWAYS_INLINE bool leg_skips(const Leg *leg, const Barrier *barrier, Vec normal)
 }
 
 /* Whether a start inside the barrier stands in the sweep's way. */
-static bool inside_counts(const Mover *mover, const Leg *leg, const Barrier *barrier, Plane plane,
+OUTLINED static bool inside_counts(const Mover *mover, const Leg *leg, const Barrier *barrier, Plane plane,
                           Vec from) {
     if (barrier->one_way && plane_depth(plane, from) > barrier->give) return false;
     if (vec_dot(plane.normal, vec_sub(leg->to, from)) < 0) return true;
@@ -83,6 +85,10 @@ typedef struct Casting {
     const Leg *leg;
     Hit *first;
     bool found;
+    /* What lies behind a face that has been hit could at best tie with it, and lose. These are the
+     * positions in front of it, for any barrier and for two boxes: nothing is flatter than level
+     * ground, and any face of two boxes is as good as the next. */
+    Extent unburied[2];
 } Casting;
 
 ALWAYS_INLINE bool casting_ties(const Casting *casting, float fraction) {
@@ -132,9 +138,15 @@ ALWAYS_INLINE void casting_offer(Casting *casting, Barrier *barrier, Vec from, f
         return;
     *first = (Hit){barrier, plane, inside ? place : plane_snap(plane, place), fraction, feature};
     casting->found = true;
+    casting->unburied[0] = casting->unburied[1] = span_of(leg->from, leg->to);
+    if (feature != FEATURE_FACE || barrier->moves || !is_along_axis(normal) ||
+        plane_depth(plane, from) > 0)
+        return;
+    casting->unburied[1] = span_of(from, plane_snap(plane, leg->to));
+    if (vec_equal(normal, mover->up)) casting->unburied[0] = casting->unburied[1];
 }
 
-static void cast_kernel(Casting *casting, Barrier *barrier, Vec from) {
+OUTLINED static void cast_kernel(Casting *casting, Barrier *barrier, Vec from) {
     const Vec to = casting->leg->to;
     if (!barrier->parted && vec_equal(from, to)) {
         barrier->apart = barrier_plane(
@@ -156,20 +168,6 @@ static void cast_kernel(Casting *casting, Barrier *barrier, Vec from) {
     barrier->apart = barrier_plane(barrier, normal, place);
     barrier->parted = true;
     casting_offer(casting, barrier, from, impact.fraction, barrier->apart, impact.feature);
-}
-
-/* Whether a barrier lies behind the face that has been hit, and could at best tie with it and lose.
- * Any face of two boxes is as good as the next, and nothing is flatter than level ground. */
-ALWAYS_INLINE bool casting_buries(const Casting *casting, const Barrier *barrier) {
-    const Hit *first = casting->first;
-    if (!casting->found || first->feature != FEATURE_FACE || barrier->moves ||
-        first->barrier->moves)
-        return false;
-    const Vec normal = first->plane.normal;
-    return is_along_axis(normal) &&
-           (barrier->rounding < ENDLESS || vec_equal(normal, casting->mover->up)) &&
-           plane_depth(barrier_plane(barrier, normal, first->place), first->place) <= 0 &&
-           plane_depth(first->plane, casting->leg->from) <= 0;
 }
 
 /* Any move past a side of the zone counts, however slight. False if it takes a kernel to tell. */
@@ -206,7 +204,7 @@ ALWAYS_INLINE bool cast_zone(Casting *casting, Barrier *barrier, Vec from, Vec t
 }
 
 /* A crusher stops the leg where it would go further in than the body was as the step began. */
-static void cast_pins(Casting *casting) {
+OUTLINED static void cast_pins(Casting *casting) {
     const Mover *mover = casting->mover;
     const Leg *leg = casting->leg;
     for (Barrier *each = mover->barriers; each < mover->barriers + mover->barrier_count; each++) {
@@ -228,7 +226,7 @@ static void cast_pins(Casting *casting) {
 
 /* A barrier that moves is at the end of its move, so the body begins that much further on. */
 ALWAYS_INLINE Vec leg_start_for(const Mover *mover, const Leg *leg, const Barrier *barrier) {
-    return barrier->moves && leg->sliding && mover->sees_motion
+    return RARELY(barrier->moves) && leg->sliding && mover->sees_motion
                ? vec_add(leg->start, barrier->shift)
                : leg->from;
 }
@@ -257,26 +255,35 @@ OUTLINED static void cast_past_seam(const Mover *mover, const Leg *leg, Hit *fir
     }
 }
 
-static bool cast_covered(const Mover *mover, const Leg *leg, Hit *first) {
-    Casting casting = {mover, leg, first, false};
-    Barrier *const end = mover->barriers + mover->barrier_count;
-    bool any = false;
-    for (Barrier *each = mover->barriers; each < end; each++)
-        any |= each->doubtful =
-            !cast_zone(&casting, each, leg_start_for(mover, leg, each), leg->to);
-    for (Barrier *each = mover->barriers; any && each < end; each++)
-        if (each->doubtful && !casting_buries(&casting, each))
+ALWAYS_INLINE bool casting_reaches(const Casting *casting, const Barrier *barrier) {
+    return barrier->moves ||
+           zone_is_entered(&barrier->zone, casting->unburied[barrier->rounding < ENDLESS]);
+}
+
+static bool cast_covered(const Mover *mover, const Leg *leg, uint32_t skipped, Hit *first) {
+    const Extent span = span_of(leg->from, leg->to);
+    Casting casting = {mover, leg, first, false, {span, span}};
+    Barrier *const end = mover->barriers + mover->barrier_count, *doubtful = end;
+    for (Barrier *each = mover->barriers + skipped; each < end; each++) {
+        each->doubtful = casting_reaches(&casting, each) &&
+                         !cast_zone(&casting, each, leg_start_for(mover, leg, each), leg->to);
+        if (each->doubtful && doubtful == end) doubtful = each;
+    }
+    for (Barrier *each = doubtful; each < end; each++)
+        if (each->doubtful && casting_reaches(&casting, each))
             cast_kernel(&casting, each, leg_start_for(mover, leg, each));
     if (mover_has_crushers(mover)) cast_pins(&casting);
     else if (casting.found && first->feature == FEATURE_CORNER && !first->barrier->moves &&
-             first->barrier->limb->piece.convex->kind != FORM_BOX)
+             first->barrier->limb->convex->kind != FORM_BOX)
         cast_past_seam(mover, leg, first);
     return casting.found;
 }
 
 /* Among the barriers that are gathered, up to a fraction of the leg. */
-ALWAYS_INLINE bool cast_stage(Mover *mover, const Leg *leg, float reached, Hit *hit) {
-    while (mover->barrier_count > 0 && cast_covered(mover, leg, hit) && hit->fraction <= reached)
+ALWAYS_INLINE bool cast_stage(Mover *mover, const Leg *leg, uint32_t skipped, float reached,
+                              Hit *hit) {
+    while (mover->barrier_count > 0 && cast_covered(mover, leg, skipped, hit) &&
+           hit->fraction <= reached)
         if (!mover->world->callback || mover_allows(mover, hit, leg->to)) return true;
     return false;
 }
@@ -293,14 +300,14 @@ OUTLINED static bool cast_in_stages(Mover *mover, const Leg *leg, Hit *hit) {
         const Vec stage_end =
             stage == stages ? leg->to : vec_along(leg->from, vec_sub(leg->to, leg->from), reached);
         mover_cover(mover, span_of(stage_start, stage_end));
-        if (cast_stage(mover, leg, reached, hit)) return true;
+        if (cast_stage(mover, leg, 0, reached, hit)) return true;
         stage_start = stage_end;
     }
     return false;
 }
 
-bool mover_cast(Mover *mover, const Leg *leg, Hit *hit) {
+bool mover_cast_from(Mover *mover, const Leg *leg, uint32_t first, Hit *hit) {
     if (!extent_contains(mover->covered, span_of(leg->from, leg->to)))
         return cast_in_stages(mover, leg, hit);
-    return cast_stage(mover, leg, ENDLESS, hit);
+    return cast_stage(mover, leg, first, ENDLESS, hit);
 }

@@ -27,13 +27,13 @@ static bool middle_is_buried(Mover *mover, Vec position) {
     if (vec_z(extent.max) >= ENDLESS / 2) dot.core.min.z = -ENDLESS, dot.core.max.z = ENDLESS;
     mover_cover(mover, span_of(position, position));
     for (uint32_t b = 0; b < mover->barrier_count; b++) {
-        const Placed *other = &mover->barriers[b].placed;
+        const Barrier *other = &mover->barriers[b];
         const Gap gap =
-            convex_gap(&dot, other->piece.convex, barrier_offset(&mover->barriers[b], position));
-        const float thickness = convex_reach(other->piece.convex, gap.normal) +
-                                convex_reach(other->piece.convex, vec3_negate(gap.normal));
+            convex_gap(&dot, other->convex, barrier_offset(other, position));
+        const float thickness = convex_reach(other->convex, gap.normal) +
+                                convex_reach(other->convex, vec3_negate(gap.normal));
         if (gap.distance <= 0 && thickness > THIN_PIXELS * mover->world->def.pixel_size &&
-            is_at_rest(body_at(mover->world, other->body)->flags) && !placed_is_one_way(other))
+            is_at_rest(body_at(mover->world, other->body)->flags) && !other->one_way)
             return true;
     }
     return false;

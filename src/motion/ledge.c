@@ -4,9 +4,8 @@
 
 static Vec hit_point(const Hit *hit) {
     const Barrier *barrier = hit->barrier;
-    return vec_of(vec3_add(
-        barrier->placed.origin,
-        convex_contact_point(barrier->limb->piece.convex, barrier->placed.piece.convex,
+    return vec_add(barrier->origin, vec_of(
+        convex_contact_point(barrier->limb->convex, barrier->convex,
                              barrier_offset(barrier, hit->place), vec3_of(hit->plane.normal))));
 }
 
@@ -22,9 +21,8 @@ static bool face_under(const Mover *mover, Vec point, float depth, Impact *top) 
     const Vec3 down = vec3_of(vec_scale(mover->up, -depth));
     top->fraction = 2;
     for (uint32_t i = 0; i < mover->barrier_count; i++) {
-        const Placed *placed = &mover->barriers[i].placed;
         Impact impact;
-        if (convex_ray(placed->piece.convex, barrier_offset(&mover->barriers[i], point), down,
+        if (convex_ray(mover->barriers[i].convex, barrier_offset(&mover->barriers[i], point), down,
                        false, &impact) &&
             impact.fraction < top->fraction)
             *top = impact;
@@ -75,7 +73,7 @@ static float walk_leg_length(const Mover *mover) {
     float length = -ENDLESS;
     for (uint32_t i = 0; i < mover->limb_count; i++)
         length = maxf(length,
-                      convex_reach(mover->limbs[i].piece.convex, vec3_of(vec_negate(mover->up))));
+                      convex_reach(mover->limbs[i].convex, vec3_of(vec_negate(mover->up))));
     return length;
 }
 

@@ -15,220 +15,220 @@ static bool is_thin(const Mover *mover, const Convex *convex, float tolerance) {
     return flat && 2 * convex->radius < least;
 }
 
-static void mover_skin_limb(Mover *mover, Placed *limb) {
+static void mover_skin_limb(Mover *mover, Limb *limb) {
     Buffer *skins = &mover->work->lists[SCRATCH_SKINS];
-    if (!buffer_reserve_items(skins, mover->work->memory, mover->limb_count, TRANSIENT_SIZE)) {
-        mover->work->starved = true;
-        return;
-    }
+    if (!work_reserve(mover->work, SCRATCH_SKINS, mover->limb_count, TRANSIENT_SIZE)) return;
     Convex *skinned = memcpy((char *)skins->data + (size_t)(limb - mover->limbs) * TRANSIENT_SIZE,
-                             limb->piece.convex, convex_size(limb->piece.convex));
+                             limb->convex, convex_size(limb->convex));
     skinned->radius = THIN_SKIN * mover->tolerance;
-    limb->piece.convex = skinned;
+    limb_make(limb, skinned, limb->surface, limb->filter, limb->shape);
     mover->thin = true;
 }
 
 static bool add_limb(void *context, const Placed *placed) {
-    Placed *limb = placed->reports ? NULL : WORK_PUSH(context, SCRATCH_LIMBS, Placed);
-    if (limb) *limb = *placed;
+    Placed *piece = placed->reports ? NULL : WORK_PUSH(context, SCRATCH_LIMB_PIECES, Placed);
+    if (piece) *piece = *placed;
     return true;
 }
 
-static Placed *mover_list_limbs(Mover *mover) {
+static Limb *mover_list_limbs(Mover *mover) {
     Workspace *work = mover->work;
-    work->lists[SCRATCH_LIMBS].size = 0;
+    work->lists[SCRATCH_LIMB_PIECES].size = 0;
     body_visit(mover->world, mover->body, VEC3_ZERO, EVERYWHERE, add_limb, work);
-    mover->limb_count = WORK_COUNT(work, SCRATCH_LIMBS, Placed);
-    mover->extent = extent_of(row_solid_extent(mover->world, &mover->world->movables, mover->row));
-    return WORK_ITEMS(work, SCRATCH_LIMBS, Placed);
-}
-
-ALWAYS_INLINE void mover_find_limbs(Mover *mover) {
-    const World *world = mover->world;
-    const Rows *rows = &world->movables;
-    Placed *limbs = &mover->only_limb;
-    if (rows->piece[mover->row]) {
-        row_place(world, rows, mover->row, rows->shape[mover->row],
-                  heap_at(&world->heap, rows->piece[mover->row]), VEC3_ZERO, limbs);
-        mover->limb_count = 1;
-        mover->extent = form_extent(limbs->piece.convex);
-    } else {
-        limbs = mover_list_limbs(mover);
-    }
-    mover->limbs = limbs;
-    mover->thin = false;
-    if (rows->width[mover->row] > 2 * THIN_PIXELS * world->def.pixel_size) return;
+    const Placed *pieces = WORK_ITEMS(work, SCRATCH_LIMB_PIECES, Placed);
+    const uint32_t count = WORK_COUNT(work, SCRATCH_LIMB_PIECES, Placed);
+    mover->limb_count = work_reserve(work, SCRATCH_LIMBS, count, sizeof(Limb)) ? count : 0;
+    Limb *limbs = WORK_ITEMS(work, SCRATCH_LIMBS, Limb);
     for (uint32_t i = 0; i < mover->limb_count; i++)
-        if (is_thin(mover, limbs[i].piece.convex, mover->tolerance))
-            mover_skin_limb(mover, &limbs[i]);
+        limb_make(&limbs[i], pieces[i].piece.convex, pieces[i].surface, pieces[i].filter,
+                  pieces[i].shape);
+    mover->extent = extent_of(row_solid_extent(mover->world, &mover->world->movables, mover->row));
+    mover->limb_tree = piece_tree_make(work, SCRATCH_LIMB_TREE, pieces, mover->limb_count);
+    return limbs;
 }
 
-void mover_open(Mover *mover, const World *world, Workspace *work, uint32_t row, float tolerance) {
-    const Rows *rows = &world->movables;
-    mover->world = world;
-    mover->work = work;
-    mover->row = row;
-    mover->body = rows->body[row];
-    mover->traits = rows->traits[row];
-    mover->tuning = row_tuning(world, row);
-    mover->up = tuning_up(world, mover->tuning);
-    mover->tolerance = tolerance;
-    mover->at = vec_load(&rows->position[row]);
-    mover->velocity = mover->carry = VEC_ZERO;
-    mover->nearby.positions = mover->covered = NOWHERE;
-    mover->obstruction = NULL;
-    mover->sees_motion = mover->describes = mover->traces = mover->forced = false;
-    mover->crushers[0].body.bits = mover->crushers[1].body.bits = 0;
-    mover->crushed = mover->bounced = mover->looked_far = mover->rising = false;
-    mover->first_touch = WORK_COUNT(work, SCRATCH_TOUCHES, Touch);
-    mover->barrier_count = mover->gathers = 0;
-    mover_find_limbs(mover);
-    if (mover->limb_count > PIECE_TREE_LEAF)
-        mover->limb_tree =
-            piece_tree_make(work, SCRATCH_LIMB_TREE, mover->limbs, mover->limb_count);
+void mover_find_limbs(Mover *mover) {
+    Limb *limbs = mover->limb_count == 0 ? mover_list_limbs(mover) : &mover->only_limb;
+    mover->limbs = limbs;
+    for (uint32_t i = 0; row_may_be_thin(mover->world, mover->row) && i < mover->limb_count; i++)
+        if (is_thin(mover, limbs[i].convex, mover->tolerance)) mover_skin_limb(mover, &limbs[i]);
 }
 
 /* ---- Barriers ---- */
 
+/* What the barriers that are being gathered have in common. */
 typedef struct Gathering {
-    Mover *mover;
     Extent positions;
-    Vec shift; /* of the body being visited, near the mover */
+    Mover *mover;
+    /* Of the body being visited, */
+    Vec position, shift;
+    uint32_t body;
     float give;
-    const Vec3 *body_position;
-    Placement placement; /* of the shape being visited */
+    bool moves;
+    /* and of its shape, with one limb. */
+    bool one_way;
+    uint32_t shape;
+    Filter filter;
+    const shove_surface *surface;
+    const Limb *limb;
 } Gathering;
 
-/* A piece that would not outlast the visit, or that needs a skin, is copied. */
-static bool barrier_keep(Mover *mover, const Convex *convex, float skin) {
-    Convex *copy = work_push(mover->work, SCRATCH_TRANSIENTS, TRANSIENT_SIZE);
-    if (!copy) return false;
-    memcpy(copy, convex, convex_size(convex));
-    if (skin > 0) copy->radius = skin;
-    return true;
+/* Room for one more, which is not yet counted; or null. */
+ALWAYS_INLINE Barrier *barriers_next(Mover *mover) {
+    Buffer *list = &mover->work->lists[SCRATCH_BARRIERS];
+    const size_t used = mover->barrier_count * sizeof(Barrier);
+    if (RARELY(used + sizeof(Barrier) > list->capacity) &&
+        !work_reserve(mover->work, SCRATCH_BARRIERS, mover->barrier_count + 1, sizeof(Barrier)))
+        return NULL;
+    return (void *)((char *)list->data + used);
 }
 
-ALWAYS_INLINE void gather_for_limb(const Gathering *gathering, const Piece *piece,
-                                   const Placed *limb) {
-    Mover *mover = gathering->mover;
-    const Convex *convex = piece->convex, *own = limb->piece.convex;
-    const float tolerance = piece_tolerance(mover->tolerance, convex);
-    const float skin = mover->thin && is_thin(mover, convex, tolerance) ? THIN_SKIN * tolerance : 0;
-    const Extent bounds =
-        skin > 0 ? extent_grow(extent_of(convex->core), skin) : form_extent(convex);
-    const Vec origin = vec_of(vec3_add(gathering->placement.position, piece->offset));
-    const Extent zone =
-        zone_of(extent_shift(bounds, origin),
-                mover->limb_count == 1 && !mover->thin ? mover->extent : form_extent(own));
-    if (!extent_meets(zone, gathering->positions)) return;
-    Barrier *barrier = WORK_PUSH(mover->work, SCRATCH_BARRIERS, Barrier);
-    if (!barrier) return;
-    Placed *placed = &barrier->placed;
-    const bool kept = piece->transient || skin > 0;
-    if (!placement_place(&gathering->placement, piece, placed) || placed->reports ||
-        !filters_match(placed->filter, limb->filter) ||
-        (kept && !barrier_keep(mover, convex, skin))) {
-        mover->work->lists[SCRATCH_BARRIERS].size -= sizeof *barrier;
+/* A piece that would not outlast the visit, or that needs a skin, is copied. */
+OUTLINED static void barrier_keep(Mover *mover, Barrier *barrier) {
+    const bool thin = mover->thin && is_thin(mover, barrier->convex, barrier->tolerance);
+    if (!thin && !barrier->transient) return;
+    Convex *copy = work_push(mover->work, SCRATCH_TRANSIENTS, TRANSIENT_SIZE);
+    if (!copy) {
+        mover->barrier_count--;
         return;
     }
-    placed->piece.transient = kept;
-    barrier->zone = zone;
-    barrier->limb = limb;
-    barrier->shift = gathering->shift;
-    barrier->moves = !vec_is_zero(barrier->shift);
-    barrier->give = gathering->give;
-    barrier->tolerance = tolerance;
-    barrier->rounding = convex->kind == FORM_BOX && own->kind == FORM_BOX
-                            ? convex->radius + skin + own->radius + tolerance
-                            : ENDLESS;
-    barrier->touch = NONE;
-    barrier->one_way = placed_is_one_way(placed) || limb_is_one_way(mover, limb, placed);
-    barrier->passed = barrier->parted = false;
+    memcpy(copy, barrier->convex, convex_size(barrier->convex));
+    barrier->transient = true;
+    if (!thin) return;
+    copy->radius = THIN_SKIN * barrier->tolerance;
+    barrier->zone = zone_of(extent_shift(form_extent(copy), barrier->origin), barrier->limb->extent);
+    barrier->rounding += copy->radius;
+}
+
+/* A skin is less than the margin that `positions` has. */
+ALWAYS_INLINE void gather_piece(const Gathering *gathering, const Piece *piece, Vec origin) {
+    Mover *mover = gathering->mover;
+    const Limb *limb = gathering->limb;
+    const Convex *convex = piece->convex;
+    const shove_surface *tile = piece->surface;
+    const Extent zone = zone_of(extent_shift(form_extent(convex), origin), limb->extent);
+    if (!extent_meets(zone, gathering->positions) ||
+        (tile && (!tile->active || tile->trigger ||
+                  !filters_match(filter_narrowed(gathering->filter, tile), limb->filter))))
+        return;
+    Barrier *barrier = barriers_next(mover);
+    if (!barrier) return;
     mover->barrier_count++;
-}
-
-OUTLINED static void gather_for_near_limbs(const Gathering *gathering, const Piece *piece) {
-    const Mover *mover = gathering->mover;
-    const Vec origin = vec_of(vec3_add(gathering->placement.position, piece->offset));
-    const Extent region =
-        zone_of(extent_shift(form_extent(piece->convex), origin), gathering->positions);
-    const float margin = (THIN_SKIN + 4) * piece_tolerance(mover->tolerance, piece->convex);
-    const uint32_t count = piece_tree_find(&mover->limb_tree, extent_grow(region, margin));
-    for (uint32_t i = 0; i < count; i++)
-        gather_for_limb(gathering, piece, piece_tree_found(&mover->limb_tree, i));
-}
-
-ALWAYS_INLINE void gather_piece(const Gathering *gathering, const Piece *piece) {
-    if (gathering->mover->limb_count > PIECE_TREE_LEAF) gather_for_near_limbs(gathering, piece);
-    else
-        for (uint32_t i = 0; i < gathering->mover->limb_count; i++)
-            gather_for_limb(gathering, piece, &gathering->mover->limbs[i]);
+    barrier->zone = zone;
+    barrier->origin = origin;
+    barrier->shift = gathering->shift;
+    barrier->limb = limb;
+    barrier->convex = convex;
+    barrier->material = (Material){gathering->surface, tile};
+    barrier->body = gathering->body;
+    barrier->shape = gathering->shape;
+    barrier->column = piece->column;
+    barrier->row = piece->row;
+    barrier->tile = piece->tile;
+    barrier->storey = piece->storey;
+    barrier->give = gathering->give;
+    barrier->tolerance = piece_tolerance(mover->tolerance, convex);
+    barrier->rounding =
+        convex->kind == FORM_BOX ? convex->radius + limb->rounding + mover->tolerance : ENDLESS;
+    barrier->touch = NONE;
+    barrier->parted = barrier->passed = false;
+    barrier->moves = gathering->moves;
+    barrier->one_way = gathering->one_way || (convex->flags & FORM_ONE_SIDED) ||
+                       (tile && surface_is_one_way(tile));
+    barrier->transient = piece->transient;
+    if (piece->transient || mover->thin) barrier_keep(mover, barrier);
 }
 
 static bool gather_visited(void *context, const Piece *piece) {
     const Gathering *gathering = context;
-    gather_piece(gathering, piece);
+    gather_piece(gathering, piece, vec_add(gathering->position, vec_load(&piece->offset)));
     return !gathering->mover->work->starved;
 }
 
-OUTLINED static bool gather_cell(const void *gathering, const Grid *grid, GridCell at,
-                                 shove_tile tile) {
-    Piece piece;
-    Convex room;
-    CellPieces cell = cell_pieces(grid, at, tile, &piece);
-    while (cell_next_piece(&cell, &piece, &room)) gather_piece(gathering, &piece);
+ALWAYS_INLINE bool gather_cell(const void *context, const Grid *grid, GridCell at,
+                               shove_tile tile) {
+    const Gathering *gathering = context;
+    const uint32_t *start = tile_start(grid, tile);
+    const Vec origin = vec_add(gathering->position, grid_cell_corner(grid, at));
+    for (uint32_t next = start[0]; next < start[1]; next += tile_piece_size(form_at(grid, next))) {
+        const Piece piece = tile_piece(grid, at, tile, next);
+        gather_piece(gathering, &piece, origin);
+    }
     return true;
 }
 
-ALWAYS_INLINE void gather_cells(const Gathering *gathering, const Grid *grid,
-                                const shove_tile *cells, Extent region) {
-    CellPatch patch;
-    grid_spans(grid, region, &patch);
-    grid_each_cell(grid, cells, &patch, gather_cell, gathering);
+ALWAYS_INLINE Extent gathering_region(const Gathering *gathering) {
+    const Extent region = extent_over(gathering->limb->extent, gathering->positions);
+    return (Extent){vec_sub(region.min, gathering->position), vec_sub(region.max, gathering->position)};
 }
 
-static void gather_shape(Gathering *gathering, uint32_t shape, const Vec3 *position) {
+OUTLINED static void gather_pieces(Gathering *gathering, const Form *form) {
     const World *world = gathering->mover->world;
-    const Shape *record = shape_at(world, shape);
-    gathering->placement = placement_of(world, shape, *position);
-    if (gathering->placement.reports) return;
-    const Form *form = shape_form(world, record);
-    if (form_is_convex(form)) {
-        gather_piece(gathering, &(Piece){form, .column = -1, .row = -1});
+    const Grid *grid = (const Grid *)form;
+    if (form->kind != FORM_GRID || !grid->exact) {
+        form_visit(form, shape_cells(world, shape_at(world, gathering->shape)),
+                   aabb_of(gathering_region(gathering)), gather_visited, gathering);
         return;
     }
-    const Extent region = extent_shift(extent_over(gathering->mover->extent, gathering->positions),
-                                       vec_negate(vec_load(position)));
-    if (form->kind == FORM_GRID)
-        gather_cells(gathering, (const Grid *)form, shape_cells(world, record), region);
-    else form_visit(form, NULL, aabb_of(region), gather_visited, gathering);
+    CellPatch patch;
+    grid_spans(grid, gathering_region(gathering), &patch);
+    grid_each_cell(grid, grid_cells(world, gathering->shape), &patch, gather_cell, gathering);
+}
+
+ALWAYS_INLINE void gather_for_limb(Gathering *gathering, const Form *form, const Limb *limb) {
+    if (!filters_match(gathering->filter, limb->filter)) return;
+    gathering->limb = limb;
+    gathering->one_way = surface_is_one_way(gathering->surface) ||
+                         limb_is_one_way(gathering->mover, limb, gathering->body);
+    if (!form_is_convex(form)) gather_pieces(gathering, form);
+    else gather_piece(gathering, &(Piece){form, .column = -1, .row = -1}, gathering->position);
+}
+
+OUTLINED static void gather_for_limbs(Gathering *gathering, const Form *form) {
+    const Mover *mover = gathering->mover;
+    const PieceTree *tree = &mover->limb_tree;
+    const Extent region =
+        zone_of(extent_shift(form_extent(form), gathering->position), gathering->positions);
+    const float margin = (2 * THIN_SKIN + 4) * piece_tolerance(mover->tolerance, form);
+    const uint32_t count = piece_tree_find(tree, extent_grow(region, margin));
+    for (uint32_t i = 0; i < count; i++)
+        gather_for_limb(gathering, form, mover->limbs + (piece_tree_found(tree, i) - tree->pieces));
+}
+
+ALWAYS_INLINE void gather_shape(Gathering *gathering, uint32_t shape, const Form *form) {
+    const Mover *mover = gathering->mover;
+    const World *world = mover->world;
+    const Body *body = body_at(world, gathering->body);
+    const shove_surface *surface = shape_surface(world, shape_at(world, shape));
+    if ((body->flags & BODY_SENSOR) || surface->trigger || !surface->active) return;
+    gathering->shape = shape;
+    gathering->surface = surface;
+    gathering->filter = filter_narrowed(tuning_at(world, body->tuning)->filter, surface);
+    if (mover->limb_count == 1) gather_for_limb(gathering, form, mover->limbs);
+    else gather_for_limbs(gathering, form);
 }
 
 static bool gather_body_shape(void *context, uint32_t shape) {
     Gathering *gathering = context;
-    gather_shape(gathering, shape, gathering->body_position);
+    const World *world = gathering->mover->world;
+    gather_shape(gathering, shape, shape_form(world, shape_at(world, shape)));
     return true;
 }
 
-static void gather_body(Gathering *gathering, uint32_t body, const Vec3 *position) {
+OUTLINED static void gather_body(Gathering *gathering, uint32_t body, const Vec3 *position) {
     const Aabb region = aabb_of(extent_over(gathering->mover->extent, gathering->positions));
-    gathering->body_position = position;
+    gathering->body = body;
+    gathering->position = vec_load(position);
     body_visit_shapes_near(gathering->mover->world, body, *position, region, gather_body_shape,
                            gathering);
 }
 
 ALWAYS_INLINE bool mover_ignores(const Mover *mover, uint32_t body) {
-    return ((mover->traits & TRAIT_PICKY) || body_at(mover->world, body)->extras != NONE) &&
+    return RARELY((mover->traits & TRAIT_PICKY) || body_at(mover->world, body)->extras != NONE) &&
            bodies_ignore(mover->world, mover->body, body);
 }
 
-ALWAYS_INLINE void gather_static(Gathering *gathering, uint32_t shape) {
-    const Fixture *fixture = fixture_at(gathering->mover->world, shape);
-    if (!mover_ignores(gathering->mover, fixture->body))
-        gather_shape(gathering, shape, &fixture->position);
-}
-
-static void gather_platform(Mover *mover, const Extent *positions, uint32_t row) {
+OUTLINED static void gather_platform(Mover *mover, const Extent *positions, uint32_t row) {
     const World *world = mover->world;
     const Rows *rows = &world->kinematics;
     if (!(rows->traits[row] & TRAIT_SOLID) || mover_ignores(mover, rows->body[row])) return;
@@ -238,6 +238,7 @@ static void gather_platform(Mover *mover, const Extent *positions, uint32_t row)
     gathering.mover = mover;
     gathering.shift =
         vec_of(platform_shift(world, row, vec3_add(world->movables.position[mover->row], middle)));
+    mover->meets_motion |= gathering.moves = !vec_is_zero(gathering.shift);
     const Vec3 turning = vec3_abs(row_turning(world, rows, row));
     const float depth = vec_z(size) < ENDLESS ? vec_z(size) : 0;
     gathering.give = turning.z * (vec_x(size) + vec_y(size)) + turning.x * (vec_y(size) + depth) +
@@ -247,23 +248,32 @@ static void gather_platform(Mover *mover, const Extent *positions, uint32_t row)
     gather_body(&gathering, rows->body[row], &rows->position[row]);
 }
 
-static void gather_by_search(Gathering *gathering) {
-    Mover *mover = gathering->mover;
+/* The immovables that it can meet from these positions, as the step would have listed them. */
+OUTLINED static Nearby mover_search(Mover *mover, const Extent *positions) {
     const World *world = mover->world;
     Workspace *work = mover->work;
-    const Aabb region = aabb_of(extent_over(mover->extent, gathering->positions));
-    const Filter filter = world->movables.filter[mover->row];
-    for (uint32_t i = 0, count = work_find(work, &world->statics, region, filter); i < count; i++)
-        gather_static(gathering, WORK_ITEMS(work, SCRATCH_FOUND, uint32_t)[i]);
-    for (uint32_t i = 0, count = work_find(work, &world->kinematics.index, region, filter);
-         i < count; i++)
-        gather_platform(mover, &gathering->positions, WORK_ITEMS(work, SCRATCH_FOUND, uint32_t)[i]);
+    const Aabb region = aabb_of(extent_over(mover->extent, *positions));
+    const Index *const indexes[] = {&world->statics, &world->kinematics.index};
+    work->lists[SCRATCH_SOUGHT].size = 0;
+    for (uint32_t moving = 0; moving < 2; moving++) {
+        const uint32_t count =
+            work_find(work, indexes[moving], region, world->movables.filter[mover->row]);
+        for (uint32_t i = 0; i < count; i++) {
+            Pair *pair = WORK_PUSH(work, SCRATCH_SOUGHT, Pair);
+            if (pair)
+                pair->b = WORK_ITEMS(work, SCRATCH_FOUND, uint32_t)[i] | moving * NEARBY_KINEMATIC;
+        }
+    }
     mover->looked_far = true;
+    return (Nearby){*positions, WORK_ITEMS(work, SCRATCH_SOUGHT, Pair),
+                    WORK_COUNT(work, SCRATCH_SOUGHT, Pair)};
 }
 
 void mover_gather(Mover *mover, Vec low, Vec high) {
+    const World *world = mover->world;
     Buffer *lists = mover->work->lists;
-    lists[SCRATCH_BARRIERS].size = lists[SCRATCH_TRANSIENTS].size = 0;
+    lists[SCRATCH_TRANSIENTS].size = 0;
+    mover->meets_motion = false;
     mover->barrier_count = 0;
     mover->gathers++;
     const float margin = GATHER_MARGIN * mover->tolerance;
@@ -273,25 +283,33 @@ void mover_gather(Mover *mover, Vec low, Vec high) {
     gathering.positions = extent_grow(mover->covered, margin);
     gathering.shift = VEC_ZERO;
     gathering.give = 0;
+    gathering.moves = false;
 
+    Nearby sought;
     const Nearby *nearby = &mover->nearby;
-    if (!extent_contains(nearby->positions, gathering.positions)) gather_by_search(&gathering);
-    else
-        for (uint32_t i = 0; i < nearby->count; i++) {
-            const uint32_t id = nearby->pairs[i].b;
-            if (id & NEARBY_KINEMATIC)
-                gather_platform(mover, &gathering.positions, id & ~NEARBY_KINEMATIC);
-            else gather_static(&gathering, id);
+    if (!extent_contains(nearby->positions, gathering.positions))
+        sought = mover_search(mover, &gathering.positions), nearby = &sought;
+    for (uint32_t i = 0; i < nearby->count; i++) {
+        const uint32_t id = nearby->pairs[i].b;
+        if (id & NEARBY_KINEMATIC) {
+            gather_platform(mover, &gathering.positions, id & ~NEARBY_KINEMATIC);
+            continue;
         }
+        const Fixture *fixture = fixture_at(world, id);
+        gathering.body = fixture->body;
+        gathering.position = vec_load(&fixture->position);
+        if (!mover_ignores(mover, fixture->body))
+            gather_shape(&gathering, id, fixture_form(world, id));
+    }
     if (mover->obstruction)
-        gather_body(&gathering, mover->world->movables.body[mover->obstruction->row],
+        gather_body(&gathering, world->movables.body[mover->obstruction->row],
                     &mover->obstruction->position);
 
     mover->barriers = lists[SCRATCH_BARRIERS].data;
     const char *copy = lists[SCRATCH_TRANSIENTS].data;
     for (uint32_t i = 0; lists[SCRATCH_TRANSIENTS].size > 0 && i < mover->barrier_count; i++) {
-        Piece *piece = &mover->barriers[i].placed.piece;
-        if (piece->transient) piece->convex = (const void *)copy, copy += TRANSIENT_SIZE;
+        Barrier *each = &mover->barriers[i];
+        if (each->transient) each->convex = (const void *)copy, copy += TRANSIENT_SIZE;
     }
 }
 

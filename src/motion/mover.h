@@ -11,14 +11,15 @@
 #include "world/piece_tree.h"
 
 typedef enum TouchFlag {
-    TOUCH_STOPPED = 1 << 0, /* the move ran into it */
-    TOUCH_PRESSED = 1 << 1, /* or into a face that is flush with it, as across a seam */
-    TOUCH_GROUND = 1 << 2,  /* the body was not rising from it */
-    TOUCH_HOLDS = 1 << 3,   /* the body ended against it */
+    TOUCH_HOLDS = 1 << 0,   /* the body ended against it */
+    TOUCH_PRESSED = 1 << 1, /* the move ran into it, or into a face that is flush with it */
+    TOUCH_STOPPED = 1 << 2, /* the move ran into this very one */
+    TOUCH_GROUND = 1 << 3,  /* the body was not rising from it */
     TOUCH_ONE_WAY = 1 << 4,
     TOUCH_PASSED = 1 << 5,  /* the callback had it reported and no more */
     TOUCH_MOVABLE = 1 << 6, /* an Obstruction's */
-    TOUCH_PINNED = 1 << 7   /* a crusher's, which the body lies inside */
+    TOUCH_PINNED = 1 << 7,  /* a crusher's, which the body lies inside */
+    TOUCH_TWIN = 1 << 8 /* more of a face that has a touch: it is only there to be reported */
 } TouchFlag;
 
 /* A face that a mover met. They gather in SCRATCH_TOUCHES. */
@@ -31,23 +32,40 @@ typedef struct Touch {
     float cover;        /* how far the body is from slipping off its edge */
 } Touch;
 
-/* A solid piece of another body, as one of the mover's own pieces meets it. */
+/* One of a mover's own solid pieces, about its position. */
+typedef struct Limb {
+    Extent extent;
+    const Convex *convex;
+    const shove_surface *surface;
+    Filter filter;
+    uint32_t shape;
+    float rounding; /* a box's radius; ENDLESS for any other kind */
+} Limb;
+
+/* A solid piece of another body, as one limb meets it. */
 typedef struct Barrier {
     /* The positions at which the limb's bounds meet the piece's. A test compares the position with
      * a side of this, and a push assigns it that very number, so a body at rest is exactly flush.
      */
     Extent zone;
-    Vec shift;       /* how far it moved in this step, near the mover */
+    Vec origin; /* of `convex` */
+    Vec shift;  /* how far it moved in this step, near the mover */
+    const Limb *limb;
+    const Convex *convex;
+    Material material;
+    uint32_t body, shape;
+    int32_t column, row; /* these four are its Piece's */
+    shove_tile tile;
+    uint16_t storey;
     float give;      /* how deep its turning may have left a body that rested on it */
     float tolerance; /* the mover's, or more for a piece with large coordinates */
     float rounding;  /* its zone's faces are its own from this far inside their edges */
     uint32_t touch;  /* the last that it made, or NONE */
+    bool parted;     /* `apart` is known */
+    bool passed;     /* the callback let the mover through */
     bool moves, one_way;
-    bool parted;   /* `apart` is known */
-    bool passed;   /* the callback let the mover through */
-    bool doubtful; /* its zone has not settled the present cast */
-    const Placed *limb;
-    Placed placed;
+    bool transient; /* `convex` lasts only until the mover next gathers */
+    bool doubtful;  /* its zone has not settled the present cast */
     Plane apart; /* all of it lies behind this, so a kernel need not be asked about what is in front
                   */
 } Barrier;
@@ -89,24 +107,25 @@ typedef struct Mover {
     bool forced;      /* no one-way surface stops its slides */
     bool traces;      /* it adds the places where its path turns to SCRATCH_PATHS */
     bool describes;   /* every touch, whether or not it is reported */
-    /* One with a normal is pinned: it does not push, and only keeps the body from going further
-     * into it than it was as the step began. */
-    Bearing crushers[2];
 
-    bool crushed;    /* by those, in this move */
+    bool crushed;    /* by its crushers, in this move */
     bool bounced;    /* off its ground */
     bool looked_far; /* it went beyond `nearby` */
     bool rising;     /* a character is on its way up, so nothing is ground */
     uint32_t first_touch;
+    /* One with a normal is pinned: it does not push, and only keeps the body from going further
+     * into it than it was as the step began. The caller may set them too. */
+    Bearing crushers[2];
 
-    const Placed *limbs; /* its solid pieces, placed as if it were at the origin */
-    Placed only_limb;
+    const Limb *limbs;
+    Limb only_limb;
     uint32_t limb_count;
     PieceTree limb_tree; /* if there are enough for one */
     bool thin;           /* some limb is a point or a line */
     Barrier *barriers;   /* all that it can touch from the positions in `covered` */
     uint32_t barrier_count;
     Extent covered;
+    bool meets_motion; /* some of them may move */
     uint32_t gathers; /* counts up whenever `barriers` is replaced */
 } Mover;
 
@@ -129,9 +148,55 @@ typedef struct Leg {
     uint32_t plane_count;
 } Leg;
 
-/* mover.c. `row` is a solid one of World.movables. */
-INTERNAL void mover_open(Mover *mover, const World *world, Workspace *work, uint32_t row,
-                         float tolerance);
+/* mover.c: lists its limbs unless it has its one already, and gives those that are thin a skin. */
+INTERNAL void mover_find_limbs(Mover *mover);
+
+ALWAYS_INLINE bool row_may_be_thin(const World *world, uint32_t row) {
+    return world->movables.width[row] <= 2 * THIN_PIXELS * world->def.pixel_size;
+}
+
+ALWAYS_INLINE void limb_make(Limb *limb, const Convex *convex, const shove_surface *surface,
+                             Filter filter, uint32_t shape) {
+    limb->extent = form_extent(convex);
+    limb->convex = convex;
+    limb->surface = surface;
+    limb->filter = filter;
+    limb->shape = shape;
+    limb->rounding = convex->kind == FORM_BOX ? convex->radius : ENDLESS;
+}
+
+/* `row` is a solid one of World.movables. */
+ALWAYS_INLINE void mover_open(Mover *mover, const World *world, Workspace *work, uint32_t row,
+                              float tolerance) {
+    const Rows *rows = &world->movables;
+    mover->world = world;
+    mover->work = work;
+    mover->row = row;
+    mover->body = rows->body[row];
+    mover->traits = rows->traits[row];
+    mover->tuning = row_tuning(world, row);
+    mover->up = tuning_up(world, mover->tuning);
+    mover->tolerance = tolerance;
+    mover->limbs = &mover->only_limb;
+    mover->limb_count = rows->piece[row] != 0;
+    mover->thin = mover->meets_motion = false;
+    if (mover->limb_count == 1) {
+        const shove_surface *surface = heap_at(&world->heap, rows->surface[row]);
+        limb_make(&mover->only_limb, heap_at(&world->heap, rows->piece[row]), surface,
+                  filter_narrowed(rows->filter[row], surface), rows->shape[row]);
+        mover->extent = mover->only_limb.extent;
+    }
+    if (RARELY(mover->limb_count == 0 || row_may_be_thin(world, row))) mover_find_limbs(mover);
+    mover->at = vec_load(&rows->position[row]);
+    mover->velocity = mover->carry = VEC_ZERO;
+    mover->nearby.positions = mover->covered = NOWHERE;
+    mover->obstruction = NULL;
+    mover->sees_motion = mover->describes = mover->traces = mover->forced = false;
+    mover->crushed = mover->bounced = mover->looked_far = mover->rising = false;
+    mover->crushers[0].body.bits = mover->crushers[1].body.bits = 0;
+    mover->first_touch = WORK_COUNT(work, SCRATCH_TOUCHES, Touch);
+    mover->barrier_count = mover->gathers = 0;
+}
 
 /* Makes `barriers` hold what it can touch from any position between these. */
 INTERNAL void mover_gather(Mover *mover, Vec low, Vec high);
@@ -153,33 +218,70 @@ ALWAYS_INLINE void mover_trace(const Mover *mover, Vec place) {
     if (turn) vec_store(turn, place);
 }
 
-ALWAYS_INLINE bool mover_has_crushers(const Mover *mover) { return mover->crushers[0].body.bits; }
+ALWAYS_INLINE bool mover_has_crushers(const Mover *mover) { return RARELY(mover->crushers[0].body.bits); }
+
+/* Neither has a filter. */
+ALWAYS_INLINE void barrier_place(const Barrier *barrier, Placed *placed) {
+    *placed = (Placed){{barrier->convex, barrier->material.tile, .column = barrier->column,
+                        .row = barrier->row, .tile = barrier->tile, .storey = barrier->storey,
+                        .transient = barrier->transient},
+                       barrier->material.shape,
+                       vec3_of(barrier->origin),
+                       .body = barrier->body,
+                       .shape = barrier->shape};
+}
+
+ALWAYS_INLINE void limb_place(const Mover *mover, const Limb *limb, Vec position, Placed *placed) {
+    *placed = (Placed){{limb->convex, .column = -1, .row = -1},
+                       limb->surface,
+                       vec3_of(position),
+                       .body = mover->body,
+                       .shape = limb->shape};
+}
 
 ALWAYS_INLINE Vec3 barrier_offset(const Barrier *barrier, Vec position) {
-    return vec3_of(vec_sub(position, vec_load(&barrier->placed.origin)));
+    return vec3_of(vec_sub(position, barrier->origin));
 }
 
 ALWAYS_INLINE Gap barrier_gap(const Mover *mover, const Barrier *barrier, Vec position) {
-    return kernel_gap(mover->world->simd, barrier->limb->piece.convex, barrier->placed.piece.convex,
+    return kernel_gap(mover->world->simd, barrier->limb->convex, barrier->convex,
                       barrier_offset(barrier, position));
 }
 
 /* The same, but a gap of more than the tolerance may be only that of a face. */
 ALWAYS_INLINE Gap barrier_near_gap(const Mover *mover, const Barrier *barrier, Vec position) {
-    return kernel_gap_within(mover->world->simd, barrier->limb->piece.convex,
-                             barrier->placed.piece.convex, barrier_offset(barrier, position),
+    return kernel_gap_within(mover->world->simd, barrier->limb->convex,
+                             barrier->convex, barrier_offset(barrier, position),
                              barrier->tolerance);
 }
 
 ALWAYS_INLINE bool barrier_sweep(const Mover *mover, const Barrier *barrier, Vec from, Vec to,
                                  Impact *impact) {
-    return kernel_sweep(mover->world->simd, barrier->limb->piece.convex,
-                        barrier->placed.piece.convex, barrier_offset(barrier, from),
+    return kernel_sweep(mover->world->simd, barrier->limb->convex,
+                        barrier->convex, barrier_offset(barrier, from),
                         vec3_of(vec_sub(to, from)), barrier->tolerance, impact);
 }
 
-/* cast.c: the first thing that stops the leg. It moves nothing. */
-INTERNAL bool mover_cast(Mover *mover, const Leg *leg, Hit *hit);
+/* Whether some of these positions lie strictly inside a zone, on every axis. */
+ALWAYS_INLINE bool zone_is_entered(const Extent *zone, Extent positions) {
+    return axes_all(axes_both(vec_less(zone->min, positions.max), vec_less(positions.min, zone->max)));
+}
+
+/* cast.c: does the work of the function below. No barrier before `first` stops the leg, if that is
+ * within `covered`. */
+INTERNAL bool mover_cast_from(Mover *mover, const Leg *leg, uint32_t first, Hit *hit);
+
+/* The first thing that stops the leg. It moves nothing. */
+ALWAYS_INLINE bool mover_cast(Mover *mover, const Leg *leg, Hit *hit) {
+    const Extent span = span_of(leg->from, leg->to);
+    uint32_t first = 0;
+    if (!extent_contains(mover->covered, span) || mover->meets_motion || mover_has_crushers(mover))
+        return mover_cast_from(mover, leg, first, hit);
+    for (; first < mover->barrier_count; first++)
+        if (zone_is_entered(&mover->barriers[first].zone, span))
+            return mover_cast_from(mover, leg, first, hit);
+    return false;
+}
 
 /* The positions at which the limb is flush with the barrier along `normal`. The anchor is the one
  * nearest to `near`. */
@@ -190,15 +292,15 @@ ALWAYS_INLINE Plane barrier_plane(const Barrier *barrier, Vec normal, Vec near) 
         return (Plane){normal, vec_select(vec_same(normal, VEC_ZERO), near, side)};
     }
     const float reach =
-        kernel_reach(barrier->limb->piece.convex, barrier->placed.piece.convex, vec3_of(normal));
-    const float depth = reach - vec_dot(normal, vec_sub(near, vec_load(&barrier->placed.origin)));
+        kernel_reach(barrier->limb->convex, barrier->convex, vec3_of(normal));
+    const float depth = reach - vec_dot(normal, vec_sub(near, barrier->origin));
     return (Plane){normal, vec_along(near, normal, depth)};
 }
 
 /* An immovable stops a one-way limb on every side, or such a crate would fall through the floor. */
-ALWAYS_INLINE bool limb_is_one_way(const Mover *mover, const Placed *limb, const Placed *other) {
-    return (mover->traits & TRAIT_ONE_WAY) && placed_is_one_way(limb) &&
-           is_movable(body_at(mover->world, other->body)->flags);
+ALWAYS_INLINE bool limb_is_one_way(const Mover *mover, const Limb *limb, uint32_t body) {
+    return RARELY(mover->traits & TRAIT_ONE_WAY) && piece_is_one_way(limb->convex, (Material){limb->surface, NULL}) &&
+           is_movable(body_at(mover->world, body)->flags);
 }
 
 INTERNAL bool one_way_stops(const Mover *mover, const Barrier *barrier, Vec normal);
@@ -218,8 +320,39 @@ INTERNAL bool limb_drops_through(const World *world, const Placed *limb, const P
 /* touch.c: asks the callback about a hit of a move that aimed for `target`. */
 INTERNAL bool mover_allows(Mover *mover, const Hit *hit, Vec target);
 
+/* Fills in a touch's `described`, if anybody asks. */
+INTERNAL void touch_describe(Mover *mover, const Hit *hit, Vec target, Touch *touch);
+
+ALWAYS_INLINE Touch *touch_add(Mover *mover, const Hit *hit, Vec target, uint32_t flags) {
+    Barrier *barrier = hit->barrier;
+    const uint32_t index = WORK_COUNT(mover->work, SCRATCH_TOUCHES, Touch);
+    Touch *touch = WORK_PUSH(mover->work, SCRATCH_TOUCHES, Touch);
+    if (!touch) return NULL;
+    *touch = (Touch){hit->plane,
+                     barrier->shift,
+                     {barrier->material.shape, barrier->material.tile},
+                     barrier->body,
+                     flags | (barrier->one_way ? TOUCH_ONE_WAY : 0u),
+                     NONE,
+                     0};
+    if (mover->describes || (mover->traits & BODY_EVENTS)) touch_describe(mover, hit, target, touch);
+    barrier->touch = index;
+    return touch;
+}
+
+/* A character's walk knows by itself when it is rising. */
+ALWAYS_INLINE bool mover_is_rising(const Mover *mover, const Barrier *ground) {
+    if (type_of(mover->traits) == SHOVE_CHARACTER) return mover->rising;
+    const Vec own = ground->moves && vec_is_zero(mover->carry)
+                        ? vec_sub(mover->velocity, ground->shift) : mover->velocity;
+    return vec_dot(own, mover->up) > mover->tolerance;
+}
+
 /* Lists such a hit as a touch. Null if memory is refused. */
-INTERNAL Touch *mover_press(Mover *mover, const Hit *hit, Vec target);
+ALWAYS_INLINE Touch *mover_press(Mover *mover, const Hit *hit, Vec target) {
+    const uint32_t ground = mover_is_rising(mover, hit->barrier) ? 0u : TOUCH_GROUND;
+    return touch_add(mover, hit, target, TOUCH_STOPPED | TOUCH_PRESSED | ground);
+}
 
 /* Ends a move: lists what the body merely touches, and finds out which touches hold it. */
 INTERNAL void mover_feel(Mover *mover);

@@ -115,9 +115,9 @@ static void slide_make_room(Slide *slide) {
 
 ALWAYS_INLINE float barrier_bounce(const Mover *mover, const Barrier *barrier) {
     const World *world = mover->world;
-    const float other = tuning_at(world, body_at(world, barrier->placed.body)->tuning)->bounce;
+    const float other = tuning_at(world, body_at(world, barrier->body)->tuning)->bounce;
     return maxf(maxf(mover->tuning->bounce, barrier->limb->surface->bounce),
-                maxf(other, material_bounce(placed_material(&barrier->placed))));
+                maxf(other, material_bounce(barrier->material)));
 }
 
 static bool slide_add(Slide *slide, const Hit *hit) {
@@ -138,7 +138,7 @@ static bool slide_add(Slide *slide, const Hit *hit) {
                            : 0,
                        rubs ? barrier_bounce(mover, barrier) : 0,
                        false};
-    const float radius = barrier->limb->piece.convex->radius + barrier->placed.piece.convex->radius;
+    const float radius = barrier->limb->convex->radius + barrier->convex->radius;
     const bool rolls = hit->feature == FEATURE_CURVE && stop.bounce == 0 &&
                        vec_length(vec_sub(slide->target, slide->leg.start)) <= SLOW_SHARE * radius;
     if (vec_is_zero(shift) && hit->feature != FEATURE_INSIDE) slide_advance(slide, hit->place);
@@ -146,7 +146,7 @@ static bool slide_add(Slide *slide, const Hit *hit) {
     slide->oblique |= !is_along_axis(stop.normal);
     slide->stops[slide->count] = stop;
     slide->presses[slide->count++] =
-        (Press){hit->plane, shift, barrier->placed.body, barrier->touch, true, barrier->one_way,
+        (Press){hit->plane, shift, barrier->body, barrier->touch, true, barrier->one_way,
                 rolls,      pinned};
     if (rolls) {
         slide->roll = barrier_plane(

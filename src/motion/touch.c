@@ -4,9 +4,10 @@
 static shove_contact hit_describe(const Mover *mover, const Hit *hit, Vec target) {
     const Barrier *barrier = hit->barrier;
     const Vec closing = vec_sub(barrier->shift, vec_add(mover->velocity, mover->carry));
-    Placed limb = *barrier->limb;
-    vec_store(&limb.origin, hit->place);
-    return placed_contact(mover->world, &limb, &barrier->placed, vec3_of(hit->plane.normal),
+    Placed limb, other;
+    limb_place(mover, barrier->limb, hit->place, &limb);
+    barrier_place(barrier, &other);
+    return placed_contact(mover->world, &limb, &other, vec3_of(hit->plane.normal),
                           maxf(plane_depth(hit->plane, target), 0),
                           maxf(vec_dot(closing, hit->plane.normal), 0));
 }
@@ -16,38 +17,22 @@ ALWAYS_INLINE Touch *mover_touches(const Mover *mover) {
 }
 
 /* A pair of bodies is reported by its first touch, so a second of the same face shares that. */
-static uint32_t touch_describe(Mover *mover, const Hit *hit, Vec target, const Touch *touch) {
+void touch_describe(Mover *mover, const Hit *hit, Vec target, Touch *touch) {
     const World *world = mover->world;
-    if (!mover->describes && !bodies_report(world, mover->body, touch->body)) return NONE;
+    if (!mover->describes && !bodies_report(world, mover->body, touch->body)) return;
     const uint32_t flags = mover->traits | body_at(world, touch->body)->flags;
     if (!mover->describes && !(flags & BODY_SHAPE_EVENTS) &&
         touch > mover_touches(mover) + mover->first_touch && touch[-1].body == touch->body &&
         !((touch[-1].flags | touch->flags) & TOUCH_PASSED) &&
-        vec_equal(touch[-1].plane.normal, touch->plane.normal))
-        return touch[-1].described;
+        vec_equal(touch[-1].plane.normal, touch->plane.normal)) {
+        touch->described = touch[-1].described;
+        return;
+    }
     shove_contact *contact = WORK_PUSH(mover->work, SCRATCH_DESCRIBED, shove_contact);
-    if (!contact) return NONE;
+    if (!contact) return;
     *contact = hit_describe(mover, hit, target);
     contact->sensor = touch->flags & TOUCH_PASSED;
-    return WORK_COUNT(mover->work, SCRATCH_DESCRIBED, shove_contact) - 1;
-}
-
-ALWAYS_INLINE Touch *touch_add(Mover *mover, const Hit *hit, Vec target, uint32_t flags) {
-    Barrier *barrier = hit->barrier;
-    const uint32_t index = WORK_COUNT(mover->work, SCRATCH_TOUCHES, Touch);
-    Touch *touch = WORK_PUSH(mover->work, SCRATCH_TOUCHES, Touch);
-    if (!touch) return NULL;
-    *touch = (Touch){hit->plane,
-                     barrier->shift,
-                     placed_material(&barrier->placed),
-                     barrier->placed.body,
-                     flags | (barrier->one_way ? TOUCH_ONE_WAY : 0u),
-                     NONE,
-                     0};
-    if (mover->describes || (mover->traits & BODY_EVENTS))
-        touch->described = touch_describe(mover, hit, target, touch);
-    barrier->touch = index;
-    return touch;
+    touch->described = WORK_COUNT(mover->work, SCRATCH_DESCRIBED, shove_contact) - 1;
 }
 
 bool mover_allows(Mover *mover, const Hit *hit, Vec target) {
@@ -59,40 +44,36 @@ bool mover_allows(Mover *mover, const Hit *hit, Vec target) {
     return false;
 }
 
-/* A character's walk knows by itself when it is rising. */
-ALWAYS_INLINE bool mover_is_rising(const Mover *mover, const Barrier *ground) {
-    if (type_of(mover->traits) == SHOVE_CHARACTER) return mover->rising;
-    const Vec own =
-        vec_is_zero(mover->carry) ? vec_sub(mover->velocity, ground->shift) : mover->velocity;
-    return vec_dot(own, mover->up) > mover->tolerance;
-}
-
-Touch *mover_press(Mover *mover, const Hit *hit, Vec target) {
-    const uint32_t ground = mover_is_rising(mover, hit->barrier) ? 0u : TOUCH_GROUND;
-    return touch_add(mover, hit, target, TOUCH_STOPPED | TOUCH_PRESSED | ground);
-}
-
 /* ---- Where it ended ---- */
 
-/* The normal of a face that the limb lies against. A corner that it only grazes is none. */
-ALWAYS_INLINE bool barrier_is_touched(const Mover *mover, const Barrier *barrier, Vec depths,
-                                      Vec *normal) {
+/* Whether two boxes are plainly apart at a rounded edge, as a ball is from the next tile. */
+ALWAYS_INLINE bool barrier_is_rounded_off(const Barrier *barrier, Vec depths) {
+    const Vec out = vec_max(vec_sub(vec_splat(barrier->rounding - barrier->tolerance), depths), VEC_ZERO);
+    const float reach = barrier->rounding + 2 * barrier->tolerance;
+    return barrier->rounding < ENDLESS && vec_dot(out, out) > reach * reach;
+}
+
+OUTLINED static bool barrier_is_touched_aslant(const Mover *mover, const Barrier *barrier, Vec *normal) {
     const Vec at = mover->at;
-    if (vec_middle(depths) > barrier->rounding) {
-        const float least = vec_least(depths);
-        const Vec sides = vec_select(vec_less(depths, vec_sub(at, barrier->zone.min)), vec_splat(1),
-                                     vec_splat(-1));
-        *normal = vec_select(vec_same(depths, vec_splat(least)), sides, VEC_ZERO);
-        return least <= barrier->tolerance;
-    }
-    if (barrier->rounding <= barrier->tolerance ||
-        (barrier->parted && plane_depth(barrier->apart, at) < -2 * barrier->tolerance))
-        return false;
+    if (barrier->parted && plane_depth(barrier->apart, at) < -2 * barrier->tolerance) return false;
     const Gap gap = barrier_near_gap(mover, barrier, at);
     *normal = vec_of(gap.normal);
     return fabsf(gap.distance) <= barrier->tolerance &&
-           !pieces_graze(mover->world, barrier->limb->piece.convex, barrier->placed.piece.convex,
+           !pieces_graze(mover->world, barrier->limb->convex, barrier->convex,
                          vec_of(barrier_offset(barrier, at)), *normal, barrier->tolerance);
+}
+
+/* The normal of a face that the limb lies against. A corner that it only grazes is none. */
+ALWAYS_INLINE bool barrier_is_touched(const Mover *mover, const Barrier *barrier, Vec depths,
+                                      float cover, Vec *normal) {
+    if (cover <= barrier->rounding)
+        return barrier->rounding > barrier->tolerance && !barrier_is_rounded_off(barrier, depths) &&
+               barrier_is_touched_aslant(mover, barrier, normal);
+    const Vec sides = vec_select(vec_less(depths, vec_sub(mover->at, barrier->zone.min)), vec_splat(1),
+                                 vec_splat(-1));
+    const Axes near = vec_at_most(depths, vec_splat(barrier->tolerance));
+    *normal = vec_select(near, sides, VEC_ZERO);
+    return axes_bits(near) != 0;
 }
 
 /* What a touch takes from those that the move pressed on the same face. */
@@ -111,27 +92,57 @@ static bool mover_may_touch(Mover *mover, const Hit *hit, uint32_t flags) {
     return world_ask(mover->world, &contact) == SHOVE_PUSH;
 }
 
+ALWAYS_INLINE bool touch_is_at(const Touch *touch, Vec at, float tolerance) {
+    return plane_depth(touch->plane, at) >= -2 * tolerance;
+}
+
+/* The touch, if any, of a face that the barrier's is more of, as one tile's top is of the last. */
+ALWAYS_INLINE Touch *barrier_find_twin(const Mover *mover, const Barrier *barrier, Vec normal) {
+    const Buffer *list = &mover->work->lists[SCRATCH_TOUCHES];
+    for (size_t at = mover->first_touch * sizeof(Touch); at < list->size; at += sizeof(Touch)) {
+        Touch *touch = (void *)((char *)list->data + at);
+        if (touch->body == barrier->body && touch->material.tile == barrier->material.tile &&
+            touch->material.shape == barrier->material.shape &&
+            !(touch->flags & (TOUCH_PASSED | TOUCH_PINNED)) && vec_equal(touch->plane.normal, normal) &&
+            touch_is_at(touch, mover->at, barrier->tolerance))
+            return touch;
+    }
+    return NULL;
+}
+
+/* Returns the touch that stands for it, or null. */
+OUTLINED static Touch *feel_face(Mover *mover, Barrier *barrier, Vec normal, uint32_t pressed_end,
+                                 Touch *twin) {
+    const Hit hit = {barrier, barrier_plane(barrier, normal, mover->at), mover->at, 0, FEATURE_FACE};
+    const uint32_t flags = flush_flags(mover, pressed_end, normal),
+                   known = twin ? (uint32_t)(twin - mover_touches(mover)) : NONE;
+    if (mover->world->callback && !mover_may_touch(mover, &hit, flags)) return NULL;
+    if (!twin) return touch_add(mover, &hit, mover->at, flags);
+    if ((mover->traits | body_at(mover->world, barrier->body)->flags) & BODY_SHAPE_EVENTS)
+        touch_add(mover, &hit, mover->at, flags | TOUCH_HOLDS | TOUCH_TWIN);
+    return mover_touches(mover) + known;
+}
+
 ALWAYS_INLINE void feel_barrier(Mover *mover, Barrier *barrier, Vec depths, uint32_t pressed_end) {
     Touch *touch = barrier->touch != NONE ? mover_touches(mover) + barrier->touch : NULL;
+    const float cover = vec_middle(depths);
     if (barrier->passed) return;
-    if (!touch || plane_depth(touch->plane, mover->at) < -2 * barrier->tolerance) {
+    if (!touch || !touch_is_at(touch, mover->at, barrier->tolerance)) {
         Vec normal;
-        if (!barrier_is_touched(mover, barrier, depths, &normal) ||
+        if (!barrier_is_touched(mover, barrier, depths, cover, &normal) ||
             !barrier_stops(mover, barrier, normal))
             return;
-        const Hit hit = {barrier, barrier_plane(barrier, normal, mover->at), mover->at, 0,
-                         FEATURE_FACE};
-        const uint32_t flags = flush_flags(mover, pressed_end, normal);
-        if (mover->world->callback && !mover_may_touch(mover, &hit, flags)) return;
-        touch = touch_add(mover, &hit, mover->at, flags);
+        touch = barrier_find_twin(mover, barrier, normal);
+        if (!touch || mover->world->callback || (mover->traits & BODY_EVENTS))
+            touch = feel_face(mover, barrier, normal, pressed_end, touch);
+        if (!touch) return;
     }
-    if (!touch) return;
+    touch->cover = touch->flags & TOUCH_HOLDS ? maxf(cover, touch->cover) : cover;
     touch->flags |= TOUCH_HOLDS;
-    touch->cover = vec_middle(depths);
 }
 
 /* A body is crushed for as long as its crusher overlaps it. */
-static bool feel_crusher(Mover *mover, Barrier *barrier) {
+OUTLINED static bool feel_crusher(Mover *mover, Barrier *barrier) {
     const Vec3 *pin = barrier->passed ? NULL : barrier_pin(mover, barrier, mover->at);
     if (!pin || barrier_gap(mover, barrier, mover->at).distance >= -barrier->tolerance)
         return false;

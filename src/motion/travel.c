@@ -108,65 +108,97 @@ ALWAYS_INLINE Vec motion_take_seat(const Motions *motions, uint32_t row) {
 
 /* ---- Setting out ---- */
 
-ALWAYS_INLINE Motion *motion_reset(const Motions *motions, uint32_t row) {
+/* As if it stood on nothing. */
+ALWAYS_INLINE Motion *motion_reset(const Motions *motions, const Rows *rows, uint32_t row) {
+    static const Motion fresh = {.first_wall = NONE, .earliest = 2, .crush = NONE, .carrier = NONE, .path = NONE};
     const World *world = motions->world;
-    const Rows *rows = &world->movables;
     Motion *motion = &motions->of[row];
-    const Vec start = vec_load(&rows->position[row]);
+    const Vec start = vec_load_padded(&rows->position[row]);
+    memcpy(&motion->first_wall, &fresh.first_wall, sizeof fresh - offsetof(Motion, first_wall));
     motion->position = motion->start = motion->checked = start;
-    motion->velocity = vec_load(&rows->velocity[row]);
-    motion->flags = motion->walls = 0;
+    motion->velocity = vec_load_padded(&rows->velocity[row]);
+    motion->flags = 0;
     motion->traits = rows->traits[row];
-    motion->first_contact = motion->first_wall = motion->crush = motion->carrier = motion->path =
-        NONE;
+    motion->first_contact = NONE;
     motion->tolerance = tolerance_of(world, vec_size(start));
-    motion->mass = row_tuning(world, row)->mass;
+    motion->mass = tuning_at(world, rows->tuning[row])->mass;
     motion->width = rows->width[row];
     motion->piece = rows->piece[row];
-    motion->moves = motion->visits = motion->twins = 0;
-    motion->earliest = 2;
-    motion->jump = 0;
-    motions->islands[row] = row;
-    bool stands = rows->state[row] & (STATE_GROUNDED | STATE_WALL);
-    if (is_rigid(motion->traits)) { /* only impulses move it */
-        motion->flags = MOTION_TRAVELLED | MOTION_HELD | MOTION_SETTLED;
-        motion->mass = UNYIELDING_MASS;
-        rigid_prefetch(world, row);
-        stands = false;
-    }
-    motions->loads[row] = (Load){stands ? motion_take_seat(motions, row) : VEC_ZERO, VEC_ZERO, 0};
+    memset(&motion->moves, 0, offsetof(Motion, velocity) - offsetof(Motion, moves));
+    motions->loads[row] = (Load){VEC_ZERO, VEC_ZERO, 0};
     return motion;
 }
 
-void motion_stand(const Motions *motions, uint32_t row) {
-    const Vec start = motion_reset(motions, row)->start;
-    motion_set_reach(motions, row, (Extent){start, start});
+ALWAYS_INLINE bool row_is_moored(const Rows *rows, uint32_t row) {
+    return ((rows->state[row] & (STATE_GROUNDED | STATE_WALL)) != 0) | is_rigid(rows->traits[row]);
+}
+
+/* The rest of the reset, for a row that is rigid or may be carried. Returns the carry. */
+ALWAYS_INLINE Vec motion_moor(const Motions *motions, uint32_t row) {
+    Motion *motion = &motions->of[row];
+    if (!is_rigid(motion->traits)) return motions->loads[row].carry = motion_take_seat(motions, row);
+    motion->flags = MOTION_TRAVELLED | MOTION_HELD | MOTION_SETTLED; /* only impulses move it */
+    motion->mass = UNYIELDING_MASS;
+    rigid_prefetch(motions->world, row);
+    return VEC_ZERO;
+}
+
+void motion_stand(const Motions *motions, uint32_t row, uint32_t entry) {
+    const Rows *rows = &motions->world->movables;
+    Motion *motion = motion_reset(motions, rows, row);
+    motion->entry = entry;
+    if (row_is_moored(rows, row)) motion_moor(motions, row);
+    motion_set_reach(motions, row, (Extent){motion->start, motion->start});
     motions->clear[row] = NOWHERE;
 }
 
-void motions_aim(const Motions *motions, Range entries) {
-    const World *world = motions->world;
+/* Returns where a straight flight ends. */
+ALWAYS_INLINE Vec motion_aim(const Motions *motions, uint32_t row, Vec carry, Vec margin) {
+    const Motion *motion = &motions->of[row];
+    const Vec goal = vec_within_limit(vec_add(vec_add(motion->start, motion->velocity), carry));
+    const Extent path = span_of(motion->start, goal);
+    const Extent reach = {vec_sub(path.min, margin), vec_add(path.max, margin)};
+    motions->clear[row] = extent_grow(reach, -2.5f * GATHER_MARGIN * motion->tolerance);
+    motion_set_reach(motions, row, reach);
+    return goal;
+}
 
-    for (uint32_t entry = entries.first; entry < entries.end; entry++) {
-        const uint32_t row = motions->active[entry];
-        if (motions->states & STATE_GROUNDED) footing_prefetch(world, row);
-        Motion *motion = motion_reset(motions, row);
-        const Vec goal = vec_within_limit(
-            vec_add(vec_add(motion->start, motion->velocity), motions->loads[row].carry));
-        motion->entry = entry;
-        Vec margin = vec_splat(reach_margin(world, motion->tolerance));
-        if (motion_is_character(motion) && (motion->flags & MOTION_SEATED)) {
-            const Vec up = row_up(world, row);
-            margin = vec_along(margin, vec_abs(up),
-                               walk_drop(row_tuning(world, row), vec_across(motion->velocity, up)));
+static void motion_aim_moored(const Motions *motions, uint32_t row) {
+    const World *world = motions->world;
+    Motion *motion = &motions->of[row];
+    const Vec carry = motion_moor(motions, row);
+    const bool walks = motion_is_character(motion) && (motion->flags & MOTION_SEATED);
+    if (!walks && !is_rigid(motion->traits) && vec_is_zero(carry)) return;
+    Vec margin = vec_splat(reach_margin(world, motion->tolerance));
+    if (walks) {
+        const Vec up = row_up(world, row);
+        margin = vec_along(margin, vec_abs(up),
+                           walk_drop(row_tuning(world, row), vec_across(motion->velocity, up)));
+    }
+    if (is_rigid(motion->traits))
+        margin = vec_add(margin, vec_splat(rigid_swing(world, world->movables.body[row])));
+    const Vec goal = motion_aim(motions, row, carry, margin);
+    motion->position = motion->checked = is_rigid(motion->traits) ? motion->start : goal;
+}
+
+void motions_aim(const Motions *all, Range entries) {
+    const Motions motions = *all; /* no store can change these copies */
+    const Rows rows = all->world->movables;
+    for (Range run; range_next(&entries, &run);) {
+        uint32_t moored[RANGE_RUN], count = 0;
+        for (uint32_t entry = run.first; entry < run.end; entry++) {
+            const uint32_t row = motions.active[entry];
+            Motion *motion = motion_reset(&motions, &rows, row);
+            motion->entry = entry;
+            moored[count] = row;
+            count += row_is_moored(&rows, row);
+            motion->position = motion->checked = motion_aim(
+                &motions, row, VEC_ZERO, vec_splat(reach_margin(motions.world, motion->tolerance)));
         }
-        if (is_rigid(motion->traits))
-            margin = vec_add(margin, vec_splat(rigid_swing(world, world->movables.body[row])));
-        else motion->position = motion->checked = goal;
-        const Extent path = span_of(motion->start, goal);
-        const Extent reach = {vec_sub(path.min, margin), vec_add(path.max, margin)};
-        motion_set_reach(motions, row, reach);
-        motions->clear[row] = extent_grow(reach, -2.5f * GATHER_MARGIN * motion->tolerance);
+        for (uint32_t i = 0; i < count; i++) {
+            footing_prefetch(all->world, moored[list_ahead(i, count)]);
+            motion_aim_moored(all, moored[i]);
+        }
     }
 }
 

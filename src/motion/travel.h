@@ -80,6 +80,24 @@ typedef struct Range {
     uint32_t first, end;
 } Range;
 
+/* A pass that picks out some of its rows lists a run of them with no branch, and then sees to those.
+ */
+enum { RANGE_RUN = 128 };
+
+/* Takes the next run from the start of a range. False if there is none. */
+ALWAYS_INLINE bool range_next(Range *range, Range *run) {
+    *run = (Range){range->first, range->end - range->first < RANGE_RUN ? range->end : range->first + RANGE_RUN};
+    range->first = run->end;
+    return run->first < run->end;
+}
+
+/* A pass over records that lie all over memory asks for those of the item that is this far ahead. */
+enum { LIST_AHEAD = 12 };
+
+ALWAYS_INLINE uint32_t list_ahead(uint32_t at, uint32_t end) {
+    return at + LIST_AHEAD < end ? at + LIST_AHEAD : at;
+}
+
 /* The arrays are by row of World.movables. */
 typedef struct Motions {
     const World *world;
@@ -141,19 +159,11 @@ ALWAYS_INLINE float reach_margin(const World *world, float tolerance) {
 }
 
 /* Has a row take part as if it had yet to move, and reach no further than where it is. */
-INTERNAL void motion_stand(const Motions *motions, uint32_t row);
+INTERNAL void motion_stand(const Motions *motions, uint32_t row, uint32_t entry);
 
 /* The same for some of the active rows. Each reaches the positions that its velocity is likely to
  * take it through, and is left at the end of a straight flight. */
 INTERNAL void motions_aim(const Motions *motions, Range entries);
-
-/* Whether that flight is the whole of a row's move, if no immovable is near. */
-ALWAYS_INLINE bool row_flies_straight(const World *world, uint32_t row) {
-    const uint32_t traits = world->movables.traits[row];
-    return !(world->movables.state[row] & (STATE_GROUNDED | STATE_LEANS)) &&
-           !(traits & BODY_CLINGS) &&
-           !(type_of(traits) == SHOVE_CHARACTER && is_upright(traits, row_up(world, row)));
-}
 
 /* The active row that a row stood on as the step began and that is to carry it, or NONE. */
 ALWAYS_INLINE uint32_t motion_carrier(const Motions *motions, uint32_t row) {
@@ -186,23 +196,27 @@ ALWAYS_INLINE Vec row_weight(const Motions *motions, uint32_t row) {
 INTERNAL Vec motion_carry_from(const Motions *motions, uint32_t carrier, uint32_t rider);
 
 /* Whether any immovable may be within a row's reach. A grid's bounds hold the whole level, so this
- * looks whether a body in the air is over empty cells. */
+ * looks whether the body is over empty cells. */
 ALWAYS_INLINE bool row_is_near_immovables(const Motions *motions, uint32_t row) {
     const World *world = motions->world;
+    bool near = false;
     for (uint32_t i = motions->nearby[row]; i < motions->nearby[row + 1]; i++) {
         const uint32_t id = WORK_ITEMS(motions->work, SCRATCH_NEARBY, Pair)[i].b;
-        if ((world->movables.state[row] & STATE_GROUNDED) || (id & NEARBY_KINEMATIC)) return true;
+        if (id & NEARBY_KINEMATIC) return true;
+        const Fixture *fixture = fixture_at(world, id);
         const Form *form = fixture_form(world, id);
-        if (fixture_at(world, id)->reports && form_is_convex(form)) continue;
-        if (form->kind != FORM_GRID) return true;
-        const Extent bounds =
-            extent_over(extent_of(world->movables.extent[row]), motion_reach(motions, row));
-        if (!grid_is_empty_in(
-                (const Grid *)form, shape_cells(world, shape_at(world, id)),
-                extent_shift(bounds, vec_negate(vec_load(&fixture_at(world, id)->position)))))
-            return true;
+        if (form->kind != FORM_GRID) {
+            near |= !fixture->reports || !form_is_convex(form);
+            continue;
+        }
+        const Aabb *extent = &world->movables.extent[row];
+        const Vec place = vec_load_padded(&fixture->position);
+        near |= !grid_is_empty_in(
+            (const Grid *)form, grid_cells(world, id),
+            (Extent){vec_sub(vec_add(vec_load_padded(&extent->min), vec_load(&motions->low[row])), place),
+                     vec_sub(vec_add(vec_load_padded(&extent->max), vec_load(&motions->high[row])), place)});
     }
-    return false;
+    return near;
 }
 
 /* Takes a row by its own move and its ground's, as far as the immovables let it, if it is `near`
@@ -213,6 +227,11 @@ INTERNAL bool motion_travel(const Motions *motions, uint32_t row, Vec move, bool
 /* These two go round any later use of the mover, which begins at the row's checked position. */
 INTERNAL void motion_open(const Motions *motions, uint32_t row, Mover *mover);
 INTERNAL void motion_close(const Motions *motions, const Mover *mover);
+
+/* It must have one. */
+ALWAYS_INLINE Crush *motion_crush_of(const Motions *motions, const Motion *motion) {
+    return WORK_ITEMS(motions->work, SCRATCH_CRUSHES, Crush) + motion->crush;
+}
 
 /* The row's record of a crush, which it gets if it has none. Null if memory is refused. */
 INTERNAL Crush *motion_crush(const Motions *motions, uint32_t row);

@@ -25,7 +25,7 @@ static bool walls_bend(const Walling *walling) {
         if (barrier->moves || barrier->give > 0) return false;
         if (!first) first = wall;
         differ |= !vec3_equal(first->normal, wall->normal);
-        slanted |= barrier->placed.piece.convex->kind != FORM_BOX;
+        slanted |= barrier->convex->kind != FORM_BOX;
     }
     return differ && slanted;
 }

@@ -34,7 +34,7 @@ static void impulses_take_pairs(Impulses *impulses) {
     for (uint32_t i = 0; i < count; i++) {
         const Pair pair = pairs[i];
         const uint32_t a = traits[pair.a], b = traits[pair.b];
-        const Mobile *ahead = &impulses->mobiles[impulses->of_row[pairs[pair_ahead(i, count)].b]];
+        const Mobile *ahead = &impulses->mobiles[impulses->of_row[pairs[list_ahead(i, count)].b]];
         PREFETCH(ahead), PREFETCH(&ahead->outer);
         Pair *left = is_rigid(a & b) ? NULL : WORK_PUSH(work, SCRATCH_SPARE, Pair);
         if (left) *left = pair;

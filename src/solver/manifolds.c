@@ -249,7 +249,7 @@ void manifolds_add_pairs(Impulses *impulses, uint32_t first) {
     uint32_t count = batch.count = 0;
     for (uint32_t at = first, end = contact_count(motions); at < end; at++) {
         const Contact *pair = contact_at(motions, at);
-        const Contact *ahead = contact_at(motions, pair_ahead(at, end));
+        const Contact *ahead = contact_at(motions, list_ahead(at, end));
         for (uint32_t side = 0; side < 2; side++) {
             const uint32_t row = ahead->row[side];
             const char *piece = heap_at(&motions->world->heap, motions->world->movables.piece[row]);

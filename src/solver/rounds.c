@@ -76,7 +76,7 @@ static void rounds_add_overlaps(Rounds *rounds) {
         solver->pushes[motions->active[i]] = (Push){0};
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t at = list[i],
-                       later = contact_at(motions, list[pair_ahead(i, count)])->row[1];
+                       later = contact_at(motions, list[list_ahead(i, count)])->row[1];
         PREFETCH(&motions->of[later]);
         PREFETCH(&solver->pushes[later]);
         Contact *pair = contact_at(motions, at);
@@ -199,6 +199,7 @@ static void rounds_restrain(const Rounds *rounds) {
     const uint32_t *const end = rounds->rows + rounds->row_count, *row = rounds->rows;
     while (row < end && push_restraint(rounds->solver, *row) == 1) row++;
     if (row == end) return;
+    islands_clear(motions);
     for (uint32_t at = motions->first_pair; at < contact_count(motions); at++) {
         const Contact *pair = contact_at(motions, at);
         if (!contact_is_wall(pair) && (pair->flags & CONTACT_PRESSED) &&

@@ -40,6 +40,7 @@ void islands_sleep(World *world, const Motions *motions) {
         any = row_is_calm(world, motions, motions->active[i]);
     if (!any) return;
 
+    islands_clear(motions);
     for (uint32_t at = motions->first_pair; at < contact_count(motions); at++) {
         const Contact *pair = contact_at(motions, at);
         if (!contact_is_wall(pair) &&

@@ -59,11 +59,10 @@ void solver_enlist(Solver *solver, uint32_t row) {
     Motions *motions = solver->motions;
     const Rows *rows = &solver->world->movables;
     if (rows->state[row] & STATE_PLACED) row_find_ground(solver->world, motions->work, row);
-    motions->of[row].entry = motions->count;
     motions->active[motions->count++] = row;
     motions->traits |= rows->traits[row];
     motions->states |= rows->state[row];
-    motion_stand(motions, row);
+    motion_stand(motions, row, motions->count - 1);
     if (rows->state[row] & (STATE_GROUNDED | STATE_STEEP)) motions->of[row].flags |= MOTION_HELD;
 }
 

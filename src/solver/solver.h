@@ -104,6 +104,12 @@ ALWAYS_INLINE uint32_t island_of(const Motions *motions, uint32_t row) {
     return forest_root(motions->islands, row);
 }
 
+/* Makes each active row an island. */
+ALWAYS_INLINE void islands_clear(const Motions *motions) {
+    for (const uint32_t *row = motions->active; row < motions->active + motions->count; row++)
+        motions->islands[*row] = *row;
+}
+
 ALWAYS_INLINE void islands_join(const Motions *motions, uint32_t a, uint32_t b) {
     const uint32_t first = island_of(motions, a), second = island_of(motions, b);
     motions->islands[first < second ? second : first] = first < second ? first : second;

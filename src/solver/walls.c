@@ -8,9 +8,9 @@
 ALWAYS_INLINE Approach barrier_approach(const Walling *walling, const Barrier *barrier,
                                         const Wall *wall) {
     return (Approach){
-        barrier->limb->piece.convex,
-        barrier->placed.piece.convex,
-        vec_add(vec_sub(walling->mover.at, vec_load(&barrier->placed.origin)), barrier->shift),
+        barrier->limb->convex,
+        barrier->convex,
+        vec_add(vec_sub(walling->mover.at, barrier->origin), barrier->shift),
         vec_add(vec_sub(walling->move, barrier->shift), vec_load(&wall->detour)),
         vec_load(&wall->normal),
         wall->gap,
@@ -107,7 +107,7 @@ static void walls_bury(const Walling *walling) {
 static bool wall_is_allowed(Walling *walling, Barrier *barrier, const Approach *approach) {
     Mover *mover = &walling->mover;
     const Vec place = vec_add(vec_along(approach->offset, approach->move, approach->time),
-                              vec_load(&barrier->placed.origin));
+                              barrier->origin);
     const Hit hit = {barrier, barrier_plane(barrier, approach->normal, place), place,
                      approach->time, FEATURE_FACE};
     const Vec target = vec_add(mover->at, walling->move);
@@ -123,9 +123,9 @@ static bool wall_is_allowed(Walling *walling, Barrier *barrier, const Approach *
  */
 static uint32_t barrier_mobile(const Walling *walling, const Barrier *barrier, Vec normal) {
     const World *world = walling->mover.world;
-    const Vec conveyor = material_conveyor(placed_material(&barrier->placed));
+    const Vec conveyor = material_conveyor(barrier->material);
     if (!barrier->moves && barrier->give == 0 && vec_is_zero(conveyor)) return STATIC_MOBILE;
-    const uint32_t row = body_at(world, barrier->placed.body)->slot.link;
+    const uint32_t row = body_at(world, barrier->body)->slot.link;
     return mobile_of_motion(
         walling->impulses, vec_add(barrier->shift, vec_across(conveyor, normal)),
         barrier->give > 0 ? vec_of(row_turning(world, &world->kinematics, row)) : VEC_ZERO);
@@ -214,10 +214,10 @@ static void wall_add_manifold(Walling *walling, Barrier *barrier, Wall *wall) {
                                               manifold_thrust(manifold, i).lever[1]);
         if (manifold_is_deep(manifold)) manifold_deepen(manifold, world->def.pixel_size);
     }
-    const Material material = placed_material(&barrier->placed);
+    const Material material = barrier->material;
     manifold->flags |= MANIFOLD_WALL;
     manifold->source = (uint32_t)(wall - wall_at(impulses, 0));
-    manifold->other = (uint32_t)body_id(world, barrier->placed.body).bits;
+    manifold->other = (uint32_t)body_id(world, barrier->body).bits;
     manifold->friction = mover->tuning->grip * material_friction(material);
     manifold->bounce = wall->ahead ? 0 : wall_bounce(walling, barrier);
     wall->manifold = manifold_count(impulses) - 1;
@@ -276,7 +276,7 @@ void manifolds_add_walls(Impulses *impulses, uint32_t index) {
     if (count > 1) walls_follow(&walling);
     for (uint32_t i = 0; i < count; i++) {
         Wall *wall = &walling.walls[i];
-        wall->placed = barriers[i].placed;
+        barrier_place(&barriers[i], &wall->placed);
         wall->shape = barriers[i].limb->shape;
         wall->kept = NONE;
         wall->manifold = 0;

@@ -29,7 +29,7 @@ ALWAYS_INLINE bool wall_is_passed(const Walling *walling, const Barrier *barrier
 
 ALWAYS_INLINE float wall_bounce(const Walling *walling, const Barrier *barrier) {
     return maxf(maxf(walling->mover.tuning->bounce, barrier->limb->surface->bounce),
-                material_bounce(placed_material(&barrier->placed)));
+                material_bounce(barrier->material));
 }
 
 /* walls.c: finds a wall's normal, on the body's straight move. */

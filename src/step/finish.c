@@ -15,67 +15,80 @@ static void footings_mark_written(World *world, const uint32_t *rows, uint32_t c
 }
 
 void row_take_stance(Step *step, uint32_t row) {
-    Outcome outcome;
+    Outcome outcome = {.same = false};
     footings_mark_written(step->world, &row, 1);
     row_store_stance(step, row, &outcome);
 }
 
+ALWAYS_INLINE bool motion_is_still(const Motion *motion) {
+    return vec_equal(motion->position, motion->start) && !(motion->flags & MOTION_DISTURBED);
+}
+
+ALWAYS_INLINE void row_note_calm(const Step *step, uint32_t row, Outcome outcome) {
+    uint8_t *calm = &step->world->movables.calm[row];
+    const bool same = outcome.same && vec_equal(outcome.velocity, vec_load(&step->motions.before[row]));
+    *calm = same ? (uint8_t)(*calm + (*calm < CALM_STEPS)) : 0;
+}
+
+/* Leaves marked in `stack` those that have or had a stance. */
+static void finish_places(Step *step) {
+    const Motions motions = step->motions; /* no store can change these copies */
+    const Rows rows = step->world->movables;
+    uint32_t left = 0;
+    for (uint32_t i = step->span.first, end = step->span.end; i < end; i++) {
+        const uint32_t row = motions.active[i];
+        const Motion *motion = &motions.of[row];
+        const uint32_t bearing = MOTION_BEARS | MOTION_LEANING | MOTION_BOUNCED |
+                                 (motion_is_character(motion) ? MOTION_PAIRED : 0u);
+        const Axes within = vec_less(vec_abs(motion->position), vec_splat(SHOVE_MAX_COORDINATE));
+        const bool stands = ((motion->flags & bearing) | rows.state[row] | ~motion->crush |
+                             (axes_bits(within) ^ 7) | is_rigid(motion->traits)) != 0;
+        left += motions.stack[row] = stands;
+        vec_store(&rows.position[row], motion->position);
+        vec_store(&rows.velocity[row], motion->velocity);
+        if (!motion_is_still(motion)) rows.calm[row] = 0;
+        else if (!stands) row_note_calm(step, row, (Outcome){motion->velocity, true});
+    }
+    step->left = left;
+}
+
 /* False if it is left for the stepping thread. */
 ALWAYS_INLINE bool row_finish(Step *step, uint32_t row) {
-    Rows *rows = &step->world->movables;
     const Motion *motion = &step->motions.of[row];
-    const uint32_t bearing = MOTION_BEARS | MOTION_LEANING | MOTION_BOUNCED |
-                             (motion_is_character(motion) ? MOTION_PAIRED : 0u);
-    Outcome outcome = {motion->velocity, true};
+    Outcome outcome = {motion->velocity, motion_is_still(motion)};
     if (is_rigid(motion->traits)) {
         if (step->is_task) return false;
-        outcome.same = rigid_take_stance(step, row);
-    } else if (((motion->flags & bearing) || rows->state[row] || motion->crush != NONE ||
-                !axes_all(vec_less(vec_abs(motion->position), vec_splat(SHOVE_MAX_COORDINATE)))) &&
-               !row_store_stance(step, row, &outcome)) {
+        outcome.same &= rigid_take_stance(step, row);
+    } else if (!row_store_stance(step, row, &outcome)) {
         return false;
     }
-    vec_store(&rows->position[row], motion->position);
-    vec_store(&rows->velocity[row], outcome.velocity);
-    const bool calm = vec_equal(motion->position, motion->start) && outcome.same &&
-                      vec_equal(outcome.velocity, vec_load(&step->motions.before[row])) &&
-                      !(motion->flags & MOTION_DISTURBED);
-    rows->calm[row] = calm ? (uint8_t)(rows->calm[row] + (rows->calm[row] < CALM_STEPS)) : 0;
+    vec_store(&step->world->movables.velocity[row], outcome.velocity);
+    row_note_calm(step, row, outcome);
     return true;
 }
 
-/* Leaves those that will look at their pairs, whose contacts lie in the order of the batches. */
-static void finish_in_order(Step *step) {
-    const Motions *motions = &step->motions;
-    const bool batched = step->batches.count > 1, stand = motions->states & STATE_GROUNDED;
-    for (uint32_t i = step->span.first; i < step->span.end; i++) {
-        const uint32_t row = motions->active[i];
-        if (stand) footing_prefetch(step->world, row);
-        const bool left =
-            (batched && motion_heeds_pairs(&motions->of[row])) || !row_finish(step, row);
-        motions->stack[row] = left;
-        step->left += left;
-    }
-}
-
-static void finish_left(Step *step) {
+/* In the order of the batches, as their contacts lie. */
+static void finish_stances(Step *step) {
     const Motions *motions = &step->motions;
     const uint32_t *rows = step->batches.count > 1 ? step->batches.rows : motions->active;
-    for (uint32_t i = step->span.first; i < step->span.end; i++) {
-        const uint32_t row = rows[i], later = rows[pair_ahead(i, step->span.end)];
-        if (motions->stack[later]) motion_prefetch(motions, later);
-        if (!motions->stack[row]) continue;
-        motions->stack[row] = !row_finish(step, row);
-        step->left += motions->stack[row];
+    for (Range run; range_next(&step->span, &run);) {
+        uint32_t list[RANGE_RUN], count = 0;
+        for (uint32_t i = run.first; i < run.end; i++) count += motions->stack[list[count] = rows[i]];
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t later = list[list_ahead(i, count)];
+            motion_prefetch(motions, later);
+            footing_prefetch(step->world, later);
+            step->left += motions->stack[list[i]] = !row_finish(step, list[i]);
+        }
     }
 }
 
 void rows_finish(Step *step) {
     const uint32_t count = step->motions.count;
     footings_mark_written(step->world, step->motions.active, count);
-    step_split(step, count, count, finish_in_order);
-    if (step->left > 0) step_split(step, count, step->left, finish_left);
-    if (step->left > 0) step_split(step, count, 0, finish_left);
+    step_split(step, count, count, finish_places);
+    if (step->left > 0) step_split(step, count, step->left, finish_stances);
+    if (step->left > 0) step_split(step, count, 0, finish_stances);
     step->world->stats.at_limit += step->at_limit;
 }
 

@@ -10,34 +10,66 @@ ALWAYS_INLINE void row_travel(Motions *motions, uint32_t row, bool near) {
         contacts_add_touches(motions, row, (uint32_t)(before / sizeof(Touch)));
 }
 
+/* False if it is a task's, and has been put back for want of room. */
+ALWAYS_INLINE bool move_row(Step *step, uint32_t row, bool near) {
+    Motions *motions = &step->motions;
+    Motion *motion = &motions->of[row];
+    if (motion->flags & MOTION_TRAVELLED) return true;
+    if (motion->carrier != NONE) {
+        step->left++;
+        return true;
+    }
+    Buffer *contacts = &step->work.lists[SCRATCH_CONTACTS];
+    const size_t before = contacts->size;
+    const uint32_t far = motions->far_count;
+    row_travel(motions, row, near);
+    if (!RARELY(step->work.starved && step->is_task)) return true;
+    /* Its crush has the one place that the row may need. */
+    const uint32_t flags = motion->flags & (MOTION_DISTURBED | MOTION_RESTLESS);
+    if (motion->crush != NONE) step->work.lists[SCRATCH_CRUSHES].size -= sizeof(Crush);
+    motions_aim(motions, (Range){motion->entry, motion->entry + 1});
+    motion->flags |= flags;
+    contacts->size = before;
+    motions->far_count = far;
+    return false;
+}
+
+/* Lists the rows of a run for which the aim's straight flight may not be the whole move. Those in
+ * the clear are marked. */
+enum { IN_THE_CLEAR = 1 << 30 };
+static uint32_t move_choose(const Step *step, Range run, uint32_t list[RANGE_RUN]) {
+    const Motions *motions = &step->motions;
+    const World *world = step->world;
+    const uint32_t *const traits = world->movables.traits, *const nearby = motions->nearby;
+    const uint16_t *const states = world->movables.state;
+    const bool has_up = !vec3_is_zero(world->up) || (motions->traits & TRAIT_OWN_UP);
+    uint32_t aloft[RANGE_RUN], aloft_count = 0, count = 0;
+    for (uint32_t i = run.first; i < run.end; i++) {
+        const uint32_t row = list[count] = aloft[aloft_count] = motions->active[i];
+        const bool walks = has_up & (type_of(traits[row]) == SHOVE_CHARACTER);
+        const bool bound = walks | step->work.starved | ((traits[row] & BODY_CLINGS) != 0) |
+                           ((states[row] & (STATE_GROUNDED | STATE_LEANS)) != 0);
+        const bool alone = nearby[row] == nearby[row + 1], free = !is_rigid(traits[row]);
+        list[count] |= alone * (uint32_t)IN_THE_CLEAR;
+        count += bound & free;
+        aloft_count += !(bound | alone) & free;
+    }
+    for (uint32_t i = 0; i < aloft_count; i++) {
+        list[count] = aloft[i];
+        count += row_is_near_immovables(motions, aloft[i]);
+    }
+    return count;
+}
+
 /* All but the riders of movables, which are only counted. */
 static void move_rows(Step *step) {
-    Motions *motions = &step->motions;
-    const World *world = step->world;
-    Buffer *contacts = &step->work.lists[SCRATCH_CONTACTS];
-    for (uint32_t i = step->span.first; i < step->span.end; i++) {
-        const uint32_t row = motions->active[i];
-        if (is_rigid(world->movables.traits[row])) continue;
-        const bool near = row_is_near_immovables(motions, row);
-        if (!near && row_flies_straight(world, row) && !step->work.starved) continue;
-
-        if (motions->of[row].carrier != NONE) {
-            step->left++;
-            continue;
+    for (Range run; range_next(&step->span, &run);) {
+        uint32_t list[RANGE_RUN];
+        for (uint32_t i = 0, count = move_choose(step, run, list); i < count; i++) {
+            if (move_row(step, list[i] & ~(uint32_t)IN_THE_CLEAR, !(list[i] & IN_THE_CLEAR))) continue;
+            step->span.first = run.first;
+            return;
         }
-        const size_t before = contacts->size;
-        const uint32_t far = motions->far_count;
-        row_travel(motions, row, near);
-        if (!step->work.starved || !step->is_task) continue;
-        /* Its crush has the one place that the row may need. */
-        const uint32_t flags = motions->of[row].flags & (MOTION_DISTURBED | MOTION_RESTLESS);
-        if (motions->of[row].crush != NONE) step->work.lists[SCRATCH_CRUSHES].size -= sizeof(Crush);
-        motions_aim(motions, (Range){i, i + 1});
-        motions->of[row].flags |= flags;
-        contacts->size = before;
-        motions->far_count = far;
-        step->span.first = i;
-        return;
     }
 }
 
@@ -86,6 +118,7 @@ static void move_hand_in(Step *step) {
         Touch *touch = (Touch *)lists[SCRATCH_TOUCHES].data + (wall->detail += touches);
         touch->described = index_moved(touch->described, described);
         wall->next[0] = index_moved(wall->next[0], contacts);
+        if (!(touch->flags & TOUCH_TWIN))
         motions->of[wall->row[0]].first_contact = motions->of[wall->row[0]].first_wall = at;
     }
     for (uint32_t i = task->whole.first; task->lists[SCRATCH_PATHS].size > 0 && i < task->whole.end;

@@ -49,7 +49,7 @@ static uint32_t contacts_note_speeds(const Motions *motions) {
     const uint32_t count = contacts_choose(motions, CONTACT_PRESSED | CONTACT_REPORT_ONLY);
     uint32_t *list = WORK_ITEMS(motions->work, SCRATCH_CHOSEN, uint32_t), shared = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const Contact *later = contact_at(motions, list[pair_ahead(i, count)]);
+        const Contact *later = contact_at(motions, list[list_ahead(i, count)]);
         motion_prefetch(motions, later->row[0]);
         motion_prefetch(motions, later->row[1]);
         Contact *pair = contact_at(motions, list[i]);

@@ -162,8 +162,9 @@ ALWAYS_INLINE void stance_meet_body(Stance *stance, const Contact *pair) {
 }
 
 /* Picks out the pairs that bear on it some at a time, since no branch can foresee which. */
-ALWAYS_INLINE void stance_meet_bodies(Stance *stance) {
+ALWAYS_INLINE void stance_meet_bodies(Stance *stance, Vec velocity) {
     const Motions *motions = stance->motions;
+    stance->lists_stops = !vec_is_zero(velocity) || (motions->traits & TRAIT_BOUNCY);
     const Motion *motion = stance->motion;
     const bool walks = motion_is_character(motion);
     for (uint32_t at = motion->first_contact; at != motion->first_wall;) {
@@ -181,10 +182,9 @@ ALWAYS_INLINE void stance_meet_bodies(Stance *stance) {
     }
 }
 
-ALWAYS_INLINE void stance_gather(Stance *stance) {
+ALWAYS_INLINE void stance_meet_walls(Stance *stance) {
     const Motions *motions = stance->motions;
     const Motion *motion = stance->motion;
-    if (motion_heeds_pairs(motion)) stance_meet_bodies(stance);
     for (uint32_t at = motion->first_wall; at != NONE; at = wall_after(motions, at))
         stance_meet_wall(stance, contact_at(motions, at));
     /* Steep faces that leave it no way down are ground. */
@@ -245,55 +245,65 @@ ALWAYS_INLINE Vec stance_velocity(const Stance *stance, Vec velocity, bool *boun
 static bool stance_settles(const Stance *stance, Vec velocity) {
     const float weight = vec3_length(stance->motions->world->def.gravity) *
                          stance->tuning->gravity_scale * SETTLING_STEPS;
-    return !motion_is_character(stance->motion) &&
-           (stance->motion->flags & (MOTION_PAIRED | MOTION_ON_LEVEL)) == MOTION_PAIRED &&
+    return (stance->motion->flags & (MOTION_PAIRED | MOTION_ON_LEVEL)) == MOTION_PAIRED &&
            vec_dot(velocity, velocity) < weight * weight;
 }
 
 /* ---- Storing ---- */
 
-/* Returns whether it was so already. */
-ALWAYS_INLINE bool bearing_store(Bearing *bearing, const Stance *stance, const Contact *face,
+ALWAYS_INLINE void bearing_store(Bearing *bearing, const Stance *stance, const Contact *face,
                                  Vec normal) {
     const Motions *motions = stance->motions;
     const uint32_t body =
         contact_is_wall(face)
             ? contact_touch(motions, face)->body
             : motions->world->movables.body[face->row[1 - contact_side(face, stance->row)]];
-    const shove_body_id id = body_id(motions->world, body);
-    const uint32_t tag = material_tag(face_material(stance, face));
-    const bool same = (bearing->body.bits == id.bits) & (bearing->tag == tag) &
-                      vec_equal(vec_load(&bearing->normal), normal);
-    bearing->body = id;
-    bearing->tag = tag;
+    bearing->body = body_id(motions->world, body);
+    bearing->tag = material_tag(face_material(stance, face));
     vec_store(&bearing->normal, normal);
-    return same;
 }
 
-ALWAYS_INLINE bool footing_store(Footing *footing, const Stance *stance, const Crush *crush) {
+ALWAYS_INLINE void footing_store(Footing *footing, const Stance *stance) {
     const uint32_t state = stance->state;
-    bool same = true;
-    if (state & (STATE_GROUNDED | STATE_STEEP))
-        same &= bearing_store(&footing->ground, stance, stance->ground,
-                              stance->wedged ? stance->up : face_normal(stance, stance->ground));
-    if (state & STATE_GROUNDED) {
-        const Vec conveyor =
-            stance->wedged ? VEC_ZERO : material_conveyor(face_material(stance, stance->ground));
-        same &= vec_equal(vec_load(&footing->conveyor), conveyor);
-        vec_store(&footing->conveyor, conveyor);
+    if (state & (STATE_GROUNDED | STATE_STEEP)) {
+        const Vec conveyor = material_conveyor(face_material(stance, stance->ground));
+        bearing_store(&footing->ground, stance, stance->ground,
+                      stance->wedged ? stance->up : face_normal(stance, stance->ground));
+        if (state & STATE_GROUNDED) vec_store(&footing->conveyor, stance->wedged ? VEC_ZERO : conveyor);
     }
     if (state & STATE_WALL)
-        same &=
-            bearing_store(&footing->wall, stance, stance->wall, face_normal(stance, stance->wall));
-    if (state & STATE_CEILING)
+        bearing_store(&footing->wall, stance, stance->wall, face_normal(stance, stance->wall));
+    if (RARELY(state & STATE_CEILING))
         bearing_store(&footing->ceiling, stance, stance->ceiling,
                       face_normal(stance, stance->ceiling));
-    for (uint32_t i = 0; (state & STATE_CRUSHED) && i < 2; i++) {
-        same &= footing->crushers[i].body.bits == crush->by[i].body.bits &&
-                vec3_equal(footing->crushers[i].normal, crush->by[i].normal);
-        footing->crushers[i] = crush->by[i];
-    }
-    return same;
+    if (RARELY(state & STATE_CRUSHED))
+        memcpy(footing->crushers, motion_crush_of(stance->motions, stance->motion)->by, sizeof footing->crushers);
+}
+
+ALWAYS_INLINE bool bearings_equal(const Bearing *a, const Bearing *b) {
+    return a->body.bits == b->body.bits && a->tag == b->tag && vec3_equal(a->normal, b->normal);
+}
+
+/* In the parts that a state gives a meaning to, but for the ceiling. */
+OUTLINED static bool footings_equal(const Footing *a, const Footing *b, uint32_t state) {
+    return (!(state & (STATE_GROUNDED | STATE_STEEP)) || bearings_equal(&a->ground, &b->ground)) &&
+           (!(state & STATE_GROUNDED) || vec3_equal(a->conveyor, b->conveyor)) &&
+           (!(state & STATE_WALL) || bearings_equal(&a->wall, &b->wall)) &&
+           (!(state & STATE_CRUSHED) || (bearings_equal(&a->crushers[0], &b->crushers[0]) &&
+                                         bearings_equal(&a->crushers[1], &b->crushers[1])));
+}
+
+/* One with no grip stops creeping, and one that is still finding its place goes on leaning. */
+ALWAYS_INLINE Vec stance_calm(Stance *stance, Vec velocity) {
+    const uint32_t flags = stance->motion->flags;
+    const bool jostled = (stance->state & STATE_LEANS) ||
+                         ((stance->state & STATE_GROUNDED) && (flags & (MOTION_LEANING | MOTION_PUSHED)));
+    if (jostled && stance->tuning->grip == 0 &&
+        vec_within(velocity, CREEP_PIXELS * stance->motions->world->def.pixel_size))
+        velocity = VEC_ZERO;
+    if ((flags & MOTION_LEANING) && !(stance->state & STATE_LEANS) && stance_settles(stance, velocity))
+        stance->state |= STATE_LEANS;
+    return velocity;
 }
 
 bool row_store_stance(Step *step, uint32_t row, Outcome *outcome) {
@@ -312,36 +322,28 @@ bool row_store_stance(Step *step, uint32_t row, Outcome *outcome) {
     stance.wedged = stance.on_level = stance.shares = false;
     Vec velocity = motion->velocity;
     if (motion->flags & MOTION_LEANING) velocity = vec_add(velocity, step->motions.loads[row].fall);
-    stance.lists_stops = !vec_is_zero(velocity) || (step->motions.traits & TRAIT_BOUNCY);
-    stance_gather(&stance);
+    if (motion_heeds_pairs(motion)) stance_meet_bodies(&stance, velocity);
+    stance_meet_walls(&stance);
     bool bounced = motion->flags & MOTION_BOUNCED;
     velocity = stance_velocity(&stance, velocity, &bounced);
-    const bool jostled =
-        (stance.state & STATE_LEANS) ||
-        ((stance.state & STATE_GROUNDED) && (motion->flags & (MOTION_LEANING | MOTION_PUSHED)));
-    if (jostled && stance.tuning->grip == 0 && !motion_is_character(motion) &&
-        vec_within(velocity, CREEP_PIXELS * world->def.pixel_size))
-        velocity = VEC_ZERO;
-    const Crush *crush = motion->crush != NONE
-                             ? WORK_ITEMS(&step->work, SCRATCH_CRUSHES, Crush) + motion->crush
-                             : NULL;
-    const bool at_limit = vec_size(motion->position) >= SHOVE_MAX_COORDINATE;
-    if ((motion->flags & MOTION_LEANING) && !(stance.state & STATE_LEANS) &&
-        stance_settles(&stance, velocity))
-        stance.state |= STATE_LEANS;
-    stance.state |= (crush && crush->crushed ? STATE_CRUSHED : 0u) |
-                    (at_limit ? STATE_AT_LIMIT : 0u) | (bounced ? STATE_BOUNCED : 0u);
+    if (!motion_is_character(motion)) velocity = stance_calm(&stance, velocity);
+    const bool at_limit = !axes_all(vec_less(vec_abs(motion->position), vec_splat(SHOVE_MAX_COORDINATE)));
+    if (RARELY(motion->crush != NONE) && motion_crush_of(&step->motions, motion)->crushed)
+        stance.state |= STATE_CRUSHED;
+    stance.state |= (at_limit ? STATE_AT_LIMIT : 0u) | (bounced ? STATE_BOUNCED : 0u);
     const bool stands = stance.state & STATE_WITH_FOOTING;
-    *outcome = (Outcome){velocity,
-                         (rows->state[row] & ~(uint32_t)STATE_ASLEEP) == stance.state && !at_limit};
-    if (stands && rows->footing[row] == NONE) {
+    outcome->velocity = velocity;
+    outcome->same = outcome->same && (rows->state[row] & ~(uint32_t)STATE_ASLEEP) == stance.state && !at_limit;
+    if (RARELY(stands && rows->footing[row] == NONE)) {
         if (step->is_task) return false;
         if (!row_set_state(world, rows, row, stance.state)) return step->work.starved = true;
     }
     rows->state[row] = (uint16_t)stance.state;
     step->at_limit += at_limit;
-    if (stands)
-        outcome->same &= footing_store(
-            (Footing *)world->footings.store.bytes.data + rows->footing[row], &stance, crush);
+    if (!stands) return true;
+    Footing *footing = (Footing *)world->footings.store.bytes.data + rows->footing[row], was;
+    if (outcome->same) was = *footing;
+    footing_store(footing, &stance);
+    outcome->same = outcome->same && footings_equal(&was, footing, stance.state);
     return true;
 }

@@ -94,7 +94,7 @@ INTERNAL void step_share_speeds(Step *step);
 /* What a row is left with. */
 typedef struct Outcome {
     Vec velocity;
-    bool same; /* its state and footing are as they were */
+    bool same; /* it has not moved, and its state and footing are as they were */
 } Outcome;
 
 /* Its pairs matter only to a body that they may have stopped, or that they may hold up. */
@@ -104,7 +104,7 @@ ALWAYS_INLINE bool motion_heeds_pairs(const Motion *motion) {
 }
 
 /* stance.c: gives a row the ground and walls that its contacts have left it with. Its footing's
- * page must be marked as written. False, with nothing changed, if it needs a footing and this is a
+ * page must be marked as written, and `same` must tell whether it has not moved. False, with nothing changed, if it needs a footing and this is a
  * task. */
 INTERNAL bool row_store_stance(Step *step, uint32_t row, Outcome *outcome);
 

@@ -28,7 +28,7 @@ static shove_status cell_check(const Form *form, GridCell cell, bool deep, Fault
 static Aabb cell_reach(const Grid *grid, GridCell cell) {
     Aabb reach = {vec3_negate(grid->overhang), vec3_add(grid->tile_size, grid->overhang)};
     if (!grid->deep) reach.min.z = -ENDLESS, reach.max.z = ENDLESS;
-    return aabb_shift(reach, grid_cell_corner(grid, cell));
+    return aabb_shift(reach, vec3_of(grid_cell_corner(grid, cell)));
 }
 
 static shove_status cell_get(const World *world, shove_shape_id id, GridCell cell, bool deep,

@@ -108,8 +108,8 @@ ALWAYS_INLINE float material_bounce(Material material) {
 }
 
 ALWAYS_INLINE Vec material_conveyor(Material material) {
-    const Vec own = material.tile ? vec_load(&material.tile->conveyor) : VEC_ZERO;
-    return vec_is_zero(own) ? vec_load(&material.shape->conveyor) : own;
+    const Vec own = material.tile ? vec_load_padded(&material.tile->conveyor) : VEC_ZERO;
+    return vec_is_zero(own) ? vec_load_padded(&material.shape->conveyor) : own;
 }
 
 ALWAYS_INLINE uint32_t placed_tag(const Placed *placed) {
@@ -134,12 +134,18 @@ ALWAYS_INLINE shove_part placed_part(const World *world, const Placed *placed) {
     return part;
 }
 
+ALWAYS_INLINE bool surface_is_one_way(const shove_surface *surface) {
+    return !vec_is_zero(vec_load_padded(&surface->one_way));
+}
+
 /* Whether it is solid from some sides only. */
+ALWAYS_INLINE bool piece_is_one_way(const Convex *convex, Material material) {
+    return surface_is_one_way(material.shape) || (material.tile && surface_is_one_way(material.tile)) ||
+           (convex->flags & FORM_ONE_SIDED);
+}
+
 ALWAYS_INLINE bool placed_is_one_way(const Placed *placed) {
-    const shove_surface *tile = placed->piece.surface;
-    return !vec_is_zero(vec_load(&placed->surface->one_way)) ||
-           (tile && !vec_is_zero(vec_load(&tile->one_way))) ||
-           (placed->piece.convex->flags & FORM_ONE_SIDED);
+    return piece_is_one_way(placed->piece.convex, placed_material(placed));
 }
 
 /* Whether it stops what meets it from outside, on a face with this normal. */

@@ -277,6 +277,11 @@ ALWAYS_INLINE Aabb fixture_bounds(const World *world, uint32_t shape) {
     return aabb_shift(form_bounds(fixture_form(world, shape)), fixture_at(world, shape)->position);
 }
 
+/* The shape is a grid. */
+ALWAYS_INLINE const shove_tile *grid_cells(const World *world, uint32_t shape) {
+    return ((const Store *)world->tilemaps.data)[shape_at(world, shape)->own.tilemap].bytes.data;
+}
+
 /* Null unless it is a grid. */
 ALWAYS_INLINE const shove_tile *shape_cells(const World *world, const Shape *shape) {
     if (shape_form(world, shape)->kind != FORM_GRID) return NULL;
@@ -312,15 +317,10 @@ ALWAYS_INLINE const Footing *footing_of(const World *world, uint32_t row) {
     return (const Footing *)world->footings.store.bytes.data + world->movables.footing[row];
 }
 
-/* For a pass over the rows: footings lie in no order, so this asks for that of a later row. */
+/* Footings lie in no order, so a pass over the rows asks for them ahead. The row may have none. */
 ALWAYS_INLINE void footing_prefetch(const World *world, uint32_t row) {
-    enum { AHEAD = 12 };
-    const uint32_t footing =
-        row + AHEAD < world->movables.count ? world->movables.footing[row + AHEAD] : NONE;
-    const uintptr_t address = (uintptr_t)world->footings.store.bytes.data +
-                              (footing == NONE ? 0 : footing) * sizeof(Footing);
-    PREFETCH((const char *)address);
-    PREFETCH((const char *)(address + offsetof(Footing, wall)));
+    PREFETCH((const char *)((uintptr_t)world->footings.store.bytes.data + offsetof(Footing, ground) +
+                            (uintptr_t)world->movables.footing[row] * sizeof(Footing)));
 }
 
 ALWAYS_INLINE Filter filter_narrowed(Filter filter, const shove_surface *surface) {

@@ -270,16 +270,10 @@ float contact_bounce(const Motions *motions, const Contact *pair) {
     return maxf(bounces[0], bounces[1]);
 }
 
-void contact_place(const Motions *motions, const Contact *pair, uint32_t side, Placed *placed) {
-    const uint32_t row = pair->row[side];
-    row_place(motions->world, &motions->world->movables, row, contact_shape(motions, pair, side),
-              contact_convex(motions, pair, side), vec3_of(motions->of[row].position), placed);
-}
-
-shove_contact contact_describe(const Motions *motions, const Contact *pair, float depth,
-                               float speed) {
+void contact_describe(const Motions *motions, const Contact *pair, float depth, float speed,
+                      shove_contact *contact) {
     Placed a, b;
     contact_place(motions, pair, 0, &a);
     contact_place(motions, pair, 1, &b);
-    return placed_contact(motions->world, &a, &b, vec3_of(pair->normal), depth, speed);
+    placed_contact(motions->world, &a, &b, pair->normal, depth, speed, contact);
 }

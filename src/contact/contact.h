@@ -168,10 +168,6 @@ ALWAYS_INLINE Material contact_material(const Motions *motions, const Contact *c
                       NULL};
 }
 
-/* One side's piece, where it is now. */
-INTERNAL void contact_place(const Motions *motions, const Contact *pair, uint32_t side,
-                            Placed *placed);
-
 ALWAYS_INLINE const Convex *contact_convex(const Motions *motions, const Contact *pair,
                                            uint32_t side) {
     if (pair->detail != NONE)
@@ -179,12 +175,19 @@ ALWAYS_INLINE const Convex *contact_convex(const Motions *motions, const Contact
     return heap_at(&motions->world->heap, motions->of[pair->row[side]].piece);
 }
 
+/* One side's piece, where it is now. */
+ALWAYS_INLINE void contact_place(const Motions *motions, const Contact *pair, uint32_t side,
+                                 Placed *placed) {
+    const uint32_t row = pair->row[side];
+    row_place(motions->world, &motions->world->movables, row, contact_shape(motions, pair, side),
+              contact_convex(motions, pair, side), vec3_of(motions->of[row].position), placed);
+}
+
 /* The largest bounce of a pair's two sides. */
 INTERNAL float contact_bounce(const Motions *motions, const Contact *pair);
 
 /* As the game is told of it. */
-INTERNAL shove_contact contact_describe(const Motions *motions, const Contact *pair, float depth,
-                                        float speed);
+INTERNAL void contact_describe(const Motions *motions, const Contact *pair, float depth, float speed, shove_contact *contact);
 
 /* narrowphase.c: measures the contacts from `first` on, which are all between movables. */
 INTERNAL void contacts_measure(const Motions *motions, uint32_t first);

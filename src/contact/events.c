@@ -5,32 +5,21 @@ enum { CHAINS_A_REPORT = 4, FIRST_CHAINS = 32 };
 
 /* ---- The table ---- */
 
-ALWAYS_INLINE uint32_t part_name(const shove_part *part, bool by_shape) {
-    if (!by_shape) return id_slot(part->body.bits);
-    return id_slot(part->shape.bits) + (uint32_t)part->column * 0x9E3779B9u +
-           (uint32_t)part->row * 0x85EBCA6Bu + (uint32_t)part->floor * 0xC2B2AE35u;
-}
-
 ALWAYS_INLINE bool parts_equal(const shove_part *a, const shove_part *b, bool by_shape) {
     if (!by_shape) return a->body.bits == b->body.bits;
     return a->shape.bits == b->shape.bits && a->column == b->column && a->row == b->row &&
            a->floor == b->floor;
 }
 
-/* The higher name is not mixed, so that bodies which were made one after another, and stand on one
- * level, have their chains side by side. The list must have some room. */
-ALWAYS_INLINE uint32_t *reports_chain(const Reports *reports, const shove_contact *contact) {
-    const uint32_t a = part_name(&contact->a, reports->by_shape);
-    const uint32_t b = part_name(&contact->b, reports->by_shape), low = a < b ? a : b;
-    const uint32_t hash = (low * 0x9E3779B9u >> 8) + (a ^ b ^ low);
-    return (uint32_t *)reports->table.data + (hash & (reports->table.size / sizeof(uint32_t) - 1));
+/* The list must have some room. */
+ALWAYS_INLINE uint32_t *report_chain(const Reports *reports, const Report *report) {
+    return (uint32_t *)reports_chain(reports, &report->last, reports->by_shape);
 }
 
 /* Null if the pair is not there. `*swapped` is set if it is there as b and a. */
-ALWAYS_INLINE Report *reports_find(const Reports *reports, const shove_contact *contact,
+ALWAYS_INLINE Report *reports_find(const Reports *reports, const shove_contact *contact, bool by_shape,
                                    bool *swapped) {
-    const bool by_shape = reports->by_shape;
-    for (uint32_t at = reports->room > 0 ? *reports_chain(reports, contact) : NONE; at != NONE;
+    for (uint32_t at = *reports_chain(reports, contact, by_shape); at != NONE;
          at = report_at(reports, at)->next) {
         const shove_contact *known = &report_at(reports, at)->last;
         *swapped = !parts_equal(&known->a, &contact->a, by_shape);
@@ -42,14 +31,14 @@ ALWAYS_INLINE Report *reports_find(const Reports *reports, const shove_contact *
 }
 
 static void reports_link(const Reports *reports, uint32_t index) {
-    uint32_t *chain = reports_chain(reports, &report_at(reports, index)->last);
+    uint32_t *chain = report_chain(reports, report_at(reports, index));
     report_at(reports, index)->next = *chain;
     *chain = index;
 }
 
 /* What leads to a pair: the start of its chain, or the pair before it there. */
 static uint32_t *reports_link_to(const Reports *reports, uint32_t index) {
-    uint32_t *link = reports_chain(reports, &report_at(reports, index)->last);
+    uint32_t *link = report_chain(reports, report_at(reports, index));
     while (*link != index) link = &report_at(reports, *link)->next;
     return link;
 }
@@ -95,7 +84,7 @@ static bool reports_add(Reports *reports, Memory *memory, const Report *report) 
 
 shove_status reports_add_saved(Reports *reports, Memory *memory, const Report *saved) {
     bool swapped;
-    if (reports_find(reports, &saved->last, &swapped)) return SHOVE_ERROR_FORMAT;
+    if (reports_find(reports, &saved->last, reports->by_shape, &swapped)) return SHOVE_ERROR_FORMAT;
     return reports_add(reports, memory, saved) ? SHOVE_OK : SHOVE_ERROR_MEMORY;
 }
 
@@ -107,13 +96,14 @@ static shove_contact contact_reversed(const shove_contact *contact) {
     return reversed;
 }
 
-ALWAYS_INLINE void reports_tell(Reports *reports, Workspace *work, const shove_contact *contact) {
+ALWAYS_INLINE void reports_tell(Reports *reports, Workspace *work, const shove_contact *contact, bool by_shape) {
     bool swapped;
-    Report *known = reports_find(reports, contact, &swapped);
+    Report *known = reports_find(reports, contact, by_shape, &swapped);
     if (!known) {
         work->starved |= !reports_add(reports, work->memory, &(Report){*contact, .touched = true});
     } else if (!known->touched || (known->last.sensor && !contact->sensor)) {
-        known->last = swapped ? contact_reversed(contact) : *contact;
+        if (RARELY(swapped)) known->last = contact_reversed(contact);
+ else known->last = *contact;
         known->touched = true;
     } else {
         known->last.impulse += contact->impulse;
@@ -121,11 +111,11 @@ ALWAYS_INLINE void reports_tell(Reports *reports, Workspace *work, const shove_c
 }
 
 void world_report(World *world, Workspace *work, const shove_contact *contact) {
-    reports_tell(&world->body_reports, work, contact);
+    reports_tell(&world->body_reports, work, contact, false);
     if ((body_at(world, id_slot(contact->a.body.bits))->flags |
          body_at(world, id_slot(contact->b.body.bits))->flags) &
         BODY_SHAPE_EVENTS)
-        reports_tell(&world->shape_reports, work, contact);
+        reports_tell(&world->shape_reports, work, contact, true);
 }
 
 void reports_sort_from(Reports *reports, const Motions *motions, uint32_t first) {
@@ -146,7 +136,7 @@ void reports_sort_from(Reports *reports, const Motions *motions, uint32_t first)
         return;
     }
     /* The latest is the first in its chain. */
-    for (uint32_t i = count; i-- > 0;) *reports_chain(reports, &added[i].last) = added[i].next;
+    for (uint32_t i = count; i-- > 0;) *report_chain(reports, &added[i]) = added[i].next;
     for (uint32_t i = 0; i < count; i++) {
         const Report displaced = added[i];
         for (uint32_t to = i, from; (from = order[to].b) != to; to = from) {

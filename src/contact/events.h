@@ -16,6 +16,30 @@ ALWAYS_INLINE Report *report_at(const Reports *reports, uint32_t index) {
     return (Report *)reports->items.data + index;
 }
 
+ALWAYS_INLINE uint32_t part_name(const shove_part *part, bool by_shape) {
+    if (!by_shape) return id_slot(part->body.bits);
+    return id_slot(part->shape.bits) + (uint32_t)part->column * 0x9E3779B9u +
+           (uint32_t)part->row * 0x85EBCA6Bu + (uint32_t)part->floor * 0xC2B2AE35u;
+}
+
+/* Where a pair's chain begins. The higher name is not mixed, so that bodies which were made one after
+ * another, and stand on one level, have their chains side by side. */
+ALWAYS_INLINE const uint32_t *reports_chain(const Reports *reports, const shove_contact *contact, bool by_shape) {
+    static const uint32_t empty = NONE;
+    const uint32_t a = part_name(&contact->a, by_shape);
+    const uint32_t b = part_name(&contact->b, by_shape), low = a < b ? a : b;
+    const uint32_t hash = (low * 0x9E3779B9u >> 8) + (a ^ b ^ low);
+    if (RARELY(reports->room == 0)) return &empty;
+    return (uint32_t *)reports->table.data + (hash & (reports->table.size / sizeof(uint32_t) - 1));
+}
+
+/* The index may be NONE. */
+ALWAYS_INLINE void report_prefetch(const Reports *reports, uint32_t index) {
+    const uintptr_t address = (uintptr_t)reports->items.data + (uintptr_t)index * sizeof(Report);
+    PREFETCH((const char *)address);
+    PREFETCH((const char *)(address + offsetof(Report, touched)));
+}
+
 /* Tells of a contact between bodies that both want to hear of it. A step's first describes the
  * pair, unless a solid one follows a sensor's. */
 INTERNAL void world_report(World *world, Workspace *work, const shove_contact *contact);

@@ -27,8 +27,8 @@ void contact_judge(const Motions *motions, Contact *pair, float depth) {
     if (response == SHOVE_PUSH && world->callback) {
         const Vec closing =
             vec_sub(motions->of[pair->row[1]].velocity, motions->of[pair->row[0]].velocity);
-        const shove_contact contact = contact_describe(motions, pair, maxf(depth, 0),
-                                                       maxf(vec_dot(closing, pair->normal), 0));
+        shove_contact contact;
+ contact_describe(motions, pair, maxf(depth, 0), maxf(vec_dot(closing, pair->normal), 0), &contact);
         response = world_ask(world, &contact);
     }
     if (response == SHOVE_REPORT_ONLY) {

@@ -35,7 +35,8 @@ static void sounding_offer(Sounding *sounding, const Placed *limb, const Placed 
         !placed_is_solid_towards(world, limb, vec3_negate(impact.normal)) ||
         bodies_ignore(world, limb->body, other->body))
         return;
-    const shove_contact contact = placed_contact(world, limb, other, impact.normal, 0, 0);
+    shove_contact contact;
+    placed_contact(world, limb, other, vec_of(impact.normal), 0, 0, &contact);
     if (world_ask(world, &contact) != SHOVE_PUSH) return;
 
     /* The flattest, the one most under its middle, the slowest. The indexes keep no order, so ties

@@ -12,16 +12,31 @@ typedef struct PlaneProblem {
 
 ALWAYS_INLINE Wide3 wide_normal(const Plane *plane) { return wide3_from(vec3_of(plane->normal)); }
 
-ALWAYS_INLINE bool planes_accept(const PlaneProblem *problem, Vec point, Vec *nearest) {
-    float most = 0;
+/* The plane that a point is furthest behind, and how far; the first, and 0, if it is behind none. */
+ALWAYS_INLINE const Plane *planes_deepest(const PlaneProblem *problem, Vec point, float *most) {
+    uint32_t deepest = 0;
+    *most = 0;
     for (uint32_t i = 0; i < problem->count; i++) {
         const float depth = plane_depth(problem->planes[i], point);
-        most = maxf(depth, most);
-        point = vec_select(vec_less(VEC_ZERO, vec_splat(depth)),
-                           plane_snap(problem->planes[i], point), point);
+        deepest += (i - deepest) * (depth > *most);
+        *most = maxf(depth, *most);
     }
+    return problem->planes + deepest;
+}
+
+/* Makes a point that is only slightly behind some planes flush with those along an axis. */
+ALWAYS_INLINE Vec planes_snap(const PlaneProblem *problem, Vec point) {
+    for (uint32_t i = 0; i < problem->count; i++)
+        point = vec_select(vec_less(VEC_ZERO, vec_splat(plane_depth(problem->planes[i], point))),
+                           plane_snap(problem->planes[i], point), point);
+    return point;
+}
+
+ALWAYS_INLINE bool planes_accept(const PlaneProblem *problem, Vec point, Vec *nearest) {
+    float most;
+    planes_deepest(problem, point, &most);
     if (most > problem->tolerance) return false;
-    *nearest = point;
+    *nearest = most > 0 ? planes_snap(problem, point) : point;
     return true;
 }
 
@@ -67,25 +82,36 @@ static bool planes_try_three(const PlaneProblem *problem, const Plane *const thr
     return planes_accept(problem, point, nearest);
 }
 
-bool planes_solve(const Plane *planes, uint32_t count, Vec target, float tolerance, Vec *nearest) {
-    const PlaneProblem problem = {planes, count, target, tolerance};
-    const Plane *const end = planes + count, *deepest = planes;
-    float most = 0;
+OUTLINED static bool planes_try_all(const PlaneProblem *problem, Vec *nearest) {
+    const Plane *const planes = problem->planes, *const end = planes + problem->count;
     Vec spread = VEC_ZERO;
     for (const Plane *a = planes; a < end; a++) {
-        const float depth = plane_depth(*a, target);
-        deepest = depth > most ? a : deepest;
-        most = maxf(depth, most);
         spread = vec_max(spread, vec_abs(a->normal));
-    }
-    if (planes_accept(&problem, most > 0 ? plane_project(*deepest, target) : target, nearest))
-        return true;
-    for (const Plane *a = planes; a < end; a++)
         for (const Plane *b = a + 1; b < end; b++)
-            if (planes_try_two(&problem, a, b, nearest)) return true;
+            if (planes_try_two(problem, a, b, nearest)) return true;
+    }
     for (const Plane *a = planes; a < end && vec_least(spread) > 0; a++)
         for (const Plane *b = a + 1; b < end; b++)
             for (const Plane *c = b + 1; c < end; c++)
-                if (planes_try_three(&problem, (const Plane *[]){a, b, c}, nearest)) return true;
-    return most <= tolerance && planes_accept(&problem, target, nearest);
+                if (planes_try_three(problem, (const Plane *[]){a, b, c}, nearest)) return true;
+    return planes_accept(problem, problem->target, nearest);
+}
+
+/* Nearly always the answer lies on the deepest plane, or on that and the one that it leads behind. */
+bool planes_solve(const Plane *planes, uint32_t count, Vec target, float tolerance, Vec *nearest) {
+    const PlaneProblem problem = {planes, count, target, tolerance};
+    float most;
+    const Plane *first = planes_deepest(&problem, target, &most);
+    if (most == 0) {
+        *nearest = target;
+        return true;
+    }
+    const Vec point = plane_project(*first, target);
+    const Plane *second = planes_deepest(&problem, point, &most);
+    if (most <= tolerance) {
+        *nearest = most > 0 ? planes_snap(&problem, point) : point;
+        return true;
+    }
+    return planes_try_two(&problem, first < second ? first : second, first < second ? second : first, nearest) ||
+           planes_try_all(&problem, nearest);
 }

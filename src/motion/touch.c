@@ -1,15 +1,15 @@
 /* Listing what a mover presses on and what it merely touches. */
 #include "motion/mover.h"
 
-static shove_contact hit_describe(const Mover *mover, const Hit *hit, Vec target) {
+static void hit_describe(const Mover *mover, const Hit *hit, Vec target, shove_contact *contact) {
     const Barrier *barrier = hit->barrier;
     const Vec closing = vec_sub(barrier->shift, vec_add(mover->velocity, mover->carry));
     Placed limb, other;
     limb_place(mover, barrier->limb, hit->place, &limb);
     barrier_place(barrier, &other);
-    return placed_contact(mover->world, &limb, &other, vec3_of(hit->plane.normal),
+    placed_contact(mover->world, &limb, &other, hit->plane.normal,
                           maxf(plane_depth(hit->plane, target), 0),
-                          maxf(vec_dot(closing, hit->plane.normal), 0));
+                          maxf(vec_dot(closing, hit->plane.normal), 0), contact);
 }
 
 ALWAYS_INLINE Touch *mover_touches(const Mover *mover) {
@@ -30,13 +30,14 @@ void touch_describe(Mover *mover, const Hit *hit, Vec target, Touch *touch) {
     }
     shove_contact *contact = WORK_PUSH(mover->work, SCRATCH_DESCRIBED, shove_contact);
     if (!contact) return;
-    *contact = hit_describe(mover, hit, target);
+    hit_describe(mover, hit, target, contact);
     contact->sensor = touch->flags & TOUCH_PASSED;
     touch->described = WORK_COUNT(mover->work, SCRATCH_DESCRIBED, shove_contact) - 1;
 }
 
 bool mover_allows(Mover *mover, const Hit *hit, Vec target) {
-    const shove_contact contact = hit_describe(mover, hit, target);
+    shove_contact contact;
+    hit_describe(mover, hit, target, &contact);
     const shove_response response = world_ask(mover->world, &contact);
     if (response != SHOVE_DROP && response != SHOVE_REPORT_ONLY) return true;
     if (response == SHOVE_REPORT_ONLY) touch_add(mover, hit, target, TOUCH_PASSED);
@@ -88,7 +89,8 @@ static uint32_t flush_flags(const Mover *mover, uint32_t pressed_end, Vec normal
 /* A face that is not pressed is never reported, whatever the answer. */
 static bool mover_may_touch(Mover *mover, const Hit *hit, uint32_t flags) {
     if (flags) return mover_allows(mover, hit, mover->at);
-    const shove_contact contact = hit_describe(mover, hit, mover->at);
+    shove_contact contact;
+    hit_describe(mover, hit, mover->at, &contact);
     return world_ask(mover->world, &contact) == SHOVE_PUSH;
 }
 

@@ -2,50 +2,67 @@
 #include "contact/events.h"
 #include "step/step.h"
 
-ALWAYS_INLINE bool contact_is_told(const Motions *motions, const Contact *contact) {
-    const World *world = motions->world;
-    const Rows *rows = &world->movables;
-    if (!(rows->traits[contact->row[0]] & BODY_EVENTS) || !contact_counts(motions, contact))
-        return false;
-    if (!contact_is_wall(contact))
-        return (rows->traits[contact->row[1]] & BODY_EVENTS) &&
-               tunings_report(world, rows->tuning[contact->row[0]], rows->tuning[contact->row[1]]);
-    const Touch *touch = contact_touch(motions, contact);
-    return touch->described != NONE &&
-           (!motions->by_hand || bodies_report(world, rows->body[contact->row[0]], touch->body));
+enum { TOLD_RUN = 16 };
+
+ALWAYS_INLINE bool pair_is_told(const Motions *motions, const Contact *pair) {
+    const Rows *rows = &motions->world->movables;
+    return (rows->traits[pair->row[0]] & rows->traits[pair->row[1]] & BODY_EVENTS) &&
+           contact_counts(motions, pair) &
+               tunings_report(motions->world, rows->tuning[pair->row[0]], rows->tuning[pair->row[1]]);
 }
 
-static void contact_tell(Step *step, const Contact *contact) {
+/* Not if it shares the description `*last`, which it then replaces. */
+ALWAYS_INLINE bool wall_is_told(const Motions *motions, const Contact *wall, uint32_t *last) {
+    const World *world = motions->world;
+    const Touch *touch = contact_touch(motions, wall);
+    if (touch->described == NONE || touch->described == *last || !contact_counts(motions, wall) ||
+        (motions->by_hand && !bodies_report(world, world->movables.body[wall->row[0]], touch->body)))
+        return false;
+    *last = touch->described;
+    return true;
+}
+
+/* Tells of the listed contacts. All are described before any is looked up, so that their records can
+ * be asked for ahead. */
+static void contacts_tell(Step *step, const uint32_t *list, uint32_t count) {
     const Motions *motions = &step->motions;
-    if (contact_is_wall(contact)) {
-        world_report(step->world, &step->work,
-                     WORK_ITEMS(&step->work, SCRATCH_DESCRIBED, shove_contact) +
-                         contact_touch(motions, contact)->described);
-        return;
+    const Reports *reports = &step->world->body_reports;
+    shove_contact pairs[TOLD_RUN];
+    const shove_contact *told[TOLD_RUN];
+    const uint32_t *chains[TOLD_RUN];
+    for (uint32_t i = 0; i < count; i++) {
+        const Contact *contact = contact_at(motions, list[i]);
+        if (contact_is_wall(contact)) {
+            told[i] = WORK_ITEMS(&step->work, SCRATCH_DESCRIBED, shove_contact) +
+                      contact_touch(motions, contact)->described;
+        } else {
+            contact_describe(motions, contact, contact->depth, contact->entry, &pairs[i]);
+            pairs[i].sensor = contact->flags & CONTACT_REPORT_ONLY;
+            told[i] = &pairs[i];
+        }
+        chains[i] = reports_chain(reports, told[i], false);
+        PREFETCH(chains[i]);
     }
-    shove_contact described = contact_describe(motions, contact, contact->depth, contact->entry);
-    described.sensor = contact->flags & CONTACT_REPORT_ONLY;
-    world_report(step->world, &step->work, &described);
+    for (uint32_t i = 0; i < count; i++) report_prefetch(reports, *chains[i]);
+    for (uint32_t i = 0; i < count; i++) world_report(step->world, &step->work, told[i]);
 }
 
 /* The order of the contacts tells how the step was batched, so the pairs that begin are sorted. */
 void step_report(Step *step) {
     const Motions *motions = &step->motions;
-
+    World *world = step->world;
     if (!(motions->traits & BODY_EVENTS)) return;
-    const uint32_t known[2] = {reports_count(&step->world->body_reports),
-                               reports_count(&step->world->shape_reports)};
-    uint32_t last = NONE;
+    const uint32_t known[2] = {reports_count(&world->body_reports),
+                               reports_count(&world->shape_reports)};
+    uint32_t list[TOLD_RUN], listed = 0, last = NONE;
     for (uint32_t at = 0, count = contact_count(motions); at < count; at++) {
         const Contact *contact = contact_at(motions, at);
-        if (!contact_is_told(motions, contact)) continue;
-        if (contact_is_wall(contact)) {
-            if (contact_touch(motions, contact)->described == last) continue;
-            last = contact_touch(motions, contact)->described;
-        }
-        contact_tell(step, contact);
+        list[listed] = at;
+        listed += contact_is_wall(contact) ? wall_is_told(motions, contact, &last) : pair_is_told(motions, contact);
+        if (listed == TOLD_RUN) contacts_tell(step, list, listed), listed = 0;
     }
+    contacts_tell(step, list, listed);
     if (motions->by_hand) return;
-    reports_sort_from(&step->world->body_reports, motions, known[0]);
-    reports_sort_from(&step->world->shape_reports, motions, known[1]);
+    reports_sort_from(&world->body_reports, motions, known[0]);
+    reports_sort_from(&world->shape_reports, motions, known[1]);
 }

@@ -139,8 +139,10 @@ void rigid_take_blows(Step *step, uint32_t row, Vec move) {
             is_walkable(row_tuning(world, row), row_up(world, row), contact_normal(pair, side)))
             continue;
         const shove_mass mass = body_mass(world, body);
+        shove_contact met;
+        contact_describe(motions, pair, 0, 0, &met);
         const Vec3 way = vec3_of(contact_normal(pair, 1 - side)),
-                   arm = vec3_sub(vec3_sub(contact_describe(motions, pair, 0, 0).point,
+                   arm = vec3_sub(vec3_sub(met.point,
                                            world->movables.position[other]),
                                   mass.center);
         const Vec3 lever = vec3_cross(arm, way);

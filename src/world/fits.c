@@ -48,7 +48,8 @@ static bool limb_clears(void *context, const Placed *other) {
     const float depth =
         -gap.distance - piece_tolerance(tolerance_at(world, limb->origin), other->piece.convex);
     if (depth <= 0 || depth <= depth_left_in(world, limb->body, other)) return true;
-    const shove_contact contact = placed_contact(world, limb, other, gap.normal, -gap.distance, 0);
+    shove_contact contact;
+    placed_contact(world, limb, other, vec_of(gap.normal), -gap.distance, 0, &contact);
     return world_ask(world, &contact) != SHOVE_PUSH;
 }
 

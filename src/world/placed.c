@@ -76,17 +76,6 @@ bool placed_is_solid_towards(const World *world, const Placed *placed, Vec3 norm
     return vec3_dot(side, normal) >= turn_by(surface->one_way_angle, false).cos - ONE_WAY_LEEWAY;
 }
 
-shove_contact placed_contact(const World *world, const Placed *a, const Placed *b, Vec3 normal,
-                             float depth, float speed) {
-    const Vec3 point = convex_contact_point(a->piece.convex, b->piece.convex,
-                                            vec3_sub(a->origin, b->origin), normal);
-    shove_contact contact = {
-        .normal = normal, .point = vec3_add(b->origin, point), .depth = depth, .speed = speed};
-    placed_describe(world, a, &contact.a);
-    placed_describe(world, b, &contact.b);
-    return contact;
-}
-
 typedef struct WorldVisit {
     const World *world;
     const Rows *rows; /* of the index being searched; null for the static shapes */

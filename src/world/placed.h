@@ -152,8 +152,19 @@ ALWAYS_INLINE bool placed_is_one_way(const Placed *placed) {
 INTERNAL bool placed_is_solid_towards(const World *world, const Placed *placed, Vec3 normal);
 
 /* Two pieces where they meet, as the game is told of them. The normal is the way `a` must move. */
-INTERNAL shove_contact placed_contact(const World *world, const Placed *a, const Placed *b,
-                                      Vec3 normal, float depth, float speed);
+ALWAYS_INLINE void placed_contact(const World *world, const Placed *a, const Placed *b, Vec normal,
+                                  float depth, float speed, shove_contact *contact) {
+    const Convex *const pieces[] = {a->piece.convex, b->piece.convex};
+    const Vec origin = vec_of(b->origin), offset = vec_sub(vec_of(a->origin), origin);
+    placed_describe(world, a, &contact->a);
+    placed_describe(world, b, &contact->b);
+    vec_store(&contact->normal, normal);
+    contact->depth = depth;
+    contact->speed = speed;
+    memset(&contact->impulse, 0, sizeof *contact - offsetof(shove_contact, impulse));
+    vec_store(&contact->point,
+              vec_add(origin, vec_of(convex_contact_point(pieces[0], pieces[1], vec3_of(offset), vec3_of(normal)))));
+}
 
 /* The callback's answer, or SHOVE_PUSH if there is none. */
 ALWAYS_INLINE shove_response world_ask(const World *world, const shove_contact *contact) {

@@ -208,7 +208,8 @@ ALWAYS_INLINE bool extent_meets(Extent a, Extent b) {
 }
 
 ALWAYS_INLINE bool extent_contains(Extent outer, Extent inner) {
-    return axes_all(axes_both(vec_at_most(outer.min, inner.min), vec_at_most(inner.max, outer.max)));
+    return axes_all(
+        axes_both(vec_at_most(outer.min, inner.min), vec_at_most(inner.max, outer.max)));
 }
 
 ALWAYS_INLINE bool extent_holds(Extent a, Vec position) {

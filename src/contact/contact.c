@@ -28,7 +28,8 @@ ALWAYS_INLINE bool candidate_add(const Motions *motions, Pair pair, uint32_t det
 }
 
 /* A row's new walls go between its other contacts and its old walls, which no longer hold it. */
-OUTLINED static void contacts_splice_walls(const Motions *motions, uint32_t row, uint32_t old_first) {
+OUTLINED static void contacts_splice_walls(const Motions *motions, uint32_t row,
+                                           uint32_t old_first) {
     Motion *motion = &motions->of[row];
     for (uint32_t at = old_first; at != NONE; at = wall_after(motions, at))
         contact_at(motions, at)->flags &= (uint16_t)~CONTACT_TOUCHING;

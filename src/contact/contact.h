@@ -187,7 +187,8 @@ ALWAYS_INLINE void contact_place(const Motions *motions, const Contact *pair, ui
 INTERNAL float contact_bounce(const Motions *motions, const Contact *pair);
 
 /* As the game is told of it. */
-INTERNAL void contact_describe(const Motions *motions, const Contact *pair, float depth, float speed, shove_contact *contact);
+INTERNAL void contact_describe(const Motions *motions, const Contact *pair, float depth,
+                               float speed, shove_contact *contact);
 
 /* narrowphase.c: measures the contacts from `first` on, which are all between movables. */
 INTERNAL void contacts_measure(const Motions *motions, uint32_t first);

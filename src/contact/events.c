@@ -17,8 +17,8 @@ ALWAYS_INLINE uint32_t *report_chain(const Reports *reports, const Report *repor
 }
 
 /* Null if the pair is not there. `*swapped` is set if it is there as b and a. */
-ALWAYS_INLINE Report *reports_find(const Reports *reports, const shove_contact *contact, bool by_shape,
-                                   bool *swapped) {
+ALWAYS_INLINE Report *reports_find(const Reports *reports, const shove_contact *contact,
+                                   bool by_shape, bool *swapped) {
     for (uint32_t at = *reports_chain(reports, contact, by_shape); at != NONE;
          at = report_at(reports, at)->next) {
         const shove_contact *known = &report_at(reports, at)->last;
@@ -96,14 +96,15 @@ static shove_contact contact_reversed(const shove_contact *contact) {
     return reversed;
 }
 
-ALWAYS_INLINE void reports_tell(Reports *reports, Workspace *work, const shove_contact *contact, bool by_shape) {
+ALWAYS_INLINE void reports_tell(Reports *reports, Workspace *work, const shove_contact *contact,
+                                bool by_shape) {
     bool swapped;
     Report *known = reports_find(reports, contact, by_shape, &swapped);
     if (!known) {
         work->starved |= !reports_add(reports, work->memory, &(Report){*contact, .touched = true});
     } else if (!known->touched || (known->last.sensor && !contact->sensor)) {
         if (RARELY(swapped)) known->last = contact_reversed(contact);
- else known->last = *contact;
+        else known->last = *contact;
         known->touched = true;
     } else {
         known->last.impulse += contact->impulse;

@@ -22,9 +22,10 @@ ALWAYS_INLINE uint32_t part_name(const shove_part *part, bool by_shape) {
            (uint32_t)part->row * 0x85EBCA6Bu + (uint32_t)part->floor * 0xC2B2AE35u;
 }
 
-/* Where a pair's chain begins. The higher name is not mixed, so that bodies which were made one after
- * another, and stand on one level, have their chains side by side. */
-ALWAYS_INLINE const uint32_t *reports_chain(const Reports *reports, const shove_contact *contact, bool by_shape) {
+/* Where a pair's chain begins. The higher name is not mixed, so that bodies which were made one
+ * after another, and stand on one level, have their chains side by side. */
+ALWAYS_INLINE const uint32_t *reports_chain(const Reports *reports, const shove_contact *contact,
+                                            bool by_shape) {
     static const uint32_t empty = NONE;
     const uint32_t a = part_name(&contact->a, by_shape);
     const uint32_t b = part_name(&contact->b, by_shape), low = a < b ? a : b;

@@ -28,7 +28,8 @@ void contact_judge(const Motions *motions, Contact *pair, float depth) {
         const Vec closing =
             vec_sub(motions->of[pair->row[1]].velocity, motions->of[pair->row[0]].velocity);
         shove_contact contact;
- contact_describe(motions, pair, maxf(depth, 0), maxf(vec_dot(closing, pair->normal), 0), &contact);
+        contact_describe(motions, pair, maxf(depth, 0), maxf(vec_dot(closing, pair->normal), 0),
+                         &contact);
         response = world_ask(world, &contact);
     }
     if (response == SHOVE_REPORT_ONLY) {

@@ -132,7 +132,7 @@ static bool sense_pieces(void *context, const Placed *b) {
     }
     shove_contact contact;
     placed_contact(world, &met, b, vec_of(gap.normal), 0 - gap.distance,
-                                           positive_part(-vec3_dot(move, gap.normal)), &contact);
+                   positive_part(-vec3_dot(move, gap.normal)), &contact);
     contact.sensor = true;
     if (world_ask(world, &contact) != SHOVE_DROP)
         world_report(world, sensing->motions->work, &contact);

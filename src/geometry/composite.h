@@ -69,7 +69,8 @@ ALWAYS_INLINE const uint32_t *tile_start(const Grid *grid, shove_tile tile) {
 }
 
 ALWAYS_INLINE uint32_t tile_piece_size(const TilePiece *piece) {
-    if (RARELY(piece->convex.kind != FORM_BOX)) return (uint32_t)(sizeof piece->surface + convex_size(&piece->convex));
+    if (RARELY(piece->convex.kind != FORM_BOX))
+        return (uint32_t)(sizeof piece->surface + convex_size(&piece->convex));
     return sizeof *piece;
 }
 

@@ -10,7 +10,7 @@ static Vec3 grid_place_point(const Grid *grid, GridCell cell, Vec3 point) {
     const GridCell next = {cell.column + 1, cell.row + 1, cell.floor + 1};
     return vec3_of(vec_select(vec_same(vec_of(point), vec_load(&grid->tile_size)),
                               grid_cell_corner(grid, next),
- vec_add(vec_of(point), grid_cell_corner(grid, cell))));
+                              vec_add(vec_of(point), grid_cell_corner(grid, cell))));
 }
 
 /* With a tile size such as 0.1, a cell's corner plus that size can miss the next cell's corner by a

@@ -45,9 +45,11 @@ ALWAYS_INLINE bool grid_is_empty_in(const Grid *grid, const shove_tile *cells, E
         const shove_tile *first = cells + grid_cell_index(grid, at);
         const ptrdiff_t across = columns.last - at.column < 2 ? columns.last - at.column : 2,
                         down = rows.last - at.row < 2 ? rows.last - at.row : 2;
-        const shove_tile *const lines[] = {first, first + (down >> 1) * pitch, first + down * pitch};
+        const shove_tile *const lines[] = {first, first + (down >> 1) * pitch,
+                                           first + down * pitch};
         LANES_UNROLL
-        for (uint32_t i = 0; i < 3; i++) any |= lines[i][0] | lines[i][across >> 1] | lines[i][across];
+        for (uint32_t i = 0; i < 3; i++)
+            any |= lines[i][0] | lines[i][across >> 1] | lines[i][across];
         if (RARELY((at.column += 3) <= columns.last)) continue;
         at.column = columns.first;
         if (RARELY((at.row += 3) <= rows.last)) continue;
@@ -76,14 +78,15 @@ ALWAYS_INLINE bool grid_each_cell(const Grid *grid, const shove_tile *cells, con
 /* As cell_edge() has it. */
 ALWAYS_INLINE Vec grid_cell_corner(const Grid *grid, GridCell cell) {
     const Vec place = {(float)cell.column, (float)cell.row, (float)cell.floor};
-    return vec_add(vec_load_padded(&grid->corner), vec_mul(place, vec_load_padded(&grid->tile_size)));
+    return vec_add(vec_load_padded(&grid->corner),
+                   vec_mul(place, vec_load_padded(&grid->tile_size)));
 }
 
 /* The piece of a cell that lies this far into the grid's block, without its offset or ordinal. */
 ALWAYS_INLINE Piece tile_piece(const Grid *grid, GridCell cell, shove_tile tile, uint32_t at) {
     const TilePiece *entry = form_at(grid, at);
-    return (Piece){&entry->convex,  &entry->surface, .column = cell.column, .row = cell.row,
-                   .tile = tile, .storey = (uint16_t)(cell.floor + grid->deep)};
+    return (Piece){&entry->convex,  &entry->surface, .column = cell.column,
+                   .row = cell.row, .tile = tile,    .storey = (uint16_t)(cell.floor + grid->deep)};
 }
 
 #endif

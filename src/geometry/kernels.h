@@ -41,7 +41,7 @@ ALWAYS_INLINE Vec form_rounding(const Form *form) {
 /* form_bounds(), in registers. */
 ALWAYS_INLINE Extent form_extent(const Form *form) {
     const Vec rounding = form_rounding(form);
-    return (Extent){vec_sub(vec_load(&form->core.min), rounding),
+    return (Extent){vec_sub(vec_load_padded(&form->core.min), rounding),
                     vec_add(vec_load(&form->core.max), rounding)};
 }
 

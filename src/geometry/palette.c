@@ -184,8 +184,8 @@ void grid_finish(FormBuilder *builder) {
                   palette_is_exact(lattice.floors);
     Vec3 end = vec3_of(grid_cell_corner(grid, (GridCell){grid->columns, grid->rows, grid->floors}));
     if (!grid->deep) end.z = reach.max.z;
-    grid->form.core = aabb_union(aabb_between(reach, grid->corner, vec3_of(grid_cell_corner(grid, last))),
-                                 (Aabb){end, end});
+    grid->form.core = aabb_union(
+        aabb_between(reach, grid->corner, vec3_of(grid_cell_corner(grid, last))), (Aabb){end, end});
 }
 
 shove_status grid_check_cells(const Grid *grid, const shove_tile *cells, Fault *fault) {

@@ -71,8 +71,8 @@ ALWAYS_INLINE bool leg_skips(const Leg *leg, const Barrier *barrier, Vec normal)
 }
 
 /* Whether a start inside the barrier stands in the sweep's way. */
-OUTLINED static bool inside_counts(const Mover *mover, const Leg *leg, const Barrier *barrier, Plane plane,
-                          Vec from) {
+OUTLINED static bool inside_counts(const Mover *mover, const Leg *leg, const Barrier *barrier,
+                                   Plane plane, Vec from) {
     if (barrier->one_way && plane_depth(plane, from) > barrier->give) return false;
     if (vec_dot(plane.normal, vec_sub(leg->to, from)) < 0) return true;
     return leg->sliding && barrier_gap(mover, barrier, leg->to).distance < -barrier->tolerance;

@@ -28,8 +28,7 @@ static bool middle_is_buried(Mover *mover, Vec position) {
     mover_cover(mover, span_of(position, position));
     for (uint32_t b = 0; b < mover->barrier_count; b++) {
         const Barrier *other = &mover->barriers[b];
-        const Gap gap =
-            convex_gap(&dot, other->convex, barrier_offset(other, position));
+        const Gap gap = convex_gap(&dot, other->convex, barrier_offset(other, position));
         const float thickness = convex_reach(other->convex, gap.normal) +
                                 convex_reach(other->convex, vec3_negate(gap.normal));
         if (gap.distance <= 0 && thickness > THIN_PIXELS * mover->world->def.pixel_size &&

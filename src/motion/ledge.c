@@ -4,9 +4,10 @@
 
 static Vec hit_point(const Hit *hit) {
     const Barrier *barrier = hit->barrier;
-    return vec_add(barrier->origin, vec_of(
-        convex_contact_point(barrier->limb->convex, barrier->convex,
-                             barrier_offset(barrier, hit->place), vec3_of(hit->plane.normal))));
+    return vec_add(barrier->origin,
+                   vec_of(convex_contact_point(barrier->limb->convex, barrier->convex,
+                                               barrier_offset(barrier, hit->place),
+                                               vec3_of(hit->plane.normal))));
 }
 
 static Vec walk_until_hit(Mover *mover, Vec from, Vec to, float *share) {
@@ -72,8 +73,7 @@ bool walk_finds_ground(const Walk *walk, Hit *hit) {
 static float walk_leg_length(const Mover *mover) {
     float length = -ENDLESS;
     for (uint32_t i = 0; i < mover->limb_count; i++)
-        length = maxf(length,
-                      convex_reach(mover->limbs[i].convex, vec3_of(vec_negate(mover->up))));
+        length = maxf(length, convex_reach(mover->limbs[i].convex, vec3_of(vec_negate(mover->up))));
     return length;
 }
 

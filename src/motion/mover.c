@@ -96,7 +96,8 @@ OUTLINED static void barrier_keep(Mover *mover, Barrier *barrier) {
     barrier->transient = true;
     if (!thin) return;
     copy->radius = THIN_SKIN * barrier->tolerance;
-    barrier->zone = zone_of(extent_shift(form_extent(copy), barrier->origin), barrier->limb->extent);
+    barrier->zone =
+        zone_of(extent_shift(form_extent(copy), barrier->origin), barrier->limb->extent);
     barrier->rounding += copy->radius;
 }
 
@@ -159,7 +160,8 @@ ALWAYS_INLINE bool gather_cell(const void *context, const Grid *grid, GridCell a
 
 ALWAYS_INLINE Extent gathering_region(const Gathering *gathering) {
     const Extent region = extent_over(gathering->limb->extent, gathering->positions);
-    return (Extent){vec_sub(region.min, gathering->position), vec_sub(region.max, gathering->position)};
+    return (Extent){vec_sub(region.min, gathering->position),
+                    vec_sub(region.max, gathering->position)};
 }
 
 OUTLINED static void gather_pieces(Gathering *gathering, const Form *form) {

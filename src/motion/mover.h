@@ -19,7 +19,7 @@ typedef enum TouchFlag {
     TOUCH_PASSED = 1 << 5,  /* the callback had it reported and no more */
     TOUCH_MOVABLE = 1 << 6, /* an Obstruction's */
     TOUCH_PINNED = 1 << 7,  /* a crusher's, which the body lies inside */
-    TOUCH_TWIN = 1 << 8 /* more of a face that has a touch: it is only there to be reported */
+    TOUCH_TWIN = 1 << 8     /* more of a face that has a touch: it is only there to be reported */
 } TouchFlag;
 
 /* A face that a mover met. They gather in SCRATCH_TOUCHES. */
@@ -126,7 +126,7 @@ typedef struct Mover {
     uint32_t barrier_count;
     Extent covered;
     bool meets_motion; /* some of them may move */
-    uint32_t gathers; /* counts up whenever `barriers` is replaced */
+    uint32_t gathers;  /* counts up whenever `barriers` is replaced */
 } Mover;
 
 /* Its pointer is valid until the mover next gathers. */
@@ -218,7 +218,9 @@ ALWAYS_INLINE void mover_trace(const Mover *mover, Vec place) {
     if (turn) vec_store(turn, place);
 }
 
-ALWAYS_INLINE bool mover_has_crushers(const Mover *mover) { return RARELY(mover->crushers[0].body.bits); }
+ALWAYS_INLINE bool mover_has_crushers(const Mover *mover) {
+    return RARELY(mover->crushers[0].body.bits);
+}
 
 /* Neither has a filter. */
 ALWAYS_INLINE void barrier_place(const Barrier *barrier, Placed *placed) {
@@ -250,37 +252,41 @@ ALWAYS_INLINE Gap barrier_gap(const Mover *mover, const Barrier *barrier, Vec po
 
 /* The same, but a gap of more than the tolerance may be only that of a face. */
 ALWAYS_INLINE Gap barrier_near_gap(const Mover *mover, const Barrier *barrier, Vec position) {
-    return kernel_gap_within(mover->world->simd, barrier->limb->convex,
-                             barrier->convex, barrier_offset(barrier, position),
-                             barrier->tolerance);
+    return kernel_gap_within(mover->world->simd, barrier->limb->convex, barrier->convex,
+                             barrier_offset(barrier, position), barrier->tolerance);
 }
 
 ALWAYS_INLINE bool barrier_sweep(const Mover *mover, const Barrier *barrier, Vec from, Vec to,
                                  Impact *impact) {
-    return kernel_sweep(mover->world->simd, barrier->limb->convex,
-                        barrier->convex, barrier_offset(barrier, from),
-                        vec3_of(vec_sub(to, from)), barrier->tolerance, impact);
+    return kernel_sweep(mover->world->simd, barrier->limb->convex, barrier->convex,
+                        barrier_offset(barrier, from), vec3_of(vec_sub(to, from)),
+                        barrier->tolerance, impact);
 }
 
 /* Whether some of these positions lie strictly inside a zone, on every axis. */
 ALWAYS_INLINE bool zone_is_entered(const Extent *zone, Extent positions) {
-    return axes_all(axes_both(vec_less(zone->min, positions.max), vec_less(positions.min, zone->max)));
+    return axes_all(
+        axes_both(vec_less(zone->min, positions.max), vec_less(positions.min, zone->max)));
 }
 
 /* cast.c: does the work of the function below. No barrier before `first` stops the leg, if that is
  * within `covered`. */
 INTERNAL bool mover_cast_from(Mover *mover, const Leg *leg, uint32_t first, Hit *hit);
 
+/* The first barrier that may stop a straight move, or NONE. */
+ALWAYS_INLINE uint32_t mover_first_doubt(const Mover *mover, Vec from, Vec to) {
+    const Extent span = span_of(from, to);
+    if (!extent_contains(mover->covered, span) || mover->meets_motion || mover_has_crushers(mover))
+        return 0;
+    for (uint32_t i = 0; i < mover->barrier_count; i++)
+        if (zone_is_entered(&mover->barriers[i].zone, span)) return i;
+    return NONE;
+}
+
 /* The first thing that stops the leg. It moves nothing. */
 ALWAYS_INLINE bool mover_cast(Mover *mover, const Leg *leg, Hit *hit) {
-    const Extent span = span_of(leg->from, leg->to);
-    uint32_t first = 0;
-    if (!extent_contains(mover->covered, span) || mover->meets_motion || mover_has_crushers(mover))
-        return mover_cast_from(mover, leg, first, hit);
-    for (; first < mover->barrier_count; first++)
-        if (zone_is_entered(&mover->barriers[first].zone, span))
-            return mover_cast_from(mover, leg, first, hit);
-    return false;
+    const uint32_t first = mover_first_doubt(mover, leg->from, leg->to);
+    return first != NONE && mover_cast_from(mover, leg, first, hit);
 }
 
 /* The positions at which the limb is flush with the barrier along `normal`. The anchor is the one
@@ -291,15 +297,15 @@ ALWAYS_INLINE Plane barrier_plane(const Barrier *barrier, Vec normal, Vec near) 
             vec_select(vec_less(VEC_ZERO, normal), barrier->zone.max, barrier->zone.min);
         return (Plane){normal, vec_select(vec_same(normal, VEC_ZERO), near, side)};
     }
-    const float reach =
-        kernel_reach(barrier->limb->convex, barrier->convex, vec3_of(normal));
+    const float reach = kernel_reach(barrier->limb->convex, barrier->convex, vec3_of(normal));
     const float depth = reach - vec_dot(normal, vec_sub(near, barrier->origin));
     return (Plane){normal, vec_along(near, normal, depth)};
 }
 
 /* An immovable stops a one-way limb on every side, or such a crate would fall through the floor. */
 ALWAYS_INLINE bool limb_is_one_way(const Mover *mover, const Limb *limb, uint32_t body) {
-    return RARELY(mover->traits & TRAIT_ONE_WAY) && piece_is_one_way(limb->convex, (Material){limb->surface, NULL}) &&
+    return RARELY(mover->traits & TRAIT_ONE_WAY) &&
+           piece_is_one_way(limb->convex, (Material){limb->surface, NULL}) &&
            is_movable(body_at(mover->world, body)->flags);
 }
 
@@ -335,7 +341,8 @@ ALWAYS_INLINE Touch *touch_add(Mover *mover, const Hit *hit, Vec target, uint32_
                      flags | (barrier->one_way ? TOUCH_ONE_WAY : 0u),
                      NONE,
                      0};
-    if (mover->describes || (mover->traits & BODY_EVENTS)) touch_describe(mover, hit, target, touch);
+    if (mover->describes || (mover->traits & BODY_EVENTS))
+        touch_describe(mover, hit, target, touch);
     barrier->touch = index;
     return touch;
 }
@@ -344,7 +351,8 @@ ALWAYS_INLINE Touch *touch_add(Mover *mover, const Hit *hit, Vec target, uint32_
 ALWAYS_INLINE bool mover_is_rising(const Mover *mover, const Barrier *ground) {
     if (type_of(mover->traits) == SHOVE_CHARACTER) return mover->rising;
     const Vec own = ground->moves && vec_is_zero(mover->carry)
-                        ? vec_sub(mover->velocity, ground->shift) : mover->velocity;
+                        ? vec_sub(mover->velocity, ground->shift)
+                        : mover->velocity;
     return vec_dot(own, mover->up) > mover->tolerance;
 }
 
@@ -360,8 +368,15 @@ INTERNAL void mover_feel(Mover *mover);
 /* The positions about its own among which it surely meets nothing. There may be none. */
 INTERNAL Extent mover_clearance(const Mover *mover);
 
-/* slide.c: goes as far towards `target` as it can, and loses the speed that it is stopped from. */
-INTERNAL void mover_slide(Mover *mover, Vec target);
+/* slide.c: does the work of the function below, from mover_first_doubt(). */
+INTERNAL void mover_slide_from(Mover *mover, Vec target, uint32_t first);
+
+/* Goes as far towards `target` as it can, and loses the speed that it is stopped from. */
+ALWAYS_INLINE void mover_slide(Mover *mover, Vec target) {
+    const uint32_t first = mover_first_doubt(mover, mover->at, target);
+    if (first != NONE) mover_slide_from(mover, target, first);
+    else if (!mover->work->starved) mover->at = vec_within_limit(target);
+}
 
 /* escape.c: a place near one deep inside immovable geometry that is free of it. False if the body
  * is merely squeezed, and must not be sent through a wall. */

@@ -12,7 +12,8 @@ typedef struct PlaneProblem {
 
 ALWAYS_INLINE Wide3 wide_normal(const Plane *plane) { return wide3_from(vec3_of(plane->normal)); }
 
-/* The plane that a point is furthest behind, and how far; the first, and 0, if it is behind none. */
+/* The plane that a point is furthest behind, and how far; the first, and 0, if it is behind none.
+ */
 ALWAYS_INLINE const Plane *planes_deepest(const PlaneProblem *problem, Vec point, float *most) {
     uint32_t deepest = 0;
     *most = 0;
@@ -97,7 +98,8 @@ OUTLINED static bool planes_try_all(const PlaneProblem *problem, Vec *nearest) {
     return planes_accept(problem, problem->target, nearest);
 }
 
-/* Nearly always the answer lies on the deepest plane, or on that and the one that it leads behind. */
+/* Nearly always the answer lies on the deepest plane, or on that and the one that it leads behind.
+ */
 bool planes_solve(const Plane *planes, uint32_t count, Vec target, float tolerance, Vec *nearest) {
     const PlaneProblem problem = {planes, count, target, tolerance};
     float most;
@@ -112,6 +114,7 @@ bool planes_solve(const Plane *planes, uint32_t count, Vec target, float toleran
         *nearest = most > 0 ? planes_snap(&problem, point) : point;
         return true;
     }
-    return planes_try_two(&problem, first < second ? first : second, first < second ? second : first, nearest) ||
+    return planes_try_two(&problem, first < second ? first : second,
+                          first < second ? second : first, nearest) ||
            planes_try_all(&problem, nearest);
 }

@@ -7,7 +7,8 @@ typedef struct Press {
     Plane plane;
     Vec shift; /* the face's own move, if that can push */
     uint32_t body, touch;
-    bool held; /* the body still lies against it */
+    bool held;  /* the body still lies against it */
+    bool moves; /* its shift is not zero */
     bool one_way;
     bool curve; /* that a slow move met */
     bool pin;   /* of a crusher, which has given way already */
@@ -100,13 +101,12 @@ static void slide_advance(Slide *slide, Vec place) {
     slide->leg.from = place;
     mover_trace(slide->mover, place);
     for (Press *press = slide->presses; press < slide->presses + slide->count; press++)
-        if (vec_is_zero(press->shift) &&
-            plane_depth(press->plane, place) < -2 * slide->mover->tolerance)
+        if (!press->moves && plane_depth(press->plane, place) < -2 * slide->mover->tolerance)
             press->held = false;
 }
 
 /* Has the oldest face act on the velocity now, and forgets it. */
-static void slide_make_room(Slide *slide) {
+OUTLINED static void slide_make_room(Slide *slide) {
     slide_stop(slide, 0, 1);
     slide->count--;
     memmove(slide->presses, slide->presses + 1, slide->count * sizeof(Press));
@@ -127,7 +127,7 @@ static bool slide_add(Slide *slide, const Hit *hit) {
     if (!touch) return false;
     if (slide->count == MOST_PRESSES) slide_make_room(slide);
     const bool pinned = mover_has_crushers(mover) && barrier_pin(mover, barrier, slide->leg.to);
-    const Vec shift = mover->sees_motion && !pinned ? barrier->shift : VEC_ZERO;
+    const bool moves = RARELY(barrier->moves) && mover->sees_motion && !pinned;
     const bool walks = type_of(mover->traits) == SHOVE_CHARACTER;
     const bool rubs = !walks || (mover->traits & BODY_FLOATING) || vec_is_zero(mover->up);
     const Stop stop = {hit->plane.normal,
@@ -138,16 +138,22 @@ static bool slide_add(Slide *slide, const Hit *hit) {
                            : 0,
                        rubs ? barrier_bounce(mover, barrier) : 0,
                        false};
-    const float radius = barrier->limb->convex->radius + barrier->convex->radius;
     const bool rolls = hit->feature == FEATURE_CURVE && stop.bounce == 0 &&
-                       vec_length(vec_sub(slide->target, slide->leg.start)) <= SLOW_SHARE * radius;
-    if (vec_is_zero(shift) && hit->feature != FEATURE_INSIDE) slide_advance(slide, hit->place);
+                       vec_length(vec_sub(slide->target, slide->leg.start)) <=
+                           SLOW_SHARE * (barrier->limb->convex->radius + barrier->convex->radius);
+    if (!moves && hit->feature != FEATURE_INSIDE) slide_advance(slide, hit->place);
     if (stop.friction > 0) slide_rub(slide, hit, stop.friction);
     slide->oblique |= !is_along_axis(stop.normal);
     slide->stops[slide->count] = stop;
-    slide->presses[slide->count++] =
-        (Press){hit->plane, shift, barrier->body, barrier->touch, true, barrier->one_way,
-                rolls,      pinned};
+    slide->presses[slide->count++] = (Press){hit->plane,
+                                             moves ? barrier->shift : VEC_ZERO,
+                                             barrier->body,
+                                             barrier->touch,
+                                             true,
+                                             moves,
+                                             barrier->one_way,
+                                             rolls,
+                                             pinned};
     if (rolls) {
         slide->roll = barrier_plane(
             barrier, vec_of(barrier_gap(mover, barrier, slide->target).normal), slide->target);
@@ -157,26 +163,29 @@ static bool slide_add(Slide *slide, const Hit *hit) {
 }
 
 /* Finds the leg's new end. False if the planes leave no room. */
-static inline bool slide_solve(Slide *slide) {
+ALWAYS_INLINE bool slide_solve(Slide *slide) {
     Leg *leg = &slide->leg;
     float deepest = 0;
     leg->plane_count = 0;
     for (const Press *press = slide->presses; press < slide->presses + slide->count; press++) {
         if (!press->held) continue;
         slide->planes[leg->plane_count++] = press->plane;
-        if (!vec_is_zero(press->shift))
-            deepest = maxf(deepest, plane_depth(press->plane, leg->from));
+        if (RARELY(press->moves)) deepest = maxf(deepest, plane_depth(press->plane, leg->from));
     }
     Vec goal;
     const float tolerance = slide->mover->tolerance;
     /* The rounding of a very long move must not pass for a want of room, nor be left in the answer.
      */
-    const float rounding = 4 * TOLERANCE_GROWTH * vec_size(vec_sub(slide->target, leg->from));
-    if (!planes_nearest(slide->planes, leg->plane_count, slide->target,
-                        maxf(SOLVE_SHARE * tolerance, rounding), &goal))
+    const Vec rounding = vec_scale(vec_sub(slide->target, leg->from), 4 * TOLERANCE_GROWTH);
+    if (RARELY(!vec_within(rounding, SOLVE_SHARE * tolerance))) {
+        if (!planes_solve(slide->planes, leg->plane_count, slide->target, vec_size(rounding),
+                          &goal))
+            return false;
+        (void)planes_solve(slide->planes, leg->plane_count, goal, SOLVE_SHARE * tolerance, &goal);
+    } else if (!planes_nearest(slide->planes, leg->plane_count, slide->target,
+                               SOLVE_SHARE * tolerance, &goal)) {
         return false;
-    if (rounding > SOLVE_SHARE * tolerance)
-        (void)planes_nearest(slide->planes, leg->plane_count, goal, SOLVE_SHARE * tolerance, &goal);
+    }
     if (deepest > tolerance &&
         vec_length(vec_sub(goal, slide->target)) >
             vec_length(vec_sub(slide->target, leg->from)) + MOST_SQUIRT * deepest)
@@ -252,7 +261,7 @@ static void slide_crush(Slide *slide, const Press *const culprits[2]) {
 }
 
 /* Gives up the weakest face. False if the slide is over. */
-static bool slide_yield(Slide *slide) {
+OUTLINED static bool slide_yield(Slide *slide) {
     Leg *leg = &slide->leg;
     const Press *culprits[2];
     slide_culprits(slide, culprits);
@@ -275,22 +284,26 @@ static bool slide_yield(Slide *slide) {
 /* ---- The slide ---- */
 
 /* False if it got stuck, where the leg begins. */
-static bool slide_run(Slide *slide) {
+static bool slide_run(Slide *slide, uint32_t first) {
+    Mover *mover = slide->mover;
+    Leg *leg = &slide->leg;
     Hit hit;
-    for (uint32_t faces = 0, stalls = 0; mover_cast(slide->mover, &slide->leg, &hit); faces++) {
-        const Vec before = slide->leg.from;
-        if (faces == MOST_FACES || stalls == MOST_STALLS || !slide_add(slide, &hit)) return false;
-        stalls =
-            vec_within(vec_sub(slide->leg.from, before), slide->mover->tolerance) ? stalls + 1 : 0;
-        while (!slide_solve(slide))
+    for (uint32_t faces = 0, stalls = 0; first != NONE && mover_cast_from(mover, leg, first, &hit);
+         faces++) {
+        const Vec before = leg->from;
+        if (RARELY(faces == MOST_FACES || stalls == MOST_STALLS) || !slide_add(slide, &hit))
+            return false;
+        stalls = vec_within(vec_sub(leg->from, before), mover->tolerance) ? stalls + 1 : 0;
+        while (RARELY(!slide_solve(slide)))
             if (!slide_yield(slide)) return false;
+        first = mover_first_doubt(mover, leg->from, leg->to);
     }
     return true;
 }
 
 /* A slow body rolls round a curve by the normal at the place that it aimed for. The slide has left
  * it on the tangent, from where it goes on to that place only if the way is clear. */
-static void slide_roll(Slide *slide) {
+OUTLINED static void slide_roll(Slide *slide) {
     Mover *mover = slide->mover;
     Press *rolled = NULL;
     for (Press *press = slide->presses; press < slide->presses + slide->count; press++) {
@@ -316,13 +329,8 @@ static void slide_roll(Slide *slide) {
     [touch->described].normal = vec3_of(normal);
 }
 
-void mover_slide(Mover *mover, Vec target) {
+void mover_slide_from(Mover *mover, Vec target, uint32_t first) {
     const Vec from = mover->at;
-    if (mover->barrier_count == 0 && extent_contains(mover->covered, span_of(from, target)) &&
-        !mover->work->starved) {
-        mover->at = vec_within_limit(target);
-        return;
-    }
     Slide slide;
     slide.mover = mover;
     slide.leg = (Leg){from,
@@ -335,8 +343,8 @@ void mover_slide(Mover *mover, Vec target) {
     slide.count = 0;
     slide.oblique = false;
     slide.roll_touch = NONE;
-    const bool free = slide_run(&slide);
-    if (free && slide.oblique) slide_roll(&slide);
+    const bool free = slide_run(&slide, first);
+    if (free && slide.roll_touch != NONE && slide.oblique) slide_roll(&slide);
     Vec end = free ? slide.leg.to : slide.leg.from;
     /* Rounding must not walk a body that is held on a slope or in a wedge. Without memory some
      * barrier may be missing, and standing still is safe. */

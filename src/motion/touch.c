@@ -8,8 +8,8 @@ static void hit_describe(const Mover *mover, const Hit *hit, Vec target, shove_c
     limb_place(mover, barrier->limb, hit->place, &limb);
     barrier_place(barrier, &other);
     placed_contact(mover->world, &limb, &other, hit->plane.normal,
-                          maxf(plane_depth(hit->plane, target), 0),
-                          maxf(vec_dot(closing, hit->plane.normal), 0), contact);
+                   maxf(plane_depth(hit->plane, target), 0),
+                   maxf(vec_dot(closing, hit->plane.normal), 0), contact);
 }
 
 ALWAYS_INLINE Touch *mover_touches(const Mover *mover) {
@@ -49,12 +49,14 @@ bool mover_allows(Mover *mover, const Hit *hit, Vec target) {
 
 /* Whether two boxes are plainly apart at a rounded edge, as a ball is from the next tile. */
 ALWAYS_INLINE bool barrier_is_rounded_off(const Barrier *barrier, Vec depths) {
-    const Vec out = vec_max(vec_sub(vec_splat(barrier->rounding - barrier->tolerance), depths), VEC_ZERO);
+    const Vec out =
+        vec_max(vec_sub(vec_splat(barrier->rounding - barrier->tolerance), depths), VEC_ZERO);
     const float reach = barrier->rounding + 2 * barrier->tolerance;
     return barrier->rounding < ENDLESS && vec_dot(out, out) > reach * reach;
 }
 
-OUTLINED static bool barrier_is_touched_aslant(const Mover *mover, const Barrier *barrier, Vec *normal) {
+OUTLINED static bool barrier_is_touched_aslant(const Mover *mover, const Barrier *barrier,
+                                               Vec *normal) {
     const Vec at = mover->at;
     if (barrier->parted && plane_depth(barrier->apart, at) < -2 * barrier->tolerance) return false;
     const Gap gap = barrier_near_gap(mover, barrier, at);
@@ -70,8 +72,8 @@ ALWAYS_INLINE bool barrier_is_touched(const Mover *mover, const Barrier *barrier
     if (cover <= barrier->rounding)
         return barrier->rounding > barrier->tolerance && !barrier_is_rounded_off(barrier, depths) &&
                barrier_is_touched_aslant(mover, barrier, normal);
-    const Vec sides = vec_select(vec_less(depths, vec_sub(mover->at, barrier->zone.min)), vec_splat(1),
-                                 vec_splat(-1));
+    const Vec sides = vec_select(vec_less(depths, vec_sub(mover->at, barrier->zone.min)),
+                                 vec_splat(1), vec_splat(-1));
     const Axes near = vec_at_most(depths, vec_splat(barrier->tolerance));
     *normal = vec_select(near, sides, VEC_ZERO);
     return axes_bits(near) != 0;
@@ -105,7 +107,8 @@ ALWAYS_INLINE Touch *barrier_find_twin(const Mover *mover, const Barrier *barrie
         Touch *touch = (void *)((char *)list->data + at);
         if (touch->body == barrier->body && touch->material.tile == barrier->material.tile &&
             touch->material.shape == barrier->material.shape &&
-            !(touch->flags & (TOUCH_PASSED | TOUCH_PINNED)) && vec_equal(touch->plane.normal, normal) &&
+            !(touch->flags & (TOUCH_PASSED | TOUCH_PINNED)) &&
+            vec_equal(touch->plane.normal, normal) &&
             touch_is_at(touch, mover->at, barrier->tolerance))
             return touch;
     }
@@ -115,7 +118,8 @@ ALWAYS_INLINE Touch *barrier_find_twin(const Mover *mover, const Barrier *barrie
 /* Returns the touch that stands for it, or null. */
 OUTLINED static Touch *feel_face(Mover *mover, Barrier *barrier, Vec normal, uint32_t pressed_end,
                                  Touch *twin) {
-    const Hit hit = {barrier, barrier_plane(barrier, normal, mover->at), mover->at, 0, FEATURE_FACE};
+    const Hit hit = {barrier, barrier_plane(barrier, normal, mover->at), mover->at, 0,
+                     FEATURE_FACE};
     const uint32_t flags = flush_flags(mover, pressed_end, normal),
                    known = twin ? (uint32_t)(twin - mover_touches(mover)) : NONE;
     if (mover->world->callback && !mover_may_touch(mover, &hit, flags)) return NULL;

@@ -110,7 +110,8 @@ ALWAYS_INLINE Vec motion_take_seat(const Motions *motions, uint32_t row) {
 
 /* As if it stood on nothing. */
 ALWAYS_INLINE Motion *motion_reset(const Motions *motions, const Rows *rows, uint32_t row) {
-    static const Motion fresh = {.first_wall = NONE, .earliest = 2, .crush = NONE, .carrier = NONE, .path = NONE};
+    static const Motion fresh = {
+        .first_wall = NONE, .earliest = 2, .crush = NONE, .carrier = NONE, .path = NONE};
     const World *world = motions->world;
     Motion *motion = &motions->of[row];
     const Vec start = vec_load_padded(&rows->position[row]);
@@ -136,7 +137,8 @@ ALWAYS_INLINE bool row_is_moored(const Rows *rows, uint32_t row) {
 /* The rest of the reset, for a row that is rigid or may be carried. Returns the carry. */
 ALWAYS_INLINE Vec motion_moor(const Motions *motions, uint32_t row) {
     Motion *motion = &motions->of[row];
-    if (!is_rigid(motion->traits)) return motions->loads[row].carry = motion_take_seat(motions, row);
+    if (!is_rigid(motion->traits))
+        return motions->loads[row].carry = motion_take_seat(motions, row);
     motion->flags = MOTION_TRAVELLED | MOTION_HELD | MOTION_SETTLED; /* only impulses move it */
     motion->mass = UNYIELDING_MASS;
     rigid_prefetch(motions->world, row);
@@ -215,7 +217,7 @@ Crush *motion_crush(const Motions *motions, uint32_t row) {
     return WORK_ITEMS(motions->work, SCRATCH_CRUSHES, Crush) + motion->crush;
 }
 
-void motion_open(const Motions *motions, uint32_t row, Mover *mover) {
+ALWAYS_INLINE void travel_open(const Motions *motions, uint32_t row, Mover *mover) {
     const World *world = motions->world;
     const Motion *motion = &motions->of[row];
     mover_open(mover, world, motions->work, row, motion->tolerance);
@@ -229,14 +231,18 @@ void motion_open(const Motions *motions, uint32_t row, Mover *mover) {
         const Pair *pairs = count ? WORK_ITEMS(motions->work, SCRATCH_NEARBY, Pair) + first : NULL;
         mover->nearby = (Nearby){motion_reach(motions, row), pairs, count};
     }
-    if (motion->crush != NONE)
+    if (RARELY(motion->crush != NONE))
         memcpy(mover->crushers, WORK_ITEMS(motions->work, SCRATCH_CRUSHES, Crush)[motion->crush].by,
                sizeof mover->crushers);
-    else if (world->movables.state[row] & STATE_CRUSHED)
+    else if (RARELY(world->movables.state[row] & STATE_CRUSHED))
         memcpy(mover->crushers, footing_of(world, row)->crushers, sizeof mover->crushers);
 }
 
-void motion_close(const Motions *motions, const Mover *mover) {
+void motion_open(const Motions *motions, uint32_t row, Mover *mover) {
+    travel_open(motions, row, mover);
+}
+
+ALWAYS_INLINE void travel_close(const Motions *motions, const Mover *mover) {
     Motion *motion = &motions->of[mover->row];
     if (!motions->work->starved) motion->checked = vec_within_limit(mover->at);
     motion->position = motion->checked;
@@ -249,6 +255,8 @@ void motion_close(const Motions *motions, const Mover *mover) {
     memcpy(crush->by, mover->crushers, sizeof crush->by);
     crush->crushed |= mover->crushed;
 }
+
+void motion_close(const Motions *motions, const Mover *mover) { travel_close(motions, mover); }
 
 /* The part of a leaning row's velocity that it owes to gravity: its weight, but for what slows its
  * rise, or the whole of a slow slide downhill. */
@@ -265,7 +273,7 @@ ALWAYS_INLINE Vec row_fall(const Motions *motions, uint32_t row) {
     return vec_dot(own, own) <= SETTLING_STEPS * SETTLING_STEPS * square ? velocity : weight;
 }
 
-static void travel_upright(const Motions *motions, Mover *mover, Vec move, bool leans) {
+OUTLINED static void travel_upright(const Motions *motions, Mover *mover, Vec move, bool leans) {
     const bool grounded = motions->world->movables.state[mover->row] & STATE_GROUNDED;
     Load *load = &motions->loads[mover->row];
     Walk walk = walk_onward(mover, move, grounded);
@@ -281,12 +289,12 @@ static void travel_upright(const Motions *motions, Mover *mover, Vec move, bool 
     }
 }
 
-static void travel_by_mover(const Motions *motions, uint32_t row, Vec move, Vec target, bool leans,
-                            bool near) {
+ALWAYS_INLINE void travel_by_mover(const Motions *motions, uint32_t row, Vec move, Vec target,
+                                   bool leans, bool near) {
     const World *world = motions->world;
     const Extent reach = motions->clear[row];
     Mover mover;
-    motion_open(motions, row, &mover);
+    travel_open(motions, row, &mover);
     if (!near) mover.nearby.count = 0;
     mover.sees_motion = !motions->by_hand;
     mover.traces = (mover.traits & BODY_EVENTS) &&
@@ -302,7 +310,7 @@ static void travel_by_mover(const Motions *motions, uint32_t row, Vec move, Vec 
         if (end) *end = PATH_END, motions->of[row].path = path;
     }
     mover_feel(&mover);
-    motion_close(motions, &mover);
+    travel_close(motions, &mover);
     if (!filters_match(world->movables.filter[row], world->movables.index.any))
         return; /* nothing can push it */
     const Extent clear = mover_clearance(&mover);

@@ -80,18 +80,21 @@ typedef struct Range {
     uint32_t first, end;
 } Range;
 
-/* A pass that picks out some of its rows lists a run of them with no branch, and then sees to those.
+/* A pass that picks out some of its rows lists a run of them with no branch, and then sees to
+ * those.
  */
 enum { RANGE_RUN = 128 };
 
 /* Takes the next run from the start of a range. False if there is none. */
 ALWAYS_INLINE bool range_next(Range *range, Range *run) {
-    *run = (Range){range->first, range->end - range->first < RANGE_RUN ? range->end : range->first + RANGE_RUN};
+    *run = (Range){range->first,
+                   range->end - range->first < RANGE_RUN ? range->end : range->first + RANGE_RUN};
     range->first = run->end;
     return run->first < run->end;
 }
 
-/* A pass over records that lie all over memory asks for those of the item that is this far ahead. */
+/* A pass over records that lie all over memory asks for those of the item that is this far ahead.
+ */
 enum { LIST_AHEAD = 12 };
 
 ALWAYS_INLINE uint32_t list_ahead(uint32_t at, uint32_t end) {
@@ -213,8 +216,10 @@ ALWAYS_INLINE bool row_is_near_immovables(const Motions *motions, uint32_t row) 
         const Vec place = vec_load_padded(&fixture->position);
         near |= !grid_is_empty_in(
             (const Grid *)form, grid_cells(world, id),
-            (Extent){vec_sub(vec_add(vec_load_padded(&extent->min), vec_load(&motions->low[row])), place),
-                     vec_sub(vec_add(vec_load_padded(&extent->max), vec_load(&motions->high[row])), place)});
+            (Extent){vec_sub(vec_add(vec_load_padded(&extent->min), vec_load(&motions->low[row])),
+                             place),
+                     vec_sub(vec_add(vec_load_padded(&extent->max), vec_load(&motions->high[row])),
+                             place)});
     }
     return near;
 }

@@ -41,7 +41,7 @@ static bool stride_meet_wall(Mover *mover, Stride *stride, Vec normal) {
 }
 
 /* False if the move is over. */
-static bool stride_meet(Walk *walk, Stride *stride, Hit *hit, Vec end) {
+OUTLINED static bool stride_meet(Walk *walk, Stride *stride, Hit *hit, Vec end) {
     Mover *mover = walk->mover;
     const Vec normal = hit->plane.normal;
     if (mover_can_stand(mover, normal)) {
@@ -70,7 +70,7 @@ static bool stride_meet(Walk *walk, Stride *stride, Hit *hit, Vec end) {
     return stride_meet_wall(mover, stride, normal);
 }
 
-static void walk_along(Walk *walk, Vec move) {
+ALWAYS_INLINE void walk_along(Walk *walk, Vec move) {
     Mover *mover = walk->mover;
     const Vec from = mover->at;
     Stride stride;
@@ -149,7 +149,7 @@ bool walk_downward(Walk *walk) {
 }
 
 /* Goes with its ground, and gives way to kinematic bodies and to what it lies inside. */
-static void walk_carried(Mover *mover) {
+ALWAYS_INLINE void walk_carried(Mover *mover) {
     const Vec target = vec_add(mover->at, mover->carry), velocity = mover->velocity;
     mover->rising = true; /* its own walk finds its ground */
     mover_slide(mover, target);
@@ -163,11 +163,13 @@ Walk walk_onward(Mover *mover, Vec move, bool was_grounded) {
     Walk walk = {.mover = mover};
     /* A short move gathers once for all its parts. */
     const float drop = walk_drop(mover->tuning, level), slack = 8 * mover->tolerance;
-    const Vec end = vec_add(carried, level);
-    const Vec low = vec_along(end, mover->up, minf(height, was_grounded ? -drop : 0) - slack);
-    const Extent path = extent_union(span_of(mover->at, low),
-                                     span_of(carried, vec_along(end, mover->up, maxf(height, 0))));
-    mover_expect(mover, path);
+    if (mover->gathers == 0) {
+        const Vec end = vec_add(carried, level);
+        const Vec low = vec_along(end, mover->up, minf(height, was_grounded ? -drop : 0) - slack);
+        mover_expect(mover,
+                     extent_union(span_of(mover->at, low),
+                                  span_of(carried, vec_along(end, mover->up, maxf(height, 0)))));
+    }
 
     walk_carried(mover);
     /* What a lift has pushed it by is part of its jump, and one that catches up ends the jump. */

@@ -35,7 +35,8 @@ ALWAYS_INLINE float walk_drop(const Tuning *tuning, Vec level) {
 }
 
 ALWAYS_INLINE bool walk_cast(Mover *mover, Vec from, Vec to, Hit *hit) {
-    return mover_cast(mover, &(Leg){from, to, .sliding = false}, hit);
+    const uint32_t first = mover_first_doubt(mover, from, to);
+    return first != NONE && mover_cast_from(mover, &(Leg){from, to, .sliding = false}, first, hit);
 }
 
 ALWAYS_INLINE float walk_height(const Mover *mover, Vec v) { return vec_dot(v, mover->up); }

@@ -348,7 +348,7 @@ void solver_settle(Solver *solver) {
          */
         const uint32_t first = motions->active[i], flags = motions->of[first].flags;
         if (((flags & (MOTION_LEANING | MOTION_ON_LEVEL)) == MOTION_ON_LEVEL) |
-            !motion_may_settle(&motions->of[first]) ||
+                !motion_may_settle(&motions->of[first]) ||
             (!(flags & MOTION_LEANING) && vec_is_zero(row_up(world, first))))
             continue;
         uint32_t depth = 0;

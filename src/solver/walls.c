@@ -7,14 +7,13 @@
 /* A moving barrier is at the end of its move, so the body begins that much further on. */
 ALWAYS_INLINE Approach barrier_approach(const Walling *walling, const Barrier *barrier,
                                         const Wall *wall) {
-    return (Approach){
-        barrier->limb->convex,
-        barrier->convex,
-        vec_add(vec_sub(walling->mover.at, barrier->origin), barrier->shift),
-        vec_add(vec_sub(walling->move, barrier->shift), vec_load(&wall->detour)),
-        vec_load(&wall->normal),
-        wall->gap,
-        wall->time};
+    return (Approach){barrier->limb->convex,
+                      barrier->convex,
+                      vec_add(vec_sub(walling->mover.at, barrier->origin), barrier->shift),
+                      vec_add(vec_sub(walling->move, barrier->shift), vec_load(&wall->detour)),
+                      vec_load(&wall->normal),
+                      wall->gap,
+                      wall->time};
 }
 
 /* The zone settles it if the limb's bounds are over a face of a box, as for the mover. */
@@ -106,8 +105,8 @@ static void walls_bury(const Walling *walling) {
 /* Asks the callback, and has the step report what that only wants reported. */
 static bool wall_is_allowed(Walling *walling, Barrier *barrier, const Approach *approach) {
     Mover *mover = &walling->mover;
-    const Vec place = vec_add(vec_along(approach->offset, approach->move, approach->time),
-                              barrier->origin);
+    const Vec place =
+        vec_add(vec_along(approach->offset, approach->move, approach->time), barrier->origin);
     const Hit hit = {barrier, barrier_plane(barrier, approach->normal, place), place,
                      approach->time, FEATURE_FACE};
     const Vec target = vec_add(mover->at, walling->move);

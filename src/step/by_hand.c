@@ -35,7 +35,7 @@ static void hits_list(HitList *list, const Motions *motions, uint32_t row) {
             continue;
         if (!contact_is_wall(contact)) {
             shove_contact seen;
- contact_describe(motions, contact, contact->depth, 0, &seen);
+            contact_describe(motions, contact, contact->depth, 0, &seen);
             shove_contact_from(&seen, own, &seen);
             hits_add(list, &seen, motions->of[row].position);
             continue;

@@ -26,7 +26,8 @@ ALWAYS_INLINE bool motion_is_still(const Motion *motion) {
 
 ALWAYS_INLINE void row_note_calm(const Step *step, uint32_t row, Outcome outcome) {
     uint8_t *calm = &step->world->movables.calm[row];
-    const bool same = outcome.same && vec_equal(outcome.velocity, vec_load(&step->motions.before[row]));
+    const bool same =
+        outcome.same && vec_equal(outcome.velocity, vec_load(&step->motions.before[row]));
     *calm = same ? (uint8_t)(*calm + (*calm < CALM_STEPS)) : 0;
 }
 
@@ -73,7 +74,8 @@ static void finish_stances(Step *step) {
     const uint32_t *rows = step->batches.count > 1 ? step->batches.rows : motions->active;
     for (Range run; range_next(&step->span, &run);) {
         uint32_t list[RANGE_RUN], count = 0;
-        for (uint32_t i = run.first; i < run.end; i++) count += motions->stack[list[count] = rows[i]];
+        for (uint32_t i = run.first; i < run.end; i++)
+            count += motions->stack[list[count] = rows[i]];
         for (uint32_t i = 0; i < count; i++) {
             const uint32_t later = list[list_ahead(i, count)];
             motion_prefetch(motions, later);

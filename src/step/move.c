@@ -66,7 +66,8 @@ static void move_rows(Step *step) {
     for (Range run; range_next(&step->span, &run);) {
         uint32_t list[RANGE_RUN];
         for (uint32_t i = 0, count = move_choose(step, run, list); i < count; i++) {
-            if (move_row(step, list[i] & ~(uint32_t)IN_THE_CLEAR, !(list[i] & IN_THE_CLEAR))) continue;
+            if (move_row(step, list[i] & ~(uint32_t)IN_THE_CLEAR, !(list[i] & IN_THE_CLEAR)))
+                continue;
             step->span.first = run.first;
             return;
         }
@@ -119,7 +120,7 @@ static void move_hand_in(Step *step) {
         touch->described = index_moved(touch->described, described);
         wall->next[0] = index_moved(wall->next[0], contacts);
         if (!(touch->flags & TOUCH_TWIN))
-        motions->of[wall->row[0]].first_contact = motions->of[wall->row[0]].first_wall = at;
+            motions->of[wall->row[0]].first_contact = motions->of[wall->row[0]].first_wall = at;
     }
     for (uint32_t i = task->whole.first; task->lists[SCRATCH_PATHS].size > 0 && i < task->whole.end;
          i++) {

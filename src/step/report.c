@@ -7,8 +7,9 @@ enum { TOLD_RUN = 16 };
 ALWAYS_INLINE bool pair_is_told(const Motions *motions, const Contact *pair) {
     const Rows *rows = &motions->world->movables;
     return (rows->traits[pair->row[0]] & rows->traits[pair->row[1]] & BODY_EVENTS) &&
-           contact_counts(motions, pair) &
-               tunings_report(motions->world, rows->tuning[pair->row[0]], rows->tuning[pair->row[1]]);
+           contact_counts(motions, pair) & tunings_report(motions->world,
+                                                          rows->tuning[pair->row[0]],
+                                                          rows->tuning[pair->row[1]]);
 }
 
 /* Not if it shares the description `*last`, which it then replaces. */
@@ -16,14 +17,15 @@ ALWAYS_INLINE bool wall_is_told(const Motions *motions, const Contact *wall, uin
     const World *world = motions->world;
     const Touch *touch = contact_touch(motions, wall);
     if (touch->described == NONE || touch->described == *last || !contact_counts(motions, wall) ||
-        (motions->by_hand && !bodies_report(world, world->movables.body[wall->row[0]], touch->body)))
+        (motions->by_hand &&
+         !bodies_report(world, world->movables.body[wall->row[0]], touch->body)))
         return false;
     *last = touch->described;
     return true;
 }
 
-/* Tells of the listed contacts. All are described before any is looked up, so that their records can
- * be asked for ahead. */
+/* Tells of the listed contacts. All are described before any is looked up, so that their records
+ * can be asked for ahead. */
 static void contacts_tell(Step *step, const uint32_t *list, uint32_t count) {
     const Motions *motions = &step->motions;
     const Reports *reports = &step->world->body_reports;
@@ -58,7 +60,8 @@ void step_report(Step *step) {
     for (uint32_t at = 0, count = contact_count(motions); at < count; at++) {
         const Contact *contact = contact_at(motions, at);
         list[listed] = at;
-        listed += contact_is_wall(contact) ? wall_is_told(motions, contact, &last) : pair_is_told(motions, contact);
+        listed += contact_is_wall(contact) ? wall_is_told(motions, contact, &last)
+                                           : pair_is_told(motions, contact);
         if (listed == TOLD_RUN) contacts_tell(step, list, listed), listed = 0;
     }
     contacts_tell(step, list, listed);

@@ -142,9 +142,8 @@ void rigid_take_blows(Step *step, uint32_t row, Vec move) {
         shove_contact met;
         contact_describe(motions, pair, 0, 0, &met);
         const Vec3 way = vec3_of(contact_normal(pair, 1 - side)),
-                   arm = vec3_sub(vec3_sub(met.point,
-                                           world->movables.position[other]),
-                                  mass.center);
+                   arm =
+                       vec3_sub(vec3_sub(met.point, world->movables.position[other]), mass.center);
         const Vec3 lever = vec3_cross(arm, way);
         const float closing =
             vec3_dot(vec3_sub(vec3_of(move), world->movables.velocity[other]), way) -

@@ -269,7 +269,8 @@ ALWAYS_INLINE void footing_store(Footing *footing, const Stance *stance) {
         const Vec conveyor = material_conveyor(face_material(stance, stance->ground));
         bearing_store(&footing->ground, stance, stance->ground,
                       stance->wedged ? stance->up : face_normal(stance, stance->ground));
-        if (state & STATE_GROUNDED) vec_store(&footing->conveyor, stance->wedged ? VEC_ZERO : conveyor);
+        if (state & STATE_GROUNDED)
+            vec_store(&footing->conveyor, stance->wedged ? VEC_ZERO : conveyor);
     }
     if (state & STATE_WALL)
         bearing_store(&footing->wall, stance, stance->wall, face_normal(stance, stance->wall));
@@ -277,7 +278,8 @@ ALWAYS_INLINE void footing_store(Footing *footing, const Stance *stance) {
         bearing_store(&footing->ceiling, stance, stance->ceiling,
                       face_normal(stance, stance->ceiling));
     if (RARELY(state & STATE_CRUSHED))
-        memcpy(footing->crushers, motion_crush_of(stance->motions, stance->motion)->by, sizeof footing->crushers);
+        memcpy(footing->crushers, motion_crush_of(stance->motions, stance->motion)->by,
+               sizeof footing->crushers);
 }
 
 ALWAYS_INLINE bool bearings_equal(const Bearing *a, const Bearing *b) {
@@ -296,12 +298,14 @@ OUTLINED static bool footings_equal(const Footing *a, const Footing *b, uint32_t
 /* One with no grip stops creeping, and one that is still finding its place goes on leaning. */
 ALWAYS_INLINE Vec stance_calm(Stance *stance, Vec velocity) {
     const uint32_t flags = stance->motion->flags;
-    const bool jostled = (stance->state & STATE_LEANS) ||
-                         ((stance->state & STATE_GROUNDED) && (flags & (MOTION_LEANING | MOTION_PUSHED)));
+    const bool jostled =
+        (stance->state & STATE_LEANS) ||
+        ((stance->state & STATE_GROUNDED) && (flags & (MOTION_LEANING | MOTION_PUSHED)));
     if (jostled && stance->tuning->grip == 0 &&
         vec_within(velocity, CREEP_PIXELS * stance->motions->world->def.pixel_size))
         velocity = VEC_ZERO;
-    if ((flags & MOTION_LEANING) && !(stance->state & STATE_LEANS) && stance_settles(stance, velocity))
+    if ((flags & MOTION_LEANING) && !(stance->state & STATE_LEANS) &&
+        stance_settles(stance, velocity))
         stance->state |= STATE_LEANS;
     return velocity;
 }
@@ -327,13 +331,15 @@ bool row_store_stance(Step *step, uint32_t row, Outcome *outcome) {
     bool bounced = motion->flags & MOTION_BOUNCED;
     velocity = stance_velocity(&stance, velocity, &bounced);
     if (!motion_is_character(motion)) velocity = stance_calm(&stance, velocity);
-    const bool at_limit = !axes_all(vec_less(vec_abs(motion->position), vec_splat(SHOVE_MAX_COORDINATE)));
+    const bool at_limit =
+        !axes_all(vec_less(vec_abs(motion->position), vec_splat(SHOVE_MAX_COORDINATE)));
     if (RARELY(motion->crush != NONE) && motion_crush_of(&step->motions, motion)->crushed)
         stance.state |= STATE_CRUSHED;
     stance.state |= (at_limit ? STATE_AT_LIMIT : 0u) | (bounced ? STATE_BOUNCED : 0u);
     const bool stands = stance.state & STATE_WITH_FOOTING;
     outcome->velocity = velocity;
-    outcome->same = outcome->same && (rows->state[row] & ~(uint32_t)STATE_ASLEEP) == stance.state && !at_limit;
+    outcome->same =
+        outcome->same && (rows->state[row] & ~(uint32_t)STATE_ASLEEP) == stance.state && !at_limit;
     if (RARELY(stands && rows->footing[row] == NONE)) {
         if (step->is_task) return false;
         if (!row_set_state(world, rows, row, stance.state)) return step->work.starved = true;

@@ -104,8 +104,8 @@ ALWAYS_INLINE bool motion_heeds_pairs(const Motion *motion) {
 }
 
 /* stance.c: gives a row the ground and walls that its contacts have left it with. Its footing's
- * page must be marked as written, and `same` must tell whether it has not moved. False, with nothing changed, if it needs a footing and this is a
- * task. */
+ * page must be marked as written, and `same` must tell whether it has not moved. False, with
+ * nothing changed, if it needs a footing and this is a task. */
 INTERNAL bool row_store_stance(Step *step, uint32_t row, Outcome *outcome);
 
 /* finish.c: the same, for a move by hand. */

@@ -140,8 +140,8 @@ ALWAYS_INLINE bool surface_is_one_way(const shove_surface *surface) {
 
 /* Whether it is solid from some sides only. */
 ALWAYS_INLINE bool piece_is_one_way(const Convex *convex, Material material) {
-    return surface_is_one_way(material.shape) || (material.tile && surface_is_one_way(material.tile)) ||
-           (convex->flags & FORM_ONE_SIDED);
+    return surface_is_one_way(material.shape) ||
+           (material.tile && surface_is_one_way(material.tile)) || (convex->flags & FORM_ONE_SIDED);
 }
 
 ALWAYS_INLINE bool placed_is_one_way(const Placed *placed) {
@@ -163,7 +163,8 @@ ALWAYS_INLINE void placed_contact(const World *world, const Placed *a, const Pla
     contact->speed = speed;
     memset(&contact->impulse, 0, sizeof *contact - offsetof(shove_contact, impulse));
     vec_store(&contact->point,
-              vec_add(origin, vec_of(convex_contact_point(pieces[0], pieces[1], vec3_of(offset), vec3_of(normal)))));
+              vec_add(origin, vec_of(convex_contact_point(pieces[0], pieces[1], vec3_of(offset),
+                                                          vec3_of(normal)))));
 }
 
 /* The callback's answer, or SHOVE_PUSH if there is none. */

@@ -319,7 +319,8 @@ ALWAYS_INLINE const Footing *footing_of(const World *world, uint32_t row) {
 
 /* Footings lie in no order, so a pass over the rows asks for them ahead. The row may have none. */
 ALWAYS_INLINE void footing_prefetch(const World *world, uint32_t row) {
-    PREFETCH((const char *)((uintptr_t)world->footings.store.bytes.data + offsetof(Footing, ground) +
+    PREFETCH((const char *)((uintptr_t)world->footings.store.bytes.data +
+                            offsetof(Footing, ground) +
                             (uintptr_t)world->movables.footing[row] * sizeof(Footing)));
 }
 

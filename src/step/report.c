@@ -7,9 +7,8 @@ enum { TOLD_RUN = 16 };
 ALWAYS_INLINE bool pair_is_told(const Motions *motions, const Contact *pair) {
     const Rows *rows = &motions->world->movables;
     return (rows->traits[pair->row[0]] & rows->traits[pair->row[1]] & BODY_EVENTS) &&
-           contact_counts(motions, pair) & tunings_report(motions->world,
-                                                          rows->tuning[pair->row[0]],
-                                                          rows->tuning[pair->row[1]]);
+           contact_counts(motions, pair) &&
+           tunings_report(motions->world, rows->tuning[pair->row[0]], rows->tuning[pair->row[1]]);
 }
 
 /* Not if it shares the description `*last`, which it then replaces. */

@@ -134,23 +134,28 @@ static bool sweep_is_clear(const Trial *trial, bool hits, Impact want, bool in_d
     return true;
 }
 
+/* Compares the hit and its place. True if there is one that rounding cannot change. */
+static bool try_hit(Trial *trial, Impact *got, Impact *want) {
+    const bool hit = kernel_sweep(simd_resolve(SHOVE_SIMD_BEST), trial->a, trial->b, trial->offset,
+                                  trial->move, trial->tolerance, got);
+    const bool hits =
+        convex_sweep(trial->a, trial->b, trial->offset, trial->move, trial->tolerance, want);
+    if (hit != hits) require(trial, !sweep_is_clear(trial, hits, *want, false), "the hit", hit);
+    trial->misses += !hit;
+    if (!hit || !hits) return false;
+    trial->features[got->feature]++;
+    require(trial, !has_negative_zero(got->normal), "a negative zero", 0);
+    require(trial, got->fraction >= 0 && got->fraction <= 1, "the fraction", got->fraction);
+    const float error = (got->fraction - want->fraction) * vec3_dot(want->normal, trial->move);
+    require(trial, fabsf(error) <= trial->within, "the place", error);
+    return sweep_is_clear(trial, hits, *want, true);
+}
+
 static void try_sweep(Trial *trial) {
     Impact got = {0}, want = {0};
-    const bool hit = kernel_sweep(simd_resolve(SHOVE_SIMD_BEST), trial->a, trial->b, trial->offset,
-                                  trial->move, trial->tolerance, &got);
-    const bool hits =
-        convex_sweep(trial->a, trial->b, trial->offset, trial->move, trial->tolerance, &want);
-    if (hit != hits) require(trial, !sweep_is_clear(trial, hits, want, false), "the hit", hit);
-    trial->misses += !hit;
-    if (!hit || !hits) return;
-    trial->features[got.feature]++;
-    require(trial, !has_negative_zero(got.normal), "a negative zero", 0);
-    require(trial, got.fraction >= 0 && got.fraction <= 1, "the fraction", got.fraction);
-    const float error = (got.fraction - want.fraction) * vec3_dot(want.normal, trial->move);
-    require(trial, fabsf(error) <= trial->within, "the place", error);
-    if (!sweep_is_clear(trial, hits, want, true)) return;
-    if (want.feature == FEATURE_CURVE &&
-        is_edge_of_a_face(trial, got.feature != FEATURE_FACE, got.normal, want.normal))
+    if (!try_hit(trial, &got, &want) ||
+        (want.feature == FEATURE_CURVE &&
+         is_edge_of_a_face(trial, got.feature != FEATURE_FACE, got.normal, want.normal)))
         return;
     require(trial, got.feature == want.feature, "the feature", got.feature);
     const bool rounded = trial->a->radius + trial->b->radius > 0;
@@ -162,6 +167,34 @@ static void sweeps_match_the_reference(void **state) {
     const Trial last = for_every_pair(try_sweep);
     assert_true(last.misses > 1000);
     for (uint32_t i = 0; i < COUNT_OF(last.features); i++) assert_true(last.features[i] > 100);
+}
+
+/* Seen along an edge that is nearly level, the foot of a cylinder is nearly a line. Faces there
+ * may differ by less than floats can tell, so their normals are held to the limit of a curve. */
+static void sweeps_over_nearly_level_ground_match_the_reference(void **state) {
+    (void)state;
+    static const Sort feet[] = {CYLINDER, CYLINDER, SPHERE, BOX3D};
+    Trial trial = {0};
+    for (int32_t i = 0; i < 4000 * ROUNDS; i++) {
+        draw_trial(&trial, (int32_t)feet[i % 4] + SORTS * (COLUMN + SORTS * i));
+        Vec3 points[COLUMN_POINTS];
+        memcpy(points, hull_points(trial.b), sizeof points);
+        const Vec3 up = vec3_unit(vec3_sub(points[0], points[3]));
+        const float kept = ldexpf(1, -rng_int(&trial.rng, 0, 16));
+        for (uint32_t k = 1; k < 3; k++)
+            points[k] = vec3_along(points[k], up,
+                                   (1 - kept) * vec3_dot(vec3_sub(points[0], points[k]), up));
+        convex_make_hull(points, COLUMN_POINTS, 0, trial.b);
+        const Gap gap = convex_gap(trial.a, trial.b, trial.offset);
+        const float sunk = rng_float(&trial.rng, -2, 0.6f) * trial.tolerance;
+        const float sinks = rng_one_in(&trial.rng, 2) ? 0 : ldexpf(1, -rng_int(&trial.rng, 0, 12));
+        trial.offset = vec3_along(trial.offset, gap.normal, -gap.distance - sunk);
+        trial.move = vec3_along(trial.move, gap.normal, -vec3_dot(trial.move, gap.normal) - sinks);
+        Impact got = {0}, want = {0};
+        if (try_hit(&trial, &got, &want)) require_normal(&trial, got.normal, want.normal, true);
+        free_trial(&trial);
+    }
+    assert_true(trial.misses > 1000 && trial.features[FEATURE_CURVE] > 100);
 }
 
 static void try_reach(Trial *trial) {
@@ -374,6 +407,7 @@ int main(void) {
         cmocka_unit_test(gaps_match_the_reference),
         cmocka_unit_test(only_a_gap_above_enough_may_fall_short),
         cmocka_unit_test(sweeps_match_the_reference),
+        cmocka_unit_test(sweeps_over_nearly_level_ground_match_the_reference),
         cmocka_unit_test(reaches_match_the_reference),
         cmocka_unit_test(contact_points_match_the_patches),
         cmocka_unit_test(mirror_images_give_mirrored_gaps),

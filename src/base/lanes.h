@@ -60,11 +60,13 @@ INTERNAL shove_simd simd_resolve(shove_simd path);
 #include "base/lanes_neon.h"
 #endif
 
-/* The widest path that every processor of this kind has. */
+/* The widest path that every processor of this kind has, and a kernel function for it. */
 #ifdef LANES_FOUR
 #define SIMD_ALWAYS LANES_FOUR_PATH
+#define LANES_ALWAYS(name) LANES_JOIN(name, LANES_FOUR)
 #else
 #define SIMD_ALWAYS SHOVE_SIMD_SCALAR
+#define LANES_ALWAYS(name) name##_scalar
 #endif
 
 #define LANES_PASTE(name, path) name##_##path

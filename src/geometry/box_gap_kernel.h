@@ -92,7 +92,8 @@ LANES_INLINE Words LANES_NAME(box_heads)(const Convex *const *pieces, Lanes out[
     return words_and_not(keys[0], words_splat(kernel_word(0, KERNEL_KNOWN_FLAGS, 0, 0)));
 }
 
-/* Fills in the gaps of the family in a padded batch. Lists the other pairs, and counts them. */
+/* Fills in the gaps of the family in a padded batch. Any other pair gets that of its bounds, and is
+ * listed and counted unless that is enough. */
 LANES_FUNCTION uint32_t LANES_NAME(box_gaps)(GapBatch *batch, uint32_t *others) {
     uint32_t other_count = 0;
     for (uint32_t at = 0; at < batch->count; at += LANE_COUNT) {
@@ -107,9 +108,6 @@ LANES_FUNCTION uint32_t LANES_NAME(box_gaps)(GapBatch *batch, uint32_t *others) 
         const Mask lying = mask_or(along_x, along_y);
         const Mask ours = mask_and(mask_or(mask_or(box_a, box_b), words_equal(key_a, key_b)),
                                    mask_or(mask_or(lying, along_z), words_are(key, 0)));
-        const uint32_t rest = mask_bits(mask_and_not(mask_first(batch->count - at), ours));
-        if (rest) list_add(others, &other_count, at, rest);
-        if (!mask_bits(ours)) continue;
 
         LANES_UNROLL for (uint32_t i = 0; i < 3; i++) {
             const Lanes offset = lanes_load(batch->offset[i] + at);
@@ -121,15 +119,20 @@ LANES_FUNCTION uint32_t LANES_NAME(box_gaps)(GapBatch *batch, uint32_t *others) 
             LANES_NAME(box_roll)(above, along_x, along_y);
         }
         const Lanes zero = lanes_splat(0);
+        const Mask disc_a = mask_and_not(ours, box_a), disc_b = mask_and_not(ours, box_b);
         BoxGap gap = LANES_NAME(box_gap)(
             below, above,
-            lanes_add(lanes_select(box_a, zero, a[1]), lanes_select(box_b, zero, b[1])),
-            lanes_add(lanes_select(box_a, a[1], zero), lanes_select(box_b, b[1], zero)));
+            lanes_add(lanes_select(disc_a, a[1], zero), lanes_select(disc_b, b[1], zero)),
+            lanes_add(lanes_select(disc_a, zero, a[1]), lanes_select(disc_b, zero, b[1])));
         if (mask_bits(lying)) LANES_NAME(box_roll)(gap.normal, along_y, along_x);
         lanes_store(batch->distance + at, gap.distance);
         LANES_UNROLL for (uint32_t i = 0; i < 3; i++)
             lanes_store(batch->normal[i] + at, gap.normal[i]);
-        words_store(batch->curved + at, words_if(gap.curved, 1));
+        words_store(batch->curved + at, words_if(mask_and(ours, gap.curved), 1));
+        const Mask done =
+            mask_or(ours, lanes_greater(gap.distance, lanes_load(batch->enough + at)));
+        const uint32_t rest = mask_bits(mask_and_not(mask_first(batch->count - at), done));
+        if (rest) list_add(others, &other_count, at, rest);
     }
     return other_count;
 }

@@ -6,8 +6,37 @@
 
 /* Normals nearer than this, as a cosine, belong to one face that rounding has doubled. */
 #define CLIP_SAME_FACE (1 - 0x1p-20f)
+/* Normals that differ by no more than this are the same, all along any move. */
+#define CLIP_SAME_NORMAL 0x1p-20f
 /* So many tolerances from a face's edges, any other face is more than a tolerance behind. */
 #define CLIP_CLEAR 1024
+
+/* Unit normals, and how high the start is above the obstacle's core along each, as rows that are
+ * padded to whole registers. An outline has no z. */
+typedef struct Facets {
+    const float *x, *y, *z, *height;
+    uint32_t count;
+} Facets;
+
+#if defined(__GNUC__) && !defined(__TINYC__)
+#define FACETS_UNROLL _Pragma("GCC unroll 2")
+#else
+#define FACETS_UNROLL
+#endif
+#define FOR_FACETS(at, faces)                                                                      \
+    FACETS_UNROLL for (uint32_t at = 0; at < (faces).count; at += LANE_COUNT)
+
+enum { FACET_BITS = 64 };
+
+/* As many as a set can hold, from one on. */
+ALWAYS_INLINE Facets facets_from(Facets all, uint32_t at) {
+    return (Facets){all.x + at, all.y + at, all.z ? all.z + at : NULL, all.height + at,
+                    all.count - at < FACET_BITS ? all.count - at : FACET_BITS};
+}
+
+ALWAYS_INLINE Vec facets_normal(Facets faces, uint32_t i) {
+    return (Vec){faces.x[i], faces.y[i], faces.z ? faces.z[i] : 0};
+}
 
 typedef struct ClipFace {
     Vec3 normal;

@@ -48,19 +48,13 @@ void collide_packs(shove_simd path, Kernel kernel, const PackRun *run) {
  * and choose without a branch. Discs, balls and rods have no such choices, and are quicker in one
  * lane.
  */
-#ifdef LANES_FOUR
-#define COLLIDE_WIDE(name) LANES_JOIN(name, LANES_FOUR)
-#else
-#define COLLIDE_WIDE(name) name##_scalar
-#endif
-
 ALWAYS_INLINE bool collide_figures(Kernel kernel, FigurePair pair, shove_penetration *result) {
     const Vec3 apart = vec3_sub(pair.pose_a->position, pair.pose_b->position);
     const float reach = pair.a->reach + pair.b->reach + pair.enough;
     if (kernel_is_solid(kernel) && !(vec3_dot(apart, apart) <= reach * reach)) return false;
     return kernel == KERNEL_DISCS || kernel == KERNEL_BALLS || kernel == KERNEL_RODS
                ? collide_one_scalar(kernel, &pair, result)
-               : COLLIDE_WIDE(collide_one)(kernel, &pair, result);
+               : LANES_ALWAYS(collide_one)(kernel, &pair, result);
 }
 
 typedef bool CollideCall(const shove_convex *a, const shove_pose *pose_a, const shove_convex *b,

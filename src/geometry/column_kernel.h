@@ -10,6 +10,15 @@ LANES_INLINE Lanes LANES_NAME(way_mix)(Lanes a, float of_a, Lanes b, float of_b)
     return lanes_add(lanes_mul(a, lanes_splat(of_a)), lanes_mul(b, lanes_splat(of_b)));
 }
 
+/* Of (a, b) and (c, d). */
+LANES_INLINE Lanes LANES_NAME(lanes_dot)(Lanes a, Lanes b, Lanes c, Lanes d) {
+    return lanes_add(lanes_mul(a, c), lanes_mul(b, d));
+}
+
+LANES_INLINE Lanes LANES_NAME(lanes_cross)(Lanes a, Lanes b, Lanes c, Lanes d) {
+    return lanes_sub(lanes_mul(a, d), lanes_mul(b, c));
+}
+
 /* Stores ways as unit vectors, with their heights. One of no length gets the lowest. */
 LANES_INLINE void LANES_NAME(ways_measure)(const Column *column, const Lanes way[3], Ways *ways,
                                            uint32_t at) {
@@ -32,8 +41,9 @@ LANES_INLINE void LANES_NAME(ways_measure)(const Column *column, const Lanes way
 }
 
 /* Up, the top, both ways across the long side, and then two edges of the top across the rectangle's
- * edge along y, and two across that along x. Those need the rectangle to have that edge. */
-LANES_INLINE void LANES_NAME(column_list_faces)(Column *column) {
+ * edge along y, and two across that along x. Those need the rectangle to have that edge. Last
+ * come the sides of the obstacle's bounds. */
+LANES_INLINE void LANES_NAME(column_list_faces)(const PairFrame *pair, Column *column) {
     /* What x and y take from the rise of each short edge of the top. */
     static const float rises[2][2][COLUMN_WAYS] = {
         {{0, -1, 0, 0, -1, -1, 0, 0}, {0, 0, 0, 0, 0, 1, 0, 0}},
@@ -54,23 +64,20 @@ LANES_INLINE void LANES_NAME(column_list_faces)(Column *column) {
         way[2] = lanes_mul(lanes_mul(scale[0], scale[1]), lanes_load(up + at));
         LANES_NAME(ways_measure)(column, way, &column->faces, at);
     }
+    Ways *faces = &column->faces;
+    const Vec disc = vec_splat(column->disc);
+    LANES_NAME(bounds_list_sides)
+    (3, vec_sub(pair->below, disc), vec_sub(pair->above, disc), faces->x + COLUMN_WAYS,
+     faces->y + COLUMN_WAYS, faces->height + COLUMN_WAYS);
+    for (uint32_t at = COLUMN_WAYS; at < COLUMN_FACES; at += LANE_COUNT)
+        lanes_store(faces->z + at, lanes_splat(0));
 }
 
 /* The first of the ways along which the cores are furthest apart, once a has moved. */
-LANES_INLINE Gap LANES_NAME(ways_best)(const Ways *ways, Vec moved) {
-    Lanes heights[COLUMN_WAYS / LANE_COUNT], most = lanes_splat(-FLT_MAX);
-    LANES_UNROLL for (uint32_t i = 0; i < COUNT_OF(heights); i++) {
-        const uint32_t at = i * LANE_COUNT;
-        const Lanes way[] = {lanes_load(ways->x + at), lanes_load(ways->y + at),
-                             lanes_load(ways->z + at)};
-        heights[i] = lanes_add(lanes_load(ways->height + at), LANES_NAME(way_dot)(way, moved));
-        most = lanes_max(heights[i], most);
-    }
-    const float height = lanes_greatest(most);
-    uint32_t bits = 0;
-    LANES_UNROLL for (uint32_t i = 0; i < COUNT_OF(heights); i++) bits |=
-        mask_bits(lanes_equal(heights[i], lanes_splat(height))) << i * LANE_COUNT;
-    return (Gap){height, ways_get(ways, bits_lowest(bits)), false};
+LANES_INLINE Gap LANES_NAME(ways_best)(Facets ways, Vec moved) {
+    const float height = LANES_NAME(facets_greatest)(ways, &moved);
+    const uint32_t first = bits_lowest_of_64(LANES_NAME(facets_under)(ways, &moved, height));
+    return (Gap){height, vec3_of(facets_normal(ways, first)), false};
 }
 
 LANES_INLINE void LANES_NAME(ways_cross)(const Lanes a[3], const Lanes b[3], Lanes out[3]) {
@@ -131,29 +138,132 @@ LANES_INLINE void LANES_NAME(column_list_curves)(const Column *column, Vec moved
 }
 
 /* With no ball. Past `enough`, it may be only the gap to a face. */
-LANES_INLINE Gap LANES_NAME(column_gap)(const PairFrame *pair, const Column *column, Vec moved,
-                                        float enough) {
-    Gap gap = LANES_NAME(ways_best)(&column->faces, moved);
-    if (gap.distance > enough) return gap;
-    const Vec3 leeway = column_leeway(column, moved);
-    if (vec3_least(leeway) >= 0) return gap;
-    const Vec below = vec_sub(pair->below, moved), above = vec_add(pair->above, moved);
-    const Vec out = vec_sub(vec_max(below, above), vec_splat(pair->disc));
-    const Vec way = vec_sub(above, below);
-    if (vec_x(out) > gap.distance) gap = (Gap){vec_x(out), {copysignf(1, vec_x(way)), 0, 0}, false};
-    if (vec_y(out) > gap.distance) gap = (Gap){vec_y(out), {0, copysignf(1, vec_y(way)), 0}, false};
-    if (gap.distance <= 0 && pair->disc == 0) return gap;
+LANES_INLINE Gap LANES_NAME(column_gap)(const Column *column, Vec moved, float enough) {
+    const Gap gap = LANES_NAME(ways_best)(ways_faces(&column->faces, COLUMN_FACES), moved);
+    if (gap.distance > enough || (gap.distance <= 0 && column->disc == 0)) return gap;
+    const Vec leeway =
+        column_leeway(column, moved, column->height + vec_dot(column->normal, moved));
+    if (axes_all(vec_at_most(VEC_ZERO, leeway))) return gap;
 
     Ways curves;
     LANES_NAME(column_list_curves)(column, moved, &curves);
-    if (pair->disc > 0) column_aim_at_rim(column, moved, leeway, &curves);
+    if (column->disc > 0) column_aim_at_rim(column, moved, vec3_of(leeway), &curves);
     for (uint32_t at = 0; at < COLUMN_WAYS; at += LANE_COUNT) {
         const Lanes each[] = {lanes_load(curves.x + at), lanes_load(curves.y + at),
                               lanes_load(curves.z + at)};
         LANES_NAME(ways_measure)(column, each, &curves, at);
     }
-    const Gap curve = LANES_NAME(ways_best)(&curves, moved);
+    const Gap curve = LANES_NAME(ways_best)(ways_faces(&curves, COLUMN_WAYS), moved);
     /* A curve that only rounding puts ahead of a face is that face. */
     if (curve.distance <= gap.distance + 2 * KERNEL_ROUNDING * column->size) return gap;
     return (Gap){curve.distance, curve.normal, true};
+}
+
+/* ---- Sweeps of a ball or a disc ---- */
+
+/* The top, up, and then the tangents where a path meets the foot's obstacle for each edge of the
+ * top and for each corner. Seen along an edge, or from a corner, that is half an ellipse on upright
+ * walls. With no `radius`, or if the path passes by, they are where it comes nearest. */
+LANES_INLINE void LANES_NAME(column_list_tangents)(const Column *column, Vec from, Vec move,
+                                                   float radius, Ways *ways) {
+    static const float starts[2][COLUMN_WAYS] = {{0, 0, 0, 0, 1, 0, 1, 0},
+                                                 {0, 0, 0, 0, 0, 0, 0, 1}};
+    static const float edges[2][COLUMN_WAYS] = {{1, 1, 1, 0, -1, 1, 1, 1},
+                                                {0, 0, 0, 1, 1, 0, 0, 0}};
+    static const float corners[COLUMN_WAYS] = {0, 0, 0, 0, 0, 1, 1, 1}, tops[COLUMN_WAYS] = {1};
+    const Lanes zero = lanes_splat(0), one = lanes_splat(1), tiny = lanes_splat(KERNEL_TINY);
+    for (uint32_t at = 0; at < COLUMN_WAYS; at += LANE_COUNT) {
+        Lanes start[3], edge[3], seen[2][3];
+        LANES_NAME(column_mix)(column, starts[0] + at, starts[1] + at, start);
+        LANES_NAME(column_mix)(column, edges[0] + at, edges[1] + at, edge);
+        const Lanes is_corner = lanes_load(corners + at);
+        const Lanes rise = lanes_mul(edge[2], lanes_sub(one, is_corner));
+        const Lanes level = LANES_NAME(lanes_dot)(edge[0], edge[1], edge[0], edge[1]);
+        const Lanes run = lanes_sqrt(level);
+        const Lanes length = lanes_sqrt(lanes_add(level, lanes_mul(rise, rise)));
+        const Lanes x = lanes_div(edge[0], run), y = lanes_div(edge[1], run);
+        const Lanes sin = lanes_div(rise, length), cos = lanes_div(run, length);
+
+        /* The start and the move: along the edge, which only a corner minds, aside, and over. */
+        LANES_UNROLL for (uint32_t i = 0; i < 2; i++) {
+            Lanes v[3];
+            LANES_UNROLL for (uint32_t k = 0; k < 3; k++) v[k] =
+                i ? lanes_splat(vec3_get(vec3_of(move), k))
+                  : lanes_sub(lanes_splat(vec3_get(vec3_of(from), k)), start[k]);
+            const Lanes along = LANES_NAME(lanes_dot)(x, y, v[0], v[1]);
+            seen[i][0] = lanes_mul(along, is_corner);
+            seen[i][1] = LANES_NAME(lanes_cross)(x, y, v[0], v[1]);
+            seen[i][2] = LANES_NAME(lanes_cross)(cos, sin, along, v[2]);
+        }
+        const Lanes *p = seen[0], *d = seen[1];
+        const Lanes thick =
+            column->disc > 0 ? lanes_max(lanes_abs(sin), lanes_splat(COLUMN_THINNEST)) : one;
+        const Lanes squash = lanes_mul(thick, thick);
+        const Lanes speed = lanes_max(LANES_NAME(lanes_dot)(d[0], d[1], d[0], d[1]), tiny);
+        const Lanes closing = lanes_negate(LANES_NAME(lanes_dot)(p[0], p[1], d[0], d[1]));
+        const Lanes pace = LANES_NAME(lanes_dot)(d[2], squash, d[2], speed);
+
+        /* Times at the wall and at the ellipse, and the steepness there, yet to be divided. */
+        Lanes wall = closing, time = LANES_NAME(lanes_cross)(squash, p[2], d[2], closing);
+        Lanes steep = LANES_NAME(lanes_dot)(p[2], d[2], speed, closing);
+        if (radius > 0) {
+            const Lanes square = lanes_splat(radius * radius);
+            const Lanes by[3] = {LANES_NAME(lanes_cross)(p[0], p[1], d[0], d[1]),
+                                 LANES_NAME(lanes_cross)(p[0], p[2], d[0], d[2]),
+                                 LANES_NAME(lanes_cross)(p[1], p[2], d[1], d[2])};
+            const Lanes wide = lanes_mul(by[0], by[0]);
+            const Lanes off = lanes_add(LANES_NAME(lanes_dot)(by[1], by[2], by[1], by[2]),
+                                        lanes_mul(squash, wide));
+            const Lanes chord =
+                lanes_sqrt(lanes_max(lanes_sub(lanes_mul(square, pace), off), zero));
+            wall = lanes_sub(
+                wall, lanes_sqrt(lanes_max(lanes_sub(lanes_mul(square, speed), wide), zero)));
+            time = lanes_sub(time, lanes_mul(thick, chord));
+            steep = lanes_sub(steep, lanes_mul(lanes_div(d[2], thick), chord));
+        }
+        const Mask between = mask_and(lanes_less(zero, time), lanes_less(time, pace));
+        time = lanes_clamp(lanes_div(time, pace), zero, one);
+        steep = lanes_select(between, lanes_div(steep, pace),
+                             lanes_div(lanes_add(p[2], lanes_mul(time, d[2])), squash));
+        time = lanes_select(lanes_less(zero, steep), time,
+                            lanes_clamp(lanes_div(wall, speed), zero, one));
+        steep = lanes_clamp(steep, zero, lanes_splat(0x1p50f));
+
+        const Lanes along =
+            lanes_sub(lanes_add(p[0], lanes_mul(time, d[0])), lanes_mul(sin, steep));
+        const Lanes aside = lanes_add(p[1], lanes_mul(time, d[1])), top = lanes_load(tops + at);
+        const Mask is_flat = mask_first(at < 2 ? 2 - at : 0);
+        const Vec normal = vec_div(column->normal, vec_splat(vec_z(column->normal)));
+        const Lanes way[3] = {lanes_select(is_flat, lanes_mul(top, lanes_splat(vec_x(normal))),
+                                           LANES_NAME(lanes_cross)(x, y, aside, along)),
+                              lanes_select(is_flat, lanes_mul(top, lanes_splat(vec_y(normal))),
+                                           LANES_NAME(lanes_dot)(x, y, aside, along)),
+                              lanes_select(is_flat, one, lanes_mul(cos, steep))};
+        LANES_NAME(ways_measure)(column, way, ways, at);
+    }
+}
+
+/* Any path that misses is parted from the column along one of the ways where it comes nearest, and
+ * one that hits is stopped last by the tangent where it does. Unsure if it starts inside. */
+LANES_INLINE Verdict LANES_NAME(column_meet_round)(const Column *column, const PairFrame *pair,
+                                                   float tolerance, Impact *impact) {
+    Ways ways;
+    const Facets faces = ways_faces(&ways, COLUMN_WAYS);
+    const Vec move = pair->move, from = vec_negate(column->corner);
+    float touch;
+    /* Lifted, a path that has sunk a little into a thin ellipse is still over it. */
+    LANES_NAME(column_list_tangents)(column, vec_add(from, (Vec){0, 0, tolerance}), move, 0, &ways);
+    if (!LANES_NAME(facets_touch)(faces, move, pair->ball, tolerance, &touch)) return VERDICT_MISS;
+    LANES_NAME(column_list_tangents)(column, from, move, pair->ball + pair->disc, &ways);
+    if (!LANES_NAME(facets_touch)(faces, move, pair->ball, tolerance, &touch)) return VERDICT_MISS;
+
+    const Vec place = vec_scale(move, touch);
+    const float height = LANES_NAME(facets_greatest)(faces, &place);
+    if (height - pair->ball < -tolerance) return VERDICT_UNSURE;
+    /* A curve that only rounding puts ahead of a face is that face. */
+    const uint32_t first = bits_lowest_of_64(
+        LANES_NAME(facets_under)(faces, &place, height - KERNEL_ROUNDING * column->size));
+    const bool curved = (first > 4) | ((first > 1) & (ways.z[first] > 0));
+    *impact = (Impact){touch, ways_get(&ways, first), curved ? FEATURE_CURVE : FEATURE_FACE};
+    return VERDICT_HIT;
 }

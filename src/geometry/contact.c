@@ -62,36 +62,28 @@ ALWAYS_INLINE float contact_on_span(float a_low, float a_high, float b_low, floa
     return clampf(0.5f * (maxf(a_low, b_low) + minf(a_high, b_high)), b_low, b_high);
 }
 
-/* The patch of an outline, which is a span of a line. `by_x` and `by_y` take a point to its height
- * towards the other piece, its place along the line, and the opposite of that. This gives the
- * greatest of each in the patch. */
-ALWAYS_INLINE Vec flat_patch(const Convex *convex, uint32_t axis, Vec by_x, Vec by_y) {
-    const Vec2 low = prism_flatten(convex->core.min, axis);
-    const Vec2 high = prism_flatten(convex->core.max, axis);
-    Vec seen[SHOVE_MAX_CONVEX_POINTS], most = vec_splat(-FLT_MAX);
-    uint32_t count = convex->count;
+/* The patch of an outline, which is a span of a line, as corners_patch() gives it. */
+ALWAYS_INLINE Vec flat_patch(const Convex *convex, uint32_t axis, Vec2 way) {
+    const Vec by_x = {way.x, -way.y, way.y}, by_y = {way.y, way.x, -way.x};
     if (convex->kind == FORM_ELLIPSE) {
-        const Wide3 point = support_point(convex, &(Wide3){vec_x(by_x), vec_x(by_y), 0});
+        const Wide3 point = support_point(convex, &(Wide3){way.x, way.y, 0});
         return vec_along(vec_scale(by_x, (float)point.x), by_y, (float)point.y);
     }
-    if (convex->kind == FORM_BOX) {
-        const Vec x[2] = {vec_scale(by_x, low.x), vec_scale(by_x, high.x)};
-        const Vec y[2] = {vec_scale(by_y, low.y), vec_scale(by_y, high.y)};
-        count = 4;
-        LANES_UNROLL for (uint32_t i = 0; i < 4; i++) seen[i] = vec_add(x[i % 2], y[i / 2]);
-        most = vec_add(vec_max(x[0], x[1]), vec_max(y[0], y[1]));
-    }
-    for (uint32_t i = 0; i < convex->count; i++) {
-        const Vec2 point = prism_corners(convex)[i].point;
-        seen[i] = vec_along(vec_scale(by_x, point.x), by_y, point.y);
-        most = vec_max(most, seen[i]);
-    }
+    const Vec low = frame_vector(frame_core(convex).min, axis);
+    const Vec high = frame_vector(frame_core(convex).max, axis);
     /* As patch_thickness(), in the plane. */
-    const float size = maxf(maxf(-low.x, high.x), maxf(-low.y, high.y)) + convex->radius;
-    const Vec least = vec_splat(vec_x(most) - PATCH_THICKNESS * size);
-    most = vec_splat(-FLT_MAX);
-    for (uint32_t i = 0; i < count; i++)
-        most = vec_select(vec_less(vec_splat(vec_x(seen[i])), least), most, vec_max(most, seen[i]));
+    const Vec size = vec_max(vec_negate(low), high);
+    const float thickness = PATCH_THICKNESS * (maxf(vec_x(size), vec_y(size)) + convex->radius);
+    if (convex->kind != FORM_BOX) return LANES_ALWAYS(corners_patch)(convex, way, thickness);
+    const Vec x[2] = {vec_scale(by_x, vec_x(low)), vec_scale(by_x, vec_x(high))};
+    const Vec y[2] = {vec_scale(by_y, vec_y(low)), vec_scale(by_y, vec_y(high))};
+    const Vec least =
+        vec_splat(vec_x(vec_add(vec_max(x[0], x[1]), vec_max(y[0], y[1]))) - thickness);
+    Vec most = vec_splat(-FLT_MAX);
+    LANES_UNROLL for (uint32_t i = 0; i < 4; i++) {
+        const Vec seen = vec_add(x[i % 2], y[i / 2]);
+        most = vec_select(vec_less(vec_splat(vec_x(seen)), least), most, vec_max(most, seen));
+    }
     return most;
 }
 
@@ -99,13 +91,10 @@ ALWAYS_INLINE Vec flat_patch(const Convex *convex, uint32_t axis, Vec by_x, Vec 
 ALWAYS_INLINE Vec2 contact_of_sides(const Convex *a, const Convex *b, uint32_t axis, Vec2 offset,
                                     Vec2 way) {
     const Vec2 along = {-way.y, way.x};
-    const Vec own =
-        flat_patch(a, axis, (Vec){-way.x, along.x, -along.x}, (Vec){-way.y, along.y, -along.y});
-    const Vec other =
-        flat_patch(b, axis, (Vec){way.x, along.x, -along.x}, (Vec){way.y, along.y, -along.y});
+    const Vec own = flat_patch(a, axis, vec2_scale(way, -1)), other = flat_patch(b, axis, way);
     const float shift = vec2_dot(offset, along), height = vec_x(other) + (float)convex_disc(b);
     const float middle =
-        contact_on_span(shift - vec_z(own), shift + vec_y(own), -vec_z(other), vec_y(other));
+        contact_on_span(shift - vec_y(own), shift + vec_z(own), -vec_z(other), vec_y(other));
     return vec2_add(vec2_scale(along, middle), vec2_scale(way, height));
 }
 

@@ -113,72 +113,76 @@ typedef struct TerrainSearch {
     void *context;
 } TerrainSearch;
 
-/* As convex_make_hull() lays it out. */
+/* As convex_make_hull() lays it out, with room to store a whole register last. */
 typedef struct TerrainColumn {
     Convex head;
     Vec3 top[3], base[3];
+    float spare;
 } TerrainColumn;
 
-/* `places` are the corners of the cell, with no height. `halves` has a bit for each side of the
- * diagonal that the region reaches. */
-ALWAYS_INLINE bool heightmap_visit_cell(const TerrainSearch *search, int32_t column, int32_t row,
-                                        const Vec places[4], Extent region, uint32_t halves) {
-    const Heightmap *map = search->map;
-    const float *near = heightmap_heights(map) + (size_t)row * (size_t)map->columns + column;
-    const float heights[4] = {near[0], near[1], near[map->columns], near[map->columns + 1]};
-    const Vec up = vec_load(&map->up), level = vec_mul(vec_load(&map->corner), vec_abs(up));
-    const Vec base = vec_along(level, up, heightmap_base(map));
-    const Vec first = vec_add(places[0], vec_along(level, up, heights[0]));
-    const Vec last = vec_add(places[3], vec_along(level, up, heights[3]));
-    const Extent both = extent_union(span_of(first, last),
-                                     span_of(vec_add(places[0], base), vec_add(places[3], base)));
-    const bool is_level =
-        (heights[0] == heights[3]) & (heights[0] == heights[1]) & (heights[0] == heights[2]);
-    TerrainColumn made;
-    made.head = is_level ? (Convex){.kind = FORM_BOX} : (Convex){FORM_HULL, .count = COLUMN_POINTS};
-    vec_store(made.top, first);
-    vec_store(made.top + 2, last);
-    vec_store(made.base, vec_add(places[0], base));
-    vec_store(made.base + 2, vec_add(places[3], base));
-    Piece piece = {.convex = &made.head, .column = column, .row = row, .transient = true};
-    for (halves = is_level ? 1 : halves; halves; halves &= halves - 1) {
-        const uint32_t half = ~halves & 1;
-        const Vec middle = vec_add(places[1 + half], vec_along(level, up, heights[1 + half]));
-        const Extent bounds = extent_union(both, (Extent){middle, middle});
-        if (!extent_meets(bounds, region)) continue;
-        vec_store(&made.head.core.min, bounds.min);
-        vec_store(&made.head.core.max, bounds.max);
-        vec_store(made.top + 1, middle);
-        vec_store(made.base + 1, vec_add(places[1 + half], base));
-        piece.ordinal = half;
-        if (!search->visit(search->context, &piece)) return false;
-    }
-    return true;
+/* A corner of a cell. */
+typedef struct Post {
+    Vec top, base;
+} Post;
+
+/* The first, middle and last corners of half a cell, if their bounds meet the region. */
+ALWAYS_INLINE bool heightmap_offer(const TerrainSearch *search, Post first, Post middle, Post last,
+                                   Extent region, TerrainColumn *made, const Piece *piece) {
+    const Extent bounds =
+        extent_union(extent_union(span_of(first.top, last.top), span_of(first.base, middle.top)),
+                     (Extent){last.base, last.base});
+    if (!extent_meets(bounds, region)) return true;
+    const Vec parts[8] = {bounds.min, bounds.max, first.top,   middle.top,
+                          last.top,   first.base, middle.base, last.base};
+    LANES_UNROLL for (uint32_t i = 0; i < COUNT_OF(parts); i++)
+        memcpy((char *)made + offsetof(Convex, core) + i * sizeof(Vec3), parts + i, sizeof(Vec));
+    return search->visit(search->context, piece);
 }
 
-static bool heightmap_visit_patch(const TerrainSearch *search, const CellPatch *patch) {
+ALWAYS_INLINE bool heightmap_visit_patch(const TerrainSearch *search, const CellPatch *patch) {
+    const Heightmap *map = search->map;
     const Ruler columns = search->lattice.columns, rows = search->lattice.rows;
     const Vec along = frame_axis(columns.axis), across = frame_axis(rows.axis);
+    const Vec up = vec_load(&map->up), level = vec_mul(vec_load(&map->corner), vec_abs(up));
+    const Vec base = vec_along(level, up, heightmap_base(map));
     const Extent region = extent_of(patch->region);
-    const float longer = maxf(columns.step, rows.step);
-    const Vec slant =
-        vec_sub(vec_scale(along, rows.step / longer), vec_scale(across, columns.step / longer));
-    const Axes rises = vec_less(VEC_ZERO, slant);
-    const float margin = 4 * (columns.margin + rows.margin);
-    const Vec ends[2] = {vec_select(rises, region.max, region.min),
-                         vec_select(rises, region.min, region.max)};
-    for (int32_t row = patch->rows.first; row <= patch->rows.last; row++) {
-        const Vec near = vec_scale(across, ruler_edge(rows, row));
-        const Vec far = vec_scale(across, ruler_edge(rows, row + 1));
+    /* How far the region reaches to each side of a diagonal through the origin. */
+    const float longer = maxf(columns.step, rows.step), margin = 4 * (columns.margin + rows.margin);
+    const Vec2 slant = {rows.step / longer, -columns.step / longer};
+    const float most = vec3_get(patch->region.max, columns.axis) * slant.x +
+                       vec3_get(patch->region.min, rows.axis) * slant.y + margin;
+    const float least = vec3_get(patch->region.min, columns.axis) * slant.x +
+                        vec3_get(patch->region.max, rows.axis) * slant.y - margin;
+    TerrainColumn made;
+    Piece piece = {.convex = &made.head, .transient = true};
+    for (piece.row = patch->rows.first; piece.row <= patch->rows.last; piece.row++) {
+        const float edge = ruler_edge(rows, piece.row);
+        const Vec sides[2] = {vec_scale(across, edge),
+                              vec_scale(across, ruler_edge(rows, piece.row + 1))};
+        const float *line = heightmap_heights(map) + (size_t)piece.row * (size_t)map->columns;
         for (int32_t column = patch->columns.first; column <= patch->columns.last; column++) {
-            const Vec left = vec_scale(along, ruler_edge(columns, column));
-            const Vec right = vec_scale(along, ruler_edge(columns, column + 1));
-            const Vec places[4] = {vec_add(near, left), vec_add(near, right), vec_add(far, left),
-                                   vec_add(far, right)};
-            const bool first = vec_dot(vec_sub(ends[0], places[0]), slant) >= -margin;
-            const bool second = vec_dot(vec_sub(ends[1], places[0]), slant) <= margin;
-            if (!heightmap_visit_cell(search, column, row, places, region, first + 2u * second))
-                return false;
+            const float *near = line + column, *far = near + map->columns;
+            const float heights[4] = {near[0], near[1], far[0], far[1]};
+            const float ends[2] = {ruler_edge(columns, column), ruler_edge(columns, column + 1)};
+            Post posts[4];
+            LANES_UNROLL for (uint32_t i = 0; i < 4; i++) {
+                const Vec place = vec_along(sides[i / 2], along, ends[i % 2]);
+                posts[i] =
+                    (Post){vec_add(place, vec_along(level, up, heights[i])), vec_add(place, base)};
+            }
+            const bool is_level =
+                heights[0] == heights[3] && heights[0] == heights[1] && heights[0] == heights[2];
+            const float diagonal = ends[0] * slant.x + edge * slant.y;
+            made.head =
+                (Convex){is_level ? FORM_BOX : FORM_HULL, .count = is_level ? 0 : COLUMN_POINTS};
+            piece.column = column;
+            for (uint32_t halves = is_level ? 1 : (most >= diagonal) + 2u * (least <= diagonal);
+                 halves; halves &= halves - 1) {
+                piece.ordinal = ~halves & 1;
+                if (!heightmap_offer(search, posts[0], posts[1 + piece.ordinal], posts[3], region,
+                                     &made, &piece))
+                    return false;
+            }
         }
     }
     return true;

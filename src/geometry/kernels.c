@@ -7,7 +7,6 @@
 #include "geometry/parting.h"
 #include "geometry/rims.h"
 #include "geometry/segments.h"
-#include "geometry/top.h"
 #include "geometry/triangle.h"
 
 _Static_assert(FORM_BOX == 0 && sizeof(Convex) == 32, "box_heads() reads heads as eight words");
@@ -24,6 +23,8 @@ ALWAYS_INLINE Gap kernel_box_gap(const PairFrame *pair, Vec below, Vec above, Ga
     return (Gap){gap.distance, vec3_from_glm(gap.normal), gap.curved};
 }
 
+#define LANES_TEMPLATE "geometry/facets_kernel.h"
+#include "base/lanes_each.h"
 #define LANES_TEMPLATE "geometry/rims_kernel.h"
 #include "base/lanes_each.h"
 #define LANES_TEMPLATE "geometry/column_kernel.h"
@@ -34,18 +35,29 @@ ALWAYS_INLINE Gap kernel_box_gap(const PairFrame *pair, Vec below, Vec above, Ga
 #include "base/lanes_each.h"
 
 ALWAYS_INLINE bool kernel_are_boxes(const Convex *a, const Convex *b) {
-    uint32_t first, second;
-    memcpy(&first, a, sizeof first);
-    memcpy(&second, b, sizeof second);
-    return !((first | second) & ~kernel_word(0, KERNEL_KNOWN_FLAGS, 0, 0));
+    return !(kernel_key(a) | kernel_key(b));
+}
+
+/* Doubles and the slanted kernel each need much of the stack, so one follows the other. */
+OUTLINED static Gap kernel_other_gap(shove_simd path, const Convex *a, const Convex *b, Vec offset,
+                                     float enough) {
+    if (pieces_are_slanted(a, b)) {
+        const Gap gap = LANES_PICK(path, pair_gap_slanted)(a, b, offset, enough, false);
+        if (gap.distance > -ENDLESS / 2) return gap;
+    }
+    return triangle_takes(a, b) ? triangle_gap(a, b, vec3_of(offset), enough)
+                                : convex_gap(a, b, vec3_of(offset));
 }
 
 ALWAYS_INLINE Gap kernel_pair_gap(shove_simd path, const Convex *a, const Convex *b, Vec offset,
                                   float enough) {
-    const Gap gap = LANES_PICK(path, pair_gap)(a, b, offset, enough);
-    if (gap.distance > -ENDLESS / 2) return gap;
-    return triangle_takes(a, b) ? triangle_gap(a, b, vec3_of(offset), enough)
-                                : convex_gap(a, b, vec3_of(offset));
+    if (kernel_are_plain(a, b)) return LANES_PICK(path, pair_gap_plain)(a, b, offset, enough);
+    uint32_t axis;
+    const Family family = kernel_family(a, b, &axis);
+    if (family == FAMILY_OTHER) return kernel_other_gap(path, a, b, offset, enough);
+    if (family == FAMILY_COLUMN)
+        return LANES_PICK(path, pair_gap_column)(a, b, offset, enough, axis);
+    return LANES_PICK(path, pair_gap_along)(a, b, offset, enough, axis, family);
 }
 
 Gap kernel_gap_within(shove_simd path, const Convex *a, const Convex *b, Vec3 offset,
@@ -67,15 +79,30 @@ Gap kernel_gap(shove_simd path, const Convex *a, const Convex *b, Vec3 offset) {
     return kernel_gap_within(path, a, b, offset, ENDLESS);
 }
 
+OUTLINED static bool kernel_other_sweep(shove_simd path, const Convex *a, const Convex *b,
+                                        Vec offset, Vec move, float tolerance, Impact *impact) {
+    const Verdict verdict =
+        pieces_are_slanted(a, b)
+            ? LANES_PICK(path, pair_sweep_slanted)(a, b, offset, move, tolerance, impact)
+            : VERDICT_UNSURE;
+    return verdict == VERDICT_UNSURE
+               ? convex_sweep(a, b, vec3_of(offset), vec3_of(move), tolerance, impact)
+               : verdict == VERDICT_HIT;
+}
+
 bool kernel_sweep(shove_simd path, const Convex *a, const Convex *b, Vec3 offset, Vec3 move,
                   float tolerance, Impact *impact) {
     const Vec from = vec_of(offset), by = vec_of(move);
-    const Verdict verdict =
-        kernel_are_boxes(a, b)
-            ? LANES_PICK(path, pair_sweep_boxes)(a, b, from, by, tolerance, impact)
-            : LANES_PICK(path, pair_sweep)(a, b, from, by, tolerance, impact);
-    return verdict == VERDICT_UNSURE ? convex_sweep(a, b, offset, move, tolerance, impact)
-                                     : verdict == VERDICT_HIT;
+    if (kernel_are_boxes(a, b))
+        return LANES_PICK(path, pair_sweep_boxes)(a, b, from, by, tolerance, impact);
+    if (kernel_are_plain(a, b))
+        return LANES_PICK(path, pair_sweep_plain)(a, b, from, by, tolerance, impact);
+    uint32_t axis;
+    const Family family = kernel_family(a, b, &axis);
+    if (family == FAMILY_OTHER) return kernel_other_sweep(path, a, b, from, by, tolerance, impact);
+    if (family == FAMILY_COLUMN)
+        return LANES_PICK(path, pair_sweep_column)(a, b, from, by, tolerance, impact, axis);
+    return LANES_PICK(path, pair_sweep_along)(a, b, from, by, tolerance, impact, axis, family);
 }
 
 Gap query_gap(const Convex *a, const Convex *b, Vec3 offset) {
@@ -90,21 +117,11 @@ bool query_sweep(const Convex *a, const Convex *b, Vec3 offset, Vec3 move, float
     return kernel_sweep(SIMD_ALWAYS, a, b, offset, move, tolerance, impact);
 }
 
-/* Along the axis that parts them most. */
-ALWAYS_INLINE Gap kernel_bounds_gap(const Convex *a, const Convex *b, Vec offset) {
-    const Extent zone = zone_of(form_extent(b), form_extent(a));
-    const Vec below = vec_sub(zone.min, offset), above = vec_sub(offset, zone.max);
-    const Vec gaps = vec_max(below, above);
-    const float distance = vec_largest(gaps);
-    const Vec axis = vec_first_axis(vec_same(gaps, vec_splat(distance)));
-    return (Gap){distance, vec3_of(vec_select(vec_less(below, above), axis, vec_negate(axis))),
-                 false};
-}
-
 void kernel_gaps(shove_simd path, GapBatch *batch) {
     for (uint32_t i = batch->count; i < lanes_padded(batch->count); i++) {
         batch->a[i] = batch->a[0];
         batch->b[i] = batch->b[0];
+        batch->enough[i] = 0;
         for (uint32_t axis = 0; axis < 3; axis++) batch->offset[axis][i] = 0;
     }
     uint32_t others[GAP_BATCH + MAX_LANES];
@@ -112,9 +129,7 @@ void kernel_gaps(shove_simd path, GapBatch *batch) {
     for (uint32_t k = 0; k < count; k++) {
         const uint32_t i = others[k];
         const Vec offset = {batch->offset[0][i], batch->offset[1][i], batch->offset[2][i]};
-        Gap gap = kernel_bounds_gap(batch->a[i], batch->b[i], offset);
-        if (gap.distance <= batch->enough[i])
-            gap = kernel_pair_gap(path, batch->a[i], batch->b[i], offset, batch->enough[i]);
+        const Gap gap = kernel_pair_gap(path, batch->a[i], batch->b[i], offset, batch->enough[i]);
         batch->distance[i] = gap.distance;
         batch->normal[0][i] = gap.normal.x;
         batch->normal[1][i] = gap.normal.y;

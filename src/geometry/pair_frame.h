@@ -14,12 +14,14 @@ enum {
     KERNEL_MAX_STEPS = 32 /* a graze halves its distance at each step; a hit needs a few */
 };
 
+#define LANES_TEMPLATE "geometry/corners_kernel.h"
+#include "base/lanes_each.h"
+
 typedef enum Family {
     FAMILY_BOXES,
     FAMILY_OUTLINES,
     FAMILY_SEGMENTS, /* outlines of one or two corners each */
     FAMILY_COLUMN,
-    FAMILY_TOP, /* a ball over a column */
     FAMILY_SLANTED,
     FAMILY_OTHER
 } Family;
@@ -34,6 +36,13 @@ ALWAYS_INLINE uint32_t kernel_word(uint8_t kind, uint8_t flags, uint8_t axis, ui
     uint32_t word;
     memcpy(&word, bytes, sizeof word);
     return word;
+}
+
+/* Those of a piece, without the flags that the kernels know. */
+ALWAYS_INLINE uint32_t kernel_key(const Convex *piece) {
+    uint32_t word;
+    memcpy(&word, piece, sizeof word);
+    return word & ~kernel_word(0, KERNEL_KNOWN_FLAGS, 0, 0);
 }
 
 ALWAYS_INLINE bool kernel_is(const Convex *piece, FormKind kind) {
@@ -59,6 +68,14 @@ ALWAYS_INLINE Family kernel_family(const Convex *a, const Convex *b, uint32_t *a
     }
     const bool shares = kernel_is(other, FORM_PRISM) && other->axis == *axis;
     return shares || kernel_is(other, FORM_BOX) ? family : FAMILY_OTHER;
+}
+
+/* Whether they are outlines along z, of which the larger has from three corners to a register of
+ * them. It has no branch, which could not foresee the kinds. */
+ALWAYS_INLINE bool kernel_are_plain(const Convex *a, const Convex *b) {
+    const uint32_t most = a->count > b->count ? a->count : b->count;
+    return !((kernel_key(a) | kernel_key(b)) & kernel_word(0xFE, 0xFF, 0, 0)) &
+           (a->axis + b->axis == 2 * (a->kind + b->kind)) & (most - 3 <= MAX_LANES - 3);
 }
 
 /* The frame's z is `axis`, and its origin is where a starts: all that is near is small in it. */
@@ -87,13 +104,23 @@ ALWAYS_INLINE Vec frame_load(const Vec3 *from) {
     return v;
 }
 
+/* 1 or -1, by the sign bit of each part. */
+ALWAYS_INLINE Vec vec_signs(Vec v) {
+#ifdef FOUR
+    return FOUR(lanes_times_sign)(vec_splat(1), v);
+#else
+    return (Vec){copysignf(1, v.x), copysignf(1, v.y), copysignf(1, v.z)};
+#endif
+}
+
 ALWAYS_INLINE Vec frame_vector(Vec v, uint32_t axis) {
     return axis == 2 ? v : axis == 0 ? frame_roll(v) : frame_roll(frame_roll(v));
 }
 
 /* Back from the frame, with no negative zero. */
 ALWAYS_INLINE Vec3 frame_normal(Vec3 normal, uint32_t axis) {
-    return prism_lift((Vec2){normal.x + 0.0f, normal.y + 0.0f}, normal.z + 0.0f, axis);
+    const Vec v = vec_add(vec_of(normal), VEC_ZERO);
+    return vec3_of(axis == 2 ? v : axis == 1 ? frame_roll(v) : frame_roll(frame_roll(v)));
 }
 
 ALWAYS_INLINE Vec frame_axis(uint32_t axis) {
@@ -114,8 +141,9 @@ ALWAYS_INLINE PairFrame frame_pair(const Convex *a, const Convex *b, Vec offset,
                                    bool may_have_disc) {
     const Vec low = vec_sub(frame_load(&b->core.min), vec_load(&a->core.max));
     const Vec high = vec_sub(vec_load(&b->core.max), frame_load(&a->core.min));
-    const float disc_a = may_have_disc && a->kind == FORM_PRISM ? a->radius : 0;
-    const float disc_b = may_have_disc && b->kind == FORM_PRISM ? b->radius : 0;
+    static const float shares[] = {0, 1}; /* a branch could not foresee the kinds */
+    const float disc_a = may_have_disc ? a->radius * shares[a->kind == FORM_PRISM] : 0;
+    const float disc_b = may_have_disc ? b->radius * shares[b->kind == FORM_PRISM] : 0;
     const float ball = (a->radius - disc_a) + (b->radius - disc_b);
     return (PairFrame){
         a, b, 2, offset, move, vec_sub(low, offset), vec_sub(offset, high), disc_a + disc_b, ball};
@@ -190,28 +218,6 @@ ALWAYS_INLINE bool frame_hits_flat(const PairFrame *pair, Extent inset, float to
     return true;
 }
 
-/* The inset at which the corner of a prism `a` that reaches furthest towards a box is over that
- * box's face. If it comes end on, that at which all of it is. */
-ALWAYS_INLINE Extent frame_tip_inset(const PairFrame *pair) {
-    const Vec level = {1, 1, 0}, out = vec_max(pair->below, pair->above);
-    const Vec low = frame_vector(frame_core(pair->a).min, pair->axis),
-              high = frame_vector(frame_core(pair->a).max, pair->axis);
-    const Vec size = vec_mul(vec_sub(high, low), level);
-    if (vec_z(out) >= maxf(vec_x(out), vec_y(out))) return (Extent){size, size};
-    const Vec way = vec_select(vec_less(pair->above, pair->below), vec_splat(1), vec_splat(-1));
-    const Vec2 ahead = vec_x(out) > vec_y(out) ? (Vec2){vec_x(way), 0} : (Vec2){0, vec_y(way)};
-    const Corner *corners = prism_corners(pair->a);
-    uint32_t best = 0;
-    float most = -FLT_MAX;
-    for (uint32_t i = 0; i < pair->a->count; i++) {
-        const float reach = vec2_dot(corners[i].point, ahead);
-        best = reach > most ? i : best;
-        most = maxf(reach, most);
-    }
-    const Vec tip = {corners[best].point.x, corners[best].point.y, 0};
-    return (Extent){vec_mul(vec_sub(high, tip), level), vec_mul(vec_sub(tip, low), level)};
-}
-
 /* From the core to a place on the path. */
 ALWAYS_INLINE Vec frame_past_core(const PairFrame *pair, float fraction) {
     const Vec moved = vec_scale(pair->move, fraction);
@@ -238,6 +244,18 @@ ALWAYS_INLINE Verdict frame_meet_ball(const PairFrame *pair, Vec from, Vec move,
     const float fraction = minf(positive_part(middle - half), 1);
     *impact = (Impact){fraction, vec3_of(vec_unit(vec_along(from, move, fraction))), FEATURE_CURVE};
     return VERDICT_HIT;
+}
+
+/* Whether the path goes deep into the round corner of an outline, which is `side` from it at
+ * `fraction`, well within its ends. */
+ALWAYS_INLINE bool frame_meets_curve(const PairFrame *pair, Gap side, float fraction,
+                                     float tolerance, Impact *impact) {
+    if (vec_z(frame_furthest(pair)) >= -tolerance || pair->ball + pair->disc <= 2 * tolerance)
+        return false;
+    const Vec move = vec_mul(pair->move, (Vec){1, 1, 0});
+    const Vec from =
+        vec_along(vec_scale(vec_of(side.normal), side.distance + pair->disc), move, -fraction);
+    return frame_meet_ball(pair, from, move, true, tolerance, impact) == VERDICT_HIT;
 }
 
 /* Two circles or two spheres. */

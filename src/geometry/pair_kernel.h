@@ -1,22 +1,20 @@
-/* The gap and the sweep of one pair, for each family. What they are unsure of goes to doubles,
- * which need much of the stack, only once these have returned. */
+/* The gap and the sweep of one pair, for each family. What they are unsure of goes to doubles. */
 
-/* The gap once a has moved. An extrusion gives that to its side as well. */
+/* The gap once a has moved, or at the start. An extrusion gives that to its side as well. */
 LANES_INLINE Gap LANES_NAME(pair_probe)(Family family, const PairFrame *pair, const void *parts,
-                                        Vec moved, float enough, Gap *side) {
-    if (family == FAMILY_COLUMN || family == FAMILY_TOP || family == FAMILY_SLANTED) {
-        *side = family == FAMILY_TOP ? top_gap(parts, moved)
-                : family == FAMILY_SLANTED
+                                        const Vec *by, float enough, Gap *side) {
+    const Vec moved = by ? *by : VEC_ZERO;
+    if (family == FAMILY_COLUMN || family == FAMILY_SLANTED) {
+        *side = family == FAMILY_SLANTED
                     ? LANES_NAME(slant_gap)(parts, moved, enough + pair->ball, pair->ball == 0)
-                    : LANES_NAME(column_gap)(pair, parts, moved, enough + pair->ball);
+                    : LANES_NAME(column_gap)(parts, moved, enough + pair->ball);
         return (Gap){side->distance - pair->ball, side->normal, side->curved};
     }
     const Vec below = vec_sub(pair->below, moved), above = vec_add(pair->above, moved);
     if (family == FAMILY_BOXES) return kernel_box_gap(pair, below, above, side);
-    const Vec2 point = {vec_x(moved), vec_y(moved)};
     *side = family == FAMILY_SEGMENTS
-                ? segments_gap(parts, point)
-                : LANES_NAME(rims_gap)(parts, point, enough + pair->ball + pair->disc);
+                ? segments_gap(parts, (Vec2){vec_x(moved), vec_y(moved)})
+                : LANES_NAME(rims_gap)(parts, by, enough + pair->ball + pair->disc);
     side->distance -= pair->disc;
     const float end = vec_z(vec_max(below, above));
     if (end <= 0 && end < side->distance)
@@ -35,72 +33,59 @@ LANES_OUTLINED Gap LANES_NAME(pair_gap_slanted)(const Convex *a, const Convex *b
     SlantPair pair;
     if (!slant_pair(&frame, &pair) || pair.size > KERNEL_LARGEST) return GAP_UNSURE;
     pair.flat = flat;
-    gap = LANES_NAME(pair_probe)(FAMILY_SLANTED, &frame, &pair, VEC_ZERO, enough, &side);
+    gap = LANES_NAME(pair_probe)(FAMILY_SLANTED, &frame, &pair, NULL, enough, &side);
     return (Gap){gap.distance, slant_normal(&pair, gap.normal), gap.curved};
 }
 
-LANES_OUTLINED Gap LANES_NAME(pair_gap)(const Convex *a, const Convex *b, Vec offset,
-                                        float enough) {
-    uint32_t axis;
-    const Family family = kernel_family(a, b, &axis);
-    if (family == FAMILY_OTHER)
-        return pieces_are_slanted(a, b) ? LANES_NAME(pair_gap_slanted)(a, b, offset, enough, false)
-                                        : GAP_UNSURE;
+LANES_OUTLINED Gap LANES_NAME(pair_gap_column)(const Convex *a, const Convex *b, Vec offset,
+                                               float enough, uint32_t axis) {
     PairFrame pair = frame_pair(a, b, offset, VEC_ZERO, true);
-    Gap side, gap;
-    if (family == FAMILY_COLUMN && top_settles_gap(&pair, axis, enough, &gap)) return gap;
+    Column column;
+    if (!COLUMN_PLACE(&pair, axis, 0, &column) || column.size > KERNEL_LARGEST)
+        return convex_gap(a, b, vec3_of(offset));
+    Gap gap = {column.height, vec3_of(column.normal), false};
+    if (gap.distance - pair.ball <= enough) {
+        const bool over =
+            axes_all(vec_at_most(VEC_ZERO, column_leeway(&column, VEC_ZERO, gap.distance)));
+        if (!column_place_sides(&pair, axis, &column)) return convex_gap(a, b, vec3_of(offset));
+        if (!over) {
+            LANES_NAME(column_list_faces)(&pair, &column);
+            gap = LANES_NAME(column_gap)(&column, VEC_ZERO, enough + pair.ball);
+        }
+    }
+    return (Gap){gap.distance - pair.ball, column_normal(&column, gap.normal, axis), gap.curved};
+}
+
+LANES_INLINE Gap LANES_NAME(pair_gap_as)(Family family, bool plain, const Convex *a,
+                                         const Convex *b, Vec offset, float enough, uint32_t axis) {
+    PairFrame pair = frame_pair(a, b, offset, VEC_ZERO, true);
     frame_turn(&pair, axis);
+    Gap side, gap;
     Segments segments;
     if (family == FAMILY_BOXES) {
         gap = kernel_box_gap(&pair, pair.below, pair.above, &side);
-    } else if (family == FAMILY_COLUMN) {
-        Column column;
-        if (!column_place(&pair, &column) || column.size > KERNEL_LARGEST) return GAP_UNSURE;
-        LANES_NAME(column_list_faces)(&column);
-        gap = LANES_NAME(pair_probe)(FAMILY_COLUMN, &pair, &column, VEC_ZERO, enough, &side);
-        gap.normal = column_mirror(&column, gap.normal);
-    } else if (frame_size(&pair) > KERNEL_LARGEST) {
-        return GAP_UNSURE;
-    } else if (segments_place(&pair, &segments)) {
-        gap = LANES_NAME(pair_probe)(FAMILY_SEGMENTS, &pair, &segments, VEC_ZERO, enough, &side);
+    } else if (rims_size(&pair) > KERNEL_LARGEST) {
+        return convex_gap(a, b, vec3_of(offset));
+    } else if (!plain && segments_place(&pair, &segments)) {
+        gap = LANES_NAME(pair_probe)(FAMILY_SEGMENTS, &pair, &segments, NULL, enough, &side);
     } else {
         Rims rims;
-        LANES_NAME(rims_load)(&rims, &pair);
-        for (uint32_t at = 0; at < rims.end; at += LANE_COUNT) LANES_NAME(rims_measure)(&rims, at);
-        gap = LANES_NAME(pair_probe)(FAMILY_OUTLINES, &pair, &rims, VEC_ZERO, enough, &side);
+        LANES_NAME(rims_load)(&rims, plain, &pair);
+        gap = LANES_NAME(pair_probe)(FAMILY_OUTLINES, &pair, &rims, NULL, enough, &side);
     }
     return (Gap){gap.distance, frame_normal(gap.normal, axis), gap.curved};
 }
 
-/* As clip_by(), for a face in each lane. False if one alone makes it a miss. */
-LANES_INLINE bool LANES_NAME(pair_clip)(Clipping *clip, const PairFrame *pair, const float *x,
-                                        const float *y, const float *z, Lanes height) {
-    const Lanes zero = lanes_splat(0), one = lanes_splat(1);
-    Lanes rise = lanes_add(lanes_mul(lanes_load(x), lanes_splat(vec_x(pair->move))),
-                           lanes_mul(lanes_load(y), lanes_splat(vec_y(pair->move))));
-    if (z) rise = lanes_add(rise, lanes_mul(lanes_load(z), lanes_splat(vec_z(pair->move))));
-    const Lanes start = lanes_add(height, lanes_splat(clip->tolerance)),
-                end = lanes_add(start, rise);
-    if (mask_bits(lanes_at_least(lanes_min(start, end), zero))) return false;
-    const Mask enters = lanes_at_least(start, zero), leaves = lanes_greater(end, zero);
-    const Lanes fall = lanes_select(mask_or(enters, leaves), lanes_negate(rise), one);
-    const Lanes crossing = lanes_div(start, fall), touch = lanes_div(height, fall);
-    clip->touch = maxf(lanes_greatest(lanes_select(enters, touch, zero)), clip->touch);
-    clip->enter = maxf(lanes_greatest(lanes_select(enters, crossing, zero)), clip->enter);
-    clip->leave =
-        minf(-lanes_greatest(lanes_negate(lanes_select(leaves, crossing, one))), clip->leave);
-    if (pair->ball > 0 || (!z && pair->disc > 0)) return true; /* no corners to settle */
-    float heights[LANE_COUNT], rises[LANE_COUNT];
-    lanes_store(heights, height);
-    lanes_store(rises, rise);
-    /* A face that is left behind by the touch so far makes no corner. */
-    const Lanes then = lanes_add(height, lanes_mul(rise, lanes_splat(clip->touch)));
-    const Mask near = lanes_at_least(then, lanes_splat(-clip->tolerance));
-    for (uint32_t bits = mask_bits(mask_and(enters, near)); bits; bits &= bits - 1) {
-        const uint32_t i = bits_lowest(bits);
-        clip->entered[clip->count++] = (ClipFace){{x[i], y[i], z ? z[i] : 0}, heights[i], rises[i]};
-    }
-    return true;
+LANES_OUTLINED Gap LANES_NAME(pair_gap_along)(const Convex *a, const Convex *b, Vec offset,
+                                              float enough, uint32_t axis, Family family) {
+    return LANES_NAME(pair_gap_as)(family, false, a, b, offset, enough, axis);
+}
+
+LANES_OUTLINED Gap LANES_NAME(pair_gap_plain)(const Convex *a, const Convex *b, Vec offset,
+                                              float enough) {
+    if (LANE_COUNT < MAX_LANES)
+        return LANES_NAME(pair_gap_along)(a, b, offset, enough, 2, FAMILY_OUTLINES);
+    return LANES_NAME(pair_gap_as)(FAMILY_OUTLINES, true, a, b, offset, enough, 2);
 }
 
 /* Finishes a sweep that the faces have clipped. As in sweep.c, Newton's method finds the touch, and
@@ -118,19 +103,22 @@ LANES_INLINE Verdict LANES_NAME(pair_finish)(Family family, const PairFrame *pai
     bool touched = false;
     for (uint32_t step = 0; step < 2 * KERNEL_MAX_STEPS; step++) {
         Gap side;
-        const Gap gap = LANES_NAME(pair_probe)(family, pair, parts, vec_scale(pair->move, fraction),
-                                               ENDLESS, &side);
-        if ((family == FAMILY_TOP || family == FAMILY_SLANTED) && gap.distance < -ENDLESS / 2)
-            return VERDICT_UNSURE;
+        const Vec moved = vec_scale(pair->move, fraction);
+        const Gap gap = LANES_NAME(pair_probe)(family, pair, parts, &moved, ENDLESS, &side);
+        if (family == FAMILY_SLANTED && gap.distance < -ENDLESS / 2) return VERDICT_UNSURE;
         if (step == 0 && (sharp || (fraction == 0 && gap.distance < -clip->tolerance))) {
             *impact = (Impact){0, gap.normal, FEATURE_INSIDE};
             return VERDICT_HIT;
         }
+        /* Between the faces and an outline's round corner, that corner is all that it can meet. */
+        if (family == FAMILY_OUTLINES && step == 0 && side.curved &&
+            frame_meets_curve(pair, side, fraction, clip->tolerance, impact))
+            return VERDICT_HIT;
         const float fall = -vec3_dot(gap.normal, vec3_of(pair->move));
         if (!touched && (gap.distance < margin || step == KERNEL_MAX_STEPS)) {
             if (fall <= 0) return VERDICT_MISS;
             *impact = (Impact){fraction, gap.normal, gap.curved ? FEATURE_CURVE : FEATURE_FACE};
-            if (family != FAMILY_TOP && pair->ball == 0) {
+            if (pair->ball == 0) {
                 if (family != FAMILY_COLUMN && family != FAMILY_SLANTED)
                     clip_keep_rim(clip, side, vec3_of(pair->move), fraction);
                 *impact =
@@ -167,72 +155,122 @@ LANES_OUTLINED Verdict LANES_NAME(pair_sweep_edges)(const PairFrame *pair, float
     return LANES_NAME(pair_finish)(FAMILY_BOXES, pair, NULL, margin, &clip, impact);
 }
 
-LANES_INLINE Verdict LANES_NAME(pair_sweep_outlines)(const PairFrame *pair, float tolerance,
-                                                     Impact *impact) {
-    /* The tip of a meets one face of a box, far enough from its edges to make no corner. */
-    if (pair->b->kind == FORM_BOX) {
-        const Extent tip = frame_tip_inset(pair);
-        const Vec clear = vec_splat(CLIP_CLEAR * tolerance);
-        if (frame_hits_flat(pair, (Extent){vec_add(tip.min, clear), vec_add(tip.max, clear)},
-                            tolerance, impact))
-            return VERDICT_HIT;
-    }
+LANES_OUTLINED Verdict LANES_NAME(pair_sweep_segments)(const PairFrame *pair,
+                                                       const Segments *segments, float tolerance,
+                                                       Impact *impact) {
     const float margin = frame_margin(pair, frame_size(pair));
     if (4 * margin > tolerance) return VERDICT_UNSURE;
-    Rims rims;
     Clipping clip;
     clip_begin(&clip, tolerance);
     clip_by_ends(&clip, pair);
+    return LANES_NAME(pair_finish)(FAMILY_SEGMENTS, pair, segments, margin, &clip, impact);
+}
+
+/* For a path that the faces have stopped at `touch`, and that may be at a corner or a curve. */
+LANES_OUTLINED Verdict LANES_NAME(pair_sweep_rims)(const PairFrame *pair, const Rims *rims,
+                                                   float touch, float tolerance, Impact *impact) {
+    Clipping clip;
+    clip_begin(&clip, tolerance);
+    clip_by_ends(&clip, pair);
+    clip.touch = maxf(clip.touch, touch);
+    if (pair->ball + pair->disc == 0)
+        LANES_NAME(facets_clip)(rims_faces(rims), pair->move, touch, &clip);
+    return LANES_NAME(pair_finish)(FAMILY_OUTLINES, pair, rims, frame_margin(pair, rims_size(pair)),
+                                   &clip, impact);
+}
+
+LANES_INLINE Verdict LANES_NAME(pair_sweep_outlines)(const PairFrame *pair, bool plain,
+                                                     float tolerance, Impact *impact) {
+    /* All of a meets one face of a box, far enough from its edges to make no corner. */
+    if (pair->b->kind == FORM_BOX) {
+        const Vec inset =
+            vec_add(vec_mul(frame_vector(frame_size_of(pair->a), pair->axis), (Vec){1, 1, 0}),
+                    vec_splat(CLIP_CLEAR * tolerance));
+        if (frame_hits_flat(pair, (Extent){inset, inset}, tolerance, impact)) return VERDICT_HIT;
+    }
     Segments segments;
-    if (segments_place(pair, &segments))
-        return LANES_NAME(pair_finish)(FAMILY_SEGMENTS, pair, &segments, margin, &clip, impact);
-    LANES_NAME(rims_load)(&rims, pair);
-    for (uint32_t at = 0; at < rims.end; at += LANE_COUNT) {
-        const Lanes height =
-            lanes_sub(LANES_NAME(rims_measure)(&rims, at), lanes_splat(pair->ball + pair->disc));
-        if (!LANES_NAME(pair_clip)(&clip, pair, rims.normal_x + at, rims.normal_y + at, NULL,
-                                   height))
-            return VERDICT_MISS;
+    if (!plain && segments_place(pair, &segments)) {
+        const PairFrame copy = *pair;
+        return LANES_NAME(pair_sweep_segments)(&copy, &segments, tolerance, impact);
     }
-    return LANES_NAME(pair_finish)(FAMILY_OUTLINES, pair, &rims, margin, &clip, impact);
+    if (4 * frame_margin(pair, rims_size(pair)) > tolerance) return VERDICT_UNSURE;
+    Rims rims;
+    LANES_NAME(rims_load)(&rims, plain, pair);
+    const Facets faces = rims_faces(&rims);
+    const float radius = pair->ball + pair->disc;
+    float touch;
+    if (!LANES_NAME(facets_touch)(faces, pair->move, radius, tolerance, &touch))
+        return VERDICT_MISS;
+    if (vec_z(frame_furthest(pair)) < -tolerance &&
+        LANES_NAME(facets_hit_one)(faces, pair->move, radius, tolerance, touch, impact))
+        return VERDICT_HIT;
+    const PairFrame copy = *pair;
+    return LANES_NAME(pair_sweep_rims)(&copy, &rims, touch, tolerance, impact);
 }
 
-LANES_INLINE Verdict LANES_NAME(pair_sweep_column)(PairFrame *pair, float tolerance,
-                                                   Impact *impact) {
+/* The same as pair_sweep_rims(). */
+LANES_OUTLINED Verdict LANES_NAME(pair_sweep_ways)(const PairFrame *pair, const Column *column,
+                                                   float touch, float tolerance, Impact *impact) {
+    Clipping clip;
+    clip_begin(&clip, tolerance);
+    clip.touch = touch;
+    if (pair->ball == 0)
+        LANES_NAME(facets_clip)(ways_faces(&column->faces, COLUMN_FACES), pair->move, touch, &clip);
+    return LANES_NAME(pair_finish)(FAMILY_COLUMN, pair, column, frame_margin(pair, column->size),
+                                   &clip, impact);
+}
+
+/* For a path that goes under the plane of the top, and may be near its edges. */
+LANES_INLINE Verdict LANES_NAME(pair_sweep_brink)(const PairFrame *pair, Column *column,
+                                                  float tolerance, Impact *impact) {
+    const bool is_round = pair->ball + pair->disc > 2 * tolerance &&
+                          !(axes_bits(vec_less(VEC_ZERO, column->half)) & 3);
+    const Verdict round =
+        is_round ? LANES_NAME(column_meet_round)(column, pair, tolerance, impact) : VERDICT_UNSURE;
+    if (round == VERDICT_MISS || (round == VERDICT_HIT && pair->ball > 0)) return round;
+    LANES_NAME(column_list_faces)(pair, column);
+    const Facets faces = ways_faces(&column->faces, COLUMN_FACES);
+    if (round == VERDICT_HIT) {
+        const Vec normal = vec_of(impact->normal), place = vec_scale(pair->move, impact->fraction);
+        if (LANES_NAME(facets_leave_alone)(faces, normal, place, place, tolerance)) return round;
+        Clipping clip;
+        clip_begin(&clip, tolerance);
+        LANES_NAME(facets_clip)(faces, pair->move, impact->fraction, &clip);
+        const ClipFace surface = {impact->normal, 0, vec_dot(normal, pair->move)};
+        *impact = clip_settle(&clip, impact->fraction, surface, impact->feature);
+        return round;
+    }
+    float touch;
+    if (!LANES_NAME(facets_touch)(faces, pair->move, pair->ball, tolerance, &touch))
+        return VERDICT_MISS;
+    if (pair->disc == 0 &&
+        LANES_NAME(facets_hit_one)(faces, pair->move, pair->ball, tolerance, touch, impact))
+        return VERDICT_HIT;
+    const PairFrame copy = *pair;
+    return LANES_NAME(pair_sweep_ways)(&copy, column, touch, tolerance, impact);
+}
+
+LANES_OUTLINED bool LANES_NAME(pair_sweep_column)(const Convex *a, const Convex *b, Vec offset,
+                                                  Vec move, float tolerance, Impact *impact,
+                                                  uint32_t axis) {
+    PairFrame pair = frame_pair(a, b, offset, move, true);
     Column column;
-    if (!column_place(pair, &column)) return VERDICT_UNSURE;
-    const float margin = frame_margin(pair, column.size);
-    if (4 * margin > tolerance) return VERDICT_UNSURE;
-    Clipping clip;
-    clip_begin(&clip, tolerance);
-    const Ways *faces = &column.faces;
-    LANES_NAME(column_list_faces)(&column);
-    for (uint32_t at = 0; at < COLUMN_WAYS; at += LANE_COUNT) {
-        const Lanes height = lanes_sub(lanes_load(faces->height + at), lanes_splat(pair->ball));
-        if (!LANES_NAME(pair_clip)(&clip, pair, faces->x + at, faces->y + at, faces->z + at,
-                                   height))
-            return VERDICT_MISS;
+    if (COLUMN_PLACE(&pair, axis, 4 * tolerance, &column) &&
+        4 * frame_margin(&pair, column.size) <= tolerance) {
+        const float height = column.height - pair.ball, fall = -vec_dot(column.normal, pair.move);
+        if (minf(height, height - fall) >= -tolerance) return false;
+        Impact found;
+        const Verdict verdict =
+            column_hits_top(&column, &pair, height, fall, tolerance, &found) ? VERDICT_HIT
+            : column_place_sides(&pair, axis, &column)
+                ? LANES_NAME(pair_sweep_brink)(&pair, &column, tolerance, &found)
+                : VERDICT_UNSURE;
+        if (verdict == VERDICT_HIT)
+            *impact =
+                (Impact){found.fraction, column_normal(&column, found.normal, axis), found.feature};
+        if (verdict != VERDICT_UNSURE) return verdict == VERDICT_HIT;
     }
-    clip_by_sides(&clip, pair);
-    const Verdict verdict =
-        LANES_NAME(pair_finish)(FAMILY_COLUMN, pair, &column, margin, &clip, impact);
-    if (verdict == VERDICT_HIT) impact->normal = column_mirror(&column, impact->normal);
-    return verdict;
-}
-
-LANES_INLINE Verdict LANES_NAME(pair_sweep_top)(const PairFrame *pair, uint32_t axis,
-                                                float tolerance, Impact *impact) {
-    Top top;
-    if (!top_place(pair, axis, 4 * tolerance, &top)) return VERDICT_UNSURE;
-    const float margin = frame_margin(pair, top.size);
-    if (4 * margin > tolerance) return VERDICT_UNSURE;
-    const float height = top.height - pair->ball, rise = vec_dot(top.normal, pair->move);
-    if (minf(height, height + rise) >= -tolerance) return VERDICT_MISS;
-    if (!top_meets_ball(pair, axis)) return VERDICT_UNSURE;
-    Clipping clip;
-    clip_begin(&clip, tolerance);
-    if (height > 0) clip.touch = height / -rise;
-    return LANES_NAME(pair_finish)(FAMILY_TOP, pair, &top, margin, &clip, impact);
+    return convex_sweep(a, b, vec3_of(offset), vec3_of(move), tolerance, impact);
 }
 
 LANES_OUTLINED Verdict LANES_NAME(pair_sweep_slanted)(const Convex *a, const Convex *b, Vec offset,
@@ -263,10 +301,10 @@ LANES_OUTLINED Verdict LANES_NAME(pair_sweep_slanted)(const Convex *a, const Con
 }
 
 /* The impact is in the pair's frame, and may be written on a miss. */
-LANES_INLINE Verdict LANES_NAME(pair_try)(Family family, PairFrame *pair, float tolerance,
-                                          Impact *impact) {
+LANES_INLINE Verdict LANES_NAME(pair_try)(Family family, bool plain, PairFrame *pair,
+                                          float tolerance, Impact *impact) {
     Segments segments;
-    if (family == FAMILY_OUTLINES && pair->ball + pair->disc <= 2 * tolerance &&
+    if (family == FAMILY_OUTLINES && !plain && pair->ball + pair->disc <= 2 * tolerance &&
         segments_place(pair, &segments))
         return VERDICT_UNSURE; /* two segments may make a sheet */
     const Verdict balls =
@@ -274,44 +312,45 @@ LANES_INLINE Verdict LANES_NAME(pair_try)(Family family, PairFrame *pair, float 
     if (balls != VERDICT_UNSURE) return balls;
     const Verdict bounds = frame_try_bounds(pair, tolerance);
     if (bounds != VERDICT_HIT) return bounds;
-    if (family == FAMILY_OUTLINES) return LANES_NAME(pair_sweep_outlines)(pair, tolerance, impact);
-    if (family == FAMILY_COLUMN) return LANES_NAME(pair_sweep_column)(pair, tolerance, impact);
+    if (family == FAMILY_OUTLINES)
+        return LANES_NAME(pair_sweep_outlines)(pair, plain, tolerance, impact);
     const Vec inset = vec_splat(tolerance);
     if (frame_hits_flat(pair, (Extent){inset, inset}, tolerance, impact)) return VERDICT_HIT;
     const PairFrame copy = *pair; /* so that the ways above can keep it in registers */
     return LANES_NAME(pair_sweep_edges)(&copy, tolerance, impact);
 }
 
-/* `plain` is for two boxes, which need no frame and have no disc. */
-LANES_INLINE Verdict LANES_NAME(pair_sweep_as)(bool plain, const Convex *a, const Convex *b,
-                                               Vec offset, Vec move, float tolerance,
-                                               Impact *impact) {
-    uint32_t axis = 2;
-    const Family family = plain ? FAMILY_BOXES : kernel_family(a, b, &axis);
-    if (family == FAMILY_OTHER)
-        return pieces_are_slanted(a, b)
-                   ? LANES_NAME(pair_sweep_slanted)(a, b, offset, move, tolerance, impact)
-                   : VERDICT_UNSURE;
+/* `plain` is for two boxes, which have no disc, and for kernel_are_plain(). */
+LANES_INLINE bool LANES_NAME(pair_sweep_as)(Family family, bool plain, const Convex *a,
+                                            const Convex *b, Vec offset, Vec move, float tolerance,
+                                            Impact *impact, uint32_t axis) {
     Impact found = {0};
-    Verdict verdict = VERDICT_UNSURE;
-    PairFrame pair = frame_pair(a, b, offset, move, !plain);
-    if (family == FAMILY_COLUMN)
-        verdict = LANES_NAME(pair_sweep_top)(&pair, axis, tolerance, &found);
-    if (verdict == VERDICT_UNSURE) {
-        frame_turn(&pair, axis);
-        verdict = LANES_NAME(pair_try)(family, &pair, tolerance, &found);
-    }
+    PairFrame pair = frame_pair(a, b, offset, move, !plain || family != FAMILY_BOXES);
+    frame_turn(&pair, axis);
+    const Verdict verdict = LANES_NAME(pair_try)(family, plain, &pair, tolerance, &found);
+    if (verdict == VERDICT_UNSURE)
+        return convex_sweep(a, b, vec3_of(offset), vec3_of(move), tolerance, impact);
     if (verdict == VERDICT_HIT)
-        *impact = (Impact){found.fraction, frame_normal(found.normal, pair.axis), found.feature};
-    return verdict;
+        *impact = (Impact){found.fraction, frame_normal(found.normal, axis), found.feature};
+    return verdict == VERDICT_HIT;
 }
 
-LANES_OUTLINED Verdict LANES_NAME(pair_sweep_boxes)(const Convex *a, const Convex *b, Vec offset,
-                                                    Vec move, float tolerance, Impact *impact) {
-    return LANES_NAME(pair_sweep_as)(true, a, b, offset, move, tolerance, impact);
+LANES_OUTLINED bool LANES_NAME(pair_sweep_boxes)(const Convex *a, const Convex *b, Vec offset,
+                                                 Vec move, float tolerance, Impact *impact) {
+    return LANES_NAME(pair_sweep_as)(FAMILY_BOXES, true, a, b, offset, move, tolerance, impact, 2);
 }
 
-LANES_OUTLINED Verdict LANES_NAME(pair_sweep)(const Convex *a, const Convex *b, Vec offset,
-                                              Vec move, float tolerance, Impact *impact) {
-    return LANES_NAME(pair_sweep_as)(false, a, b, offset, move, tolerance, impact);
+LANES_OUTLINED bool LANES_NAME(pair_sweep_along)(const Convex *a, const Convex *b, Vec offset,
+                                                 Vec move, float tolerance, Impact *impact,
+                                                 uint32_t axis, Family family) {
+    return LANES_NAME(pair_sweep_as)(family, false, a, b, offset, move, tolerance, impact, axis);
+}
+
+LANES_OUTLINED bool LANES_NAME(pair_sweep_plain)(const Convex *a, const Convex *b, Vec offset,
+                                                 Vec move, float tolerance, Impact *impact) {
+    if (LANE_COUNT < MAX_LANES)
+        return LANES_NAME(pair_sweep_along)(a, b, offset, move, tolerance, impact, 2,
+                                            FAMILY_OUTLINES);
+    return LANES_NAME(pair_sweep_as)(FAMILY_OUTLINES, true, a, b, offset, move, tolerance, impact,
+                                     2);
 }

@@ -3,11 +3,12 @@
 #ifndef SHOVE_RIMS_H
 #define SHOVE_RIMS_H
 
-#include "geometry/pair_frame.h"
+#include "geometry/clip.h"
 
 enum { RIMS_ROOM = 2 * SHOVE_MAX_CONVEX_POINTS };
 
-/* The rim with more corners is first. Each is padded with its last corner. */
+/* A box is first. The second starts at 0 on both axes, so a first that is large has small numbers
+ * where it is near. Each is padded with its last corner. */
 typedef struct Rims {
     float x[RIMS_ROOM], y[RIMS_ROOM], normal_x[RIMS_ROOM], normal_y[RIMS_ROOM];
     float height[RIMS_ROOM]; /* of the start above each face; the lowest for padding */
@@ -15,29 +16,17 @@ typedef struct Rims {
     uint32_t second, end; /* where the second rim begins, and where the faces end */
 } Rims;
 
-/* A rim is (corners - origin) * scale, which starts at 0 on both axes. */
-typedef struct RimSource {
-    const Corner *corners;
-    uint32_t count;
-    Vec2 origin, scale;
-    float sign; /* of the normals */
-} RimSource;
+ALWAYS_INLINE Facets rims_faces(const Rims *rims) {
+    return (Facets){rims->normal_x, rims->normal_y, NULL, rims->height, rims->end};
+}
 
-ALWAYS_INLINE RimSource rim_source(const Convex *piece, uint32_t axis, float sign) {
-    static const Corner units[4][4] = {
-        {{{0, 0}, {0, 0}}},
-        {{{1, 0}, {0, 1}}, {{0, 0}, {0, -1}}},
-        {{{0, 0}, {1, 0}}, {{0, 1}, {-1, 0}}},
-        {{{1, 0}, {1, 0}}, {{1, 1}, {0, 1}}, {{0, 1}, {-1, 0}}, {{0, 0}, {0, -1}}}};
-    const Vec2 low = prism_flatten(piece->core.min, axis);
-    const Vec2 high = prism_flatten(piece->core.max, axis);
-    if (piece->kind == FORM_PRISM) {
-        const Vec2 origin = sign > 0 ? low : high;
-        return (RimSource){prism_corners(piece), piece->count, origin, {sign, sign}, sign};
-    }
-    const uint32_t wide = low.x < high.x, tall = low.y < high.y;
-    return (RimSource){
-        units[wide + 2 * tall], 1u << (wide + tall), {0, 0}, {high.x - low.x, high.y - low.y}, 1};
+/* The greatest length that a near face's height is worked out from. */
+ALWAYS_INLINE float rims_size(const PairFrame *pair) {
+    if (pair->a->count > 1 && pair->b->count > 1) return frame_size(pair);
+    const Vec own = frame_size_of(pair->b->count > 1 ? pair->b : pair->a);
+    const Vec size = vec_add(frame_vector(own, pair->axis),
+                             vec_max(vec_max(pair->below, pair->above), VEC_ZERO));
+    return maxf(vec_x(size), vec_y(size));
 }
 
 ALWAYS_INLINE Vec2 rims_point(const Rims *rims, uint32_t i) {

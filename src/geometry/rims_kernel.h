@@ -1,122 +1,143 @@
-/* Rims, an edge in each lane. Loops over corners go in fours, so that their ends are foreseen. */
+/* Rims, an edge in each lane. Loops over corners go in fours, so that their ends are foreseen.
+ * `plain` is a constant, which says that each rim is one register. The loops then unroll, and their
+ * values stay in registers. */
 
-/* Returns the padded count. */
-LANES_INLINE uint32_t LANES_NAME(rim_load)(Rims *rims, uint32_t first, RimSource rim, Vec2 shift) {
-    static const uint8_t picks[MAX_LANES][MAX_LANES] = {
-        {0, 0, 0, 0, 0, 0, 0, 0},      {0, 4, 4, 4, 4, 4, 4, 4},      {0, 4, 8, 8, 8, 8, 8, 8},
-        {0, 4, 8, 12, 12, 12, 12, 12}, {0, 4, 8, 12, 16, 16, 16, 16}, {0, 4, 8, 12, 16, 20, 20, 20},
-        {0, 4, 8, 12, 16, 20, 24, 24}, {0, 4, 8, 12, 16, 20, 24, 28}};
+/* Places a prism's outline, times `sign`, with the least of its bounds at `low` or 0. Returns where
+ * its padding ends. */
+LANES_INLINE uint32_t LANES_NAME(rim_load)(Rims *rims, bool plain, uint32_t first,
+                                           const Convex *prism, uint32_t axis, float sign,
+                                           const Vec *low) {
+    const Extent core = frame_core(prism);
+    const Vec least =
+        frame_vector(vec_min(vec_scale(core.min, sign), vec_scale(core.max, sign)), axis);
+    const uint32_t count = prism->count;
     uint32_t at = 0;
     do {
-        const uint32_t begin = at < rim.count ? at : rim.count - 1, rest = rim.count - 1 - begin;
-        const uint8_t *pick = picks[rest < MAX_LANES ? rest : MAX_LANES - 1];
-        const float *from[LANE_COUNT];
-        LANES_UNROLL for (uint32_t i = 0; i < LANE_COUNT; i++) from[i] =
-            (const float *)(rim.corners + begin) + pick[i];
         Lanes corner[4];
-        lanes_gather_quads(from, corner);
-        const Lanes x = lanes_sub(corner[0], lanes_splat(rim.origin.x));
-        const Lanes y = lanes_sub(corner[1], lanes_splat(rim.origin.y));
-        lanes_store(rims->x + first + at,
-                    lanes_add(lanes_mul(x, lanes_splat(rim.scale.x)), lanes_splat(shift.x)));
-        lanes_store(rims->y + first + at,
-                    lanes_add(lanes_mul(y, lanes_splat(rim.scale.y)), lanes_splat(shift.y)));
-        lanes_store(rims->normal_x + first + at, lanes_mul(corner[2], lanes_splat(rim.sign)));
-        lanes_store(rims->normal_y + first + at, lanes_mul(corner[3], lanes_splat(rim.sign)));
+        LANES_NAME(corners_load)(prism, plain, at, corner);
+        LANES_UNROLL for (uint32_t i = 0; i < 4; i++) corner[i] =
+            lanes_mul(corner[i], lanes_splat(sign));
+        const Lanes x = lanes_sub(corner[0], lanes_splat(vec_x(least)));
+        const Lanes y = lanes_sub(corner[1], lanes_splat(vec_y(least)));
+        lanes_store(rims->x + first + at, low ? lanes_add(x, lanes_splat(vec_x(*low))) : x);
+        lanes_store(rims->y + first + at, low ? lanes_add(y, lanes_splat(vec_y(*low))) : y);
+        lanes_store(rims->normal_x + first + at, corner[2]);
+        lanes_store(rims->normal_y + first + at, corner[3]);
         at += LANE_COUNT;
-    } while (at < rim.count || at % 4 != 0);
-    return at;
+    } while (!plain && (at < count || at % 4 != 0));
+    return first + at;
 }
 
-LANES_INLINE void LANES_NAME(rims_load)(Rims *rims, const PairFrame *pair) {
-    const RimSource of_a = rim_source(pair->a, pair->axis, -1),
-                    of_b = rim_source(pair->b, pair->axis, 1);
-    const bool swaps = of_a.count > of_b.count;
-    const RimSource first = swaps ? of_a : of_b, second = swaps ? of_b : of_a;
-    rims->counts[0] = first.count;
-    rims->counts[1] = second.count;
-    rims->second =
-        LANES_NAME(rim_load)(rims, 0, first, (Vec2){vec_x(pair->below), vec_y(pair->below)});
-    rims->end = rims->second;
-    if (second.count > 1)
-        rims->end += LANES_NAME(rim_load)(rims, rims->second, second, (Vec2){0, 0});
-    else rims->x[rims->second] = rims->y[rims->second] = 0;
+/* Finds the heights above the faces of one rim. The other is a box if it has `bounds`. */
+LANES_INLINE void LANES_NAME(rim_measure)(Rims *rims, bool plain, bool is_second,
+                                          const Extent *bounds) {
+    const size_t first = is_second ? rims->second : 0, last = first + rims->counts[is_second];
+    const size_t other = is_second ? 0 : rims->second,
+                 end = other + (plain ? LANE_COUNT : rims->counts[!is_second]);
+    size_t at = first;
+    do {
+        const Lanes x = lanes_load(rims->normal_x + at), y = lanes_load(rims->normal_y + at);
+        Lanes reach = lanes_splat(-FLT_MAX);
+        if (bounds)
+            reach =
+                lanes_negate(LANES_NAME(bounds_height)(x, y, bounds->min, vec_negate(bounds->max)));
+        for (size_t i = other; !bounds && i < end; i += 4) {
+            Lanes four[4];
+            LANES_UNROLL for (size_t k = 0; k < 4; k++) four[k] =
+                lanes_add(lanes_mul(x, lanes_splat(rims->x[i + k])),
+                          lanes_mul(y, lanes_splat(rims->y[i + k])));
+            reach = lanes_max(reach,
+                              lanes_max(lanes_max(four[0], four[1]), lanes_max(four[2], four[3])));
+        }
+        const Lanes own = lanes_add(lanes_mul(x, lanes_load(rims->x + at)),
+                                    lanes_mul(y, lanes_load(rims->y + at)));
+        const Mask real = mask_first((uint32_t)(LANE_COUNT >= 4 || last > at ? last - at : 0));
+        lanes_store(rims->height + at,
+                    lanes_select(real, lanes_negate(lanes_add(own, reach)), lanes_splat(-ENDLESS)));
+        at += LANE_COUNT;
+    } while (!plain && (at < last || at % 4 != 0));
 }
 
-LANES_INLINE Lanes LANES_NAME(rims_dot)(const Rims *rims, uint32_t at, Lanes x, Lanes y) {
-    return lanes_add(lanes_mul(lanes_load(rims->normal_x + at), x),
-                     lanes_mul(lanes_load(rims->normal_y + at), y));
-}
-
-/* Finds the heights above a group of faces. */
-LANES_INLINE Lanes LANES_NAME(rims_measure)(Rims *rims, uint32_t at) {
-    const bool is_first = at < rims->second;
-    const size_t other = is_first ? rims->second : 0, end = other + rims->counts[is_first];
-    Lanes reach = lanes_splat(rims->counts[1] > 1 ? -FLT_MAX : 0);
-    for (size_t i = other; i < end && rims->counts[1] > 1; i += 4) {
-        Lanes four[4];
-        LANES_UNROLL for (size_t k = 0; k < 4; k++) four[k] = LANES_NAME(rims_dot)(
-            rims, at, lanes_splat(rims->x[i + k]), lanes_splat(rims->y[i + k]));
-        reach =
-            lanes_max(reach, lanes_max(lanes_max(four[0], four[1]), lanes_max(four[2], four[3])));
+/* The first rim, for a box or a point that lies at `bounds`. Its faces are the pair's own sides, so
+ * they are exact however large it is. */
+LANES_INLINE void LANES_NAME(rim_load_box)(Rims *rims, const PairFrame *pair, uint32_t spans,
+                                           Extent bounds) {
+    rims->counts[0] = spans + 1 - (spans == 2);
+    LANES_NAME(bounds_list_sides)
+    (spans, pair->below, pair->above, rims->normal_x, rims->normal_y, rims->height);
+    for (uint32_t at = 0; at < 4; at += LANE_COUNT) {
+        const Lanes x = lanes_load(rims->normal_x + at), y = lanes_load(rims->normal_y + at);
+        lanes_store(rims->x + at,
+                    lanes_select(lanes_less(lanes_negate(x), y), lanes_splat(vec_x(bounds.max)),
+                                 lanes_splat(vec_x(bounds.min))));
+        lanes_store(rims->y + at, lanes_select(lanes_less(x, y), lanes_splat(vec_y(bounds.max)),
+                                               lanes_splat(vec_y(bounds.min))));
     }
-    const Lanes own =
-        LANES_NAME(rims_dot)(rims, at, lanes_load(rims->x + at), lanes_load(rims->y + at));
-    const uint32_t last = is_first ? rims->counts[0] : rims->second + rims->counts[1];
-    const Lanes height = lanes_select(mask_first(last > at ? last - at : 0),
-                                      lanes_negate(lanes_add(own, reach)), lanes_splat(-ENDLESS));
-    lanes_store(rims->height + at, height);
-    return height;
 }
 
-/* Lists the places from `first` to `end` that hold a value. There is always a first. */
-LANES_INLINE uint32_t LANES_NAME(rims_find)(const float *values, uint32_t first, uint32_t end,
-                                            float value, uint32_t *places) {
-    uint32_t count = 0;
-    for (uint32_t at = first; at < end; at += LANE_COUNT)
-        list_add(places, &count, at,
-                 mask_bits(lanes_equal(lanes_load(values + at), lanes_splat(value))));
-    if (count == 0) places[0] = first;
-    return count;
+LANES_INLINE void LANES_NAME(rims_load)(Rims *rims, bool plain, const PairFrame *pair) {
+    static const float signs[] = {-1, 1};
+    const bool of_b = pair->b->count > 1;
+    const Convex *prism = of_b ? pair->b : pair->a, *other = of_b ? pair->a : pair->b;
+    const uint32_t axis = pair->axis;
+    rims->counts[1] = prism->count;
+    if (other->count > 1) {
+        rims->counts[0] = other->count;
+        rims->second = LANES_NAME(rim_load)(rims, plain, 0, other, axis, -1, &pair->below);
+        rims->end = LANES_NAME(rim_load)(rims, plain, rims->second, prism, axis, 1, NULL);
+        LANES_NAME(rim_measure)(rims, plain, false, NULL);
+        LANES_NAME(rim_measure)(rims, plain, true, NULL);
+        return;
+    }
+    const Axes spans = vec_less(VEC_ZERO, frame_vector(frame_size_of(other), axis));
+    const Vec high = vec_sub(vec_negate(pair->above), frame_vector(frame_size_of(prism), axis));
+    const Extent bounds = {pair->below, vec_select(spans, high, pair->below)};
+    LANES_NAME(rim_load_box)(rims, pair, axes_bits(spans) & 3, bounds);
+    rims->second = LANE_COUNT > 4 ? LANE_COUNT : 4;
+    rims->end = LANES_NAME(rim_load)(rims, plain, rims->second, prism, axis, signs[of_b], NULL);
+    LANES_NAME(rim_measure)(rims, plain, true, &bounds);
 }
 
 /* The first corner of a rim that is furthest along a normal. */
-LANES_INLINE uint32_t LANES_NAME(rims_furthest)(const Rims *rims, uint32_t first, uint32_t count,
-                                                Vec3 normal) {
+LANES_INLINE uint32_t LANES_NAME(rims_furthest)(const Rims *rims, bool of_second, Vec normal) {
+    static const float none[SHOVE_MAX_CONVEX_POINTS];
+    const uint32_t first = of_second ? rims->second : 0, count = rims->counts[of_second];
     if (count == 1) return first;
-    float reaches[RIMS_ROOM];
-    Lanes most = lanes_splat(-FLT_MAX);
-    for (uint32_t at = first; at < first + count; at += LANE_COUNT) {
-        lanes_store(reaches + at,
-                    lanes_add(lanes_mul(lanes_load(rims->x + at), lanes_splat(normal.x)),
-                              lanes_mul(lanes_load(rims->y + at), lanes_splat(normal.y))));
-        most = lanes_max(lanes_load(reaches + at), most);
-    }
-    uint32_t tied[RIMS_ROOM + MAX_LANES];
-    LANES_NAME(rims_find)(reaches, first, first + count, lanes_greatest(most), tied);
-    return tied[0];
+    const Facets corners = {rims->x + first, rims->y + first, NULL, none, count};
+    const float most = LANES_NAME(facets_greatest)(corners, &normal);
+    return first + bits_lowest_of_64(LANES_NAME(facets_under)(corners, &normal, most));
 }
 
-/* From the sum of the rims to a point. Past `enough`, it may be only the gap to a face. */
-LANES_INLINE Gap LANES_NAME(rims_gap)(const Rims *rims, Vec2 point, float enough) {
+/* The gap to the face that a point is highest above. */
+LANES_INLINE Gap LANES_NAME(rims_gap_to_face)(Facets faces, uint32_t *best) {
+    const float height = LANES_NAME(facets_greatest)(faces, NULL);
+    *best = NONE;
+    for (uint32_t at = 0; at < faces.count; at += FACET_BITS)
+        for (uint64_t tied = LANES_NAME(facets_under)(facets_from(faces, at), NULL, height); tied;
+             tied &= tied - 1) {
+            const uint32_t i = at + bits_lowest_of_64(tied);
+            if (*best == NONE || clip_beats(0, vec3_of(facets_normal(faces, i)), 0,
+                                            vec3_of(facets_normal(faces, *best))))
+                *best = i;
+        }
+    return (Gap){height, vec3_of(facets_normal(faces, *best)), false};
+}
+
+/* From the sum of the rims to a point, or to the start. Past `enough`, it may be only the gap to a
+ * face. */
+LANES_INLINE Gap LANES_NAME(rims_gap)(const Rims *rims, const Vec *point, float enough) {
     float heights[RIMS_ROOM];
-    Lanes most = lanes_splat(-FLT_MAX);
-    for (uint32_t at = 0; at < rims->end; at += LANE_COUNT) {
-        const Lanes rise =
-            LANES_NAME(rims_dot)(rims, at, lanes_splat(point.x), lanes_splat(point.y));
-        lanes_store(heights + at, lanes_add(lanes_load(rims->height + at), rise));
-        most = lanes_max(lanes_load(heights + at), most);
+    Facets faces = rims_faces(rims);
+    if (point) {
+        FOR_FACETS(at, faces)
+        lanes_store(heights + at, LANES_NAME(facets_height)(faces, at, point));
+        faces.height = heights;
     }
-    const float height = lanes_greatest(most);
-    uint32_t tied[RIMS_ROOM + MAX_LANES];
-    const uint32_t count = LANES_NAME(rims_find)(heights, 0, rims->end, height, tied);
-    uint32_t best = tied[0];
-    for (uint32_t i = 1; i < count; i++)
-        if (clip_beats(0, rims_normal(rims, tied[i]), 0, rims_normal(rims, best))) best = tied[i];
-    const Gap face = {height, rims_normal(rims, best), false};
-    if (height <= 0 || height > enough) return face;
-    const bool is_first = best < rims->second;
-    const uint32_t other = LANES_NAME(rims_furthest)(rims, is_first ? rims->second : 0,
-                                                     rims->counts[is_first], face.normal);
-    return rims_try_corner(rims, point, best, other, face);
+    uint32_t best;
+    const Gap face = LANES_NAME(rims_gap_to_face)(faces, &best);
+    if (face.distance <= 0 || face.distance > enough) return face;
+    const uint32_t other =
+        LANES_NAME(rims_furthest)(rims, best < rims->second, vec_of(face.normal));
+    return rims_try_corner(rims, point ? (Vec2){vec_x(*point), vec_y(*point)} : (Vec2){0, 0}, best,
+                           other, face);
 }

@@ -249,7 +249,7 @@ static void a_turned_compound_holds_its_turned_pieces(void **state) {
     Built built = {0};
     assert_ok(built_make(&built, shove_chain(stairs, COUNT_OF(stairs))));
     Form *turned = malloc(form_turned_size(built.form));
-    form_turn(built.form, turn, turned);
+    form_turn(built.form, &turn, turned);
     assert_in_range(form_size(turned), form_size(built.form), form_turned_size(built.form));
     for (uint32_t i = 0; i < built.count; i++) {
         const Vec2 middle = vec2_scale(vec2_add(stairs[i], stairs[i + 1]), 0.5f);

@@ -42,7 +42,8 @@ Vec2 trig_direction(float angle) {
     const float c = (float)trig_cosine(rest), s = (float)trig_sine(rest);
     const Vec2 by_quarter[4] = {{c, s}, {0 - s, c}, {0 - c, 0 - s}, {s, 0 - c}};
     const Vec2 direction = by_quarter[whole % 4];
-    return (Vec2){direction.x, angle < 0 ? 0 - direction.y : direction.y};
+    static const float signs[2] = {1, -1}; /* a branch would be a guess */
+    return (Vec2){direction.x, 0 + signs[angle < 0] * direction.y};
 }
 
 /* Halving the angle twice leaves a tangent of at most 0.2, whose series is short. */

@@ -41,6 +41,16 @@ typedef double VecHalves __attribute__((vector_size(16)));
 /* y, z and x. */
 ALWAYS_INLINE Vec vec_cycled(Vec a) { return (Vec){a[1], a[2], a[0], a[3]}; }
 
+/* Turns two vectors of the plane that lie side by side. Returns the first, with any z. */
+ALWAYS_INLINE Vec vec2s_turn(const void *from, float cos, float sin, void *to) {
+    Vec a;
+    memcpy(&a, from, sizeof a);
+    a = a * vec_splat(cos) + (Vec){a[1], a[0], a[3], a[2]} * (Vec){-sin, sin, -sin, sin} +
+        vec_splat(0);
+    memcpy(to, &a, sizeof a);
+    return a;
+}
+
 ALWAYS_INLINE Vec vec_load(const Vec3 *from) {
     double xy;
     memcpy(&xy, from, sizeof xy);
@@ -87,11 +97,23 @@ ALWAYS_INLINE Vec vec_cycled(Vec a) { return (Vec){a.y, a.z, a.x}; }
 ALWAYS_INLINE Vec vec_load(const Vec3 *from) { return *from; }
 ALWAYS_INLINE void vec_store(Vec3 *to, Vec a) { *to = a; }
 
+ALWAYS_INLINE Vec vec2s_turn(const void *from, float cos, float sin, void *to) {
+    float a[4], turned[4];
+    memcpy(a, from, sizeof a);
+    for (uint32_t i = 0; i < 4; i++)
+        turned[i] = a[i] * cos + a[i ^ 1] * (i % 2 ? sin : -sin) + 0.0f;
+    memcpy(to, turned, sizeof turned);
+    return (Vec){turned[0], turned[1], 0};
+}
+
 #endif
 
 #define VEC_ZERO ((Vec){0, 0, 0})
 
 ALWAYS_INLINE Vec vec_of(Vec3 a) { return vec_load(&a); }
+
+/* vec_store() to a vector that a float follows, which is then to be written. */
+ALWAYS_INLINE void vec_store_padded(Vec3 *to, Vec a) { memcpy(to, &a, sizeof a); }
 
 /* vec_load() of a vector that some float follows. */
 ALWAYS_INLINE Vec vec_load_padded(const Vec3 *from) {

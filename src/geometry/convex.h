@@ -99,7 +99,11 @@ INTERNAL Basis turn_basis(Turn turn);
 
 /* Gives the simplest kind that holds the piece as it is turned. `out` has convex_turned_size()
  * bytes. */
-INTERNAL void convex_turn(const Convex *convex, Turn turn, Convex *out);
+INTERNAL void convex_turn_by(const Convex *convex, const Turn *turn, Convex *out);
+
+ALWAYS_INLINE void convex_turn(const Convex *convex, Turn turn, Convex *out) {
+    convex_turn_by(convex, &turn, out);
+}
 
 INTERNAL Vec3 convex_solid_side(const Convex *segment);
 

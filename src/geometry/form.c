@@ -90,11 +90,11 @@ size_t form_turned_size(const Form *form) {
     return form->kind == FORM_COMPOUND ? ((const Compound *)form)->turned_size : form_size(form);
 }
 
-void form_turn(const Form *form, Turn turn, Form *out) {
-    if (form_is_convex(form)) convex_turn(form, turn, out);
+void form_turn(const Form *form, const Turn *turn, Form *out) {
+    if (form_is_convex(form)) convex_turn_by(form, turn, out);
     else if (form->kind == FORM_COMPOUND)
-        compound_turn((const Compound *)form, turn, (Compound *)out);
-    else if (form->kind == FORM_MESH) mesh_turn((const MeshForm *)form, turn, (MeshForm *)out);
+        compound_turn((const Compound *)form, *turn, (Compound *)out);
+    else if (form->kind == FORM_MESH) mesh_turn((const MeshForm *)form, *turn, (MeshForm *)out);
     else memcpy(out, form, form_size(form));
 }
 

@@ -110,7 +110,7 @@ INTERNAL size_t form_size(const Form *form);
 INTERNAL size_t form_turned_size(const Form *form);
 
 /* As convex_turn(), for any form but a grid or a heightmap. */
-INTERNAL void form_turn(const Form *form, Turn turn, Form *out);
+INTERNAL void form_turn(const Form *form, const Turn *turn, Form *out);
 
 /* Visits the pieces whose bounds meet `region`, which is relative to the form, less any column of
  * terrain whose diagonal keeps it out. Their order does not depend on the region. `cells` is a

@@ -4,6 +4,8 @@
 #include "base/vec_lanes.h"
 #include "geometry/polyhedron.h"
 
+#include <stddef.h>
+
 typedef struct PieceMap {
     Basis basis;
     Vec2 shift;
@@ -41,22 +43,33 @@ static void turn_reverse(Corner *corners, uint32_t count) {
     }
 }
 
-/* As turn_prism(), for one along z that is only turned. */
-static void turn_outline(Turn turn, Convex head, const Corner *from, Convex *out) {
-    Corner *corners = (Corner *)(out + 1);
-    const Vec x = {turn.cos, turn.sin, 0}, y = {-turn.sin, turn.cos, 0};
+/* As turn_prism(), for one along z that is only turned. It leaves the kind and count to its caller.
+ */
+ALWAYS_INLINE void turn_outline(float cos, float sin, const Convex *convex, const Corner *from,
+                                uint32_t count, Convex *out) {
+    const float low = convex->core.min.z + 0.0f, high = convex->core.max.z + 0.0f;
     Extent core = {vec_splat(ENDLESS), vec_splat(-ENDLESS)};
-    for (uint32_t i = 0; i < head.count; i++) {
-        const Vec point = vec_add(vec_along(vec_scale(x, from[i].point.x), y, from[i].point.y),
-                                  VEC_ZERO),
-                  normal = vec_add(vec_along(vec_scale(x, from[i].normal.x), y, from[i].normal.y),
-                                   VEC_ZERO);
-        corners[i] = (Corner){{vec_x(point), vec_y(point)}, {vec_x(normal), vec_y(normal)}};
+    for (uint32_t i = 0; i < count; i++) {
+        const Vec point = vec2s_turn(from + i, cos, sin, (Corner *)(out + 1) + i);
         core = extent_union(core, (Extent){point, point});
     }
-    head.core = (Aabb){{vec_x(core.min), vec_y(core.min), head.core.min.z + 0.0f},
-                       {vec_x(core.max), vec_y(core.max), head.core.max.z + 0.0f}};
-    *out = head;
+    memmove(out, convex, offsetof(Convex, core));
+    vec_store(&out->core.min, core.min), out->core.min.z = low;
+    vec_store(&out->core.max, core.max), out->core.max.z = high;
+}
+
+/* As turn_box(), for a planar one that is only turned, and stays a box. */
+ALWAYS_INLINE void turn_upright(float cos, float sin, const Convex *box, Convex *out) {
+    const Vec x = {cos, sin, 0}, y = {-sin, cos, 0};
+    const Vec3 *ends[2] = {&box->core.min, &box->core.max};
+    Vec turned[2];
+    LANES_UNROLL
+    for (uint32_t i = 0; i < 2; i++)
+        turned[i] = vec_add(vec_along(vec_scale(x, ends[i]->x), y, ends[i]->y),
+                            (Vec){0, 0, ends[i]->z + 0.0f});
+    memmove(out, box, offsetof(Convex, core));
+    vec_store(&out->core.min, vec_min(turned[0], turned[1]));
+    vec_store(&out->core.max, vec_max(turned[0], turned[1]));
 }
 
 /* `head` is that of a prism which stays along some axis, and `from` its corners.
@@ -223,21 +236,24 @@ OUTLINED static void turn_planar(const Convex *convex, Turn turn, bool to_prism,
     else turn_piece(&map, convex, out);
 }
 
-void convex_turn(const Convex *convex, Turn turn, Convex *out) {
-    const bool to_prism = turn.cos != 0 && turn.sin != 0 && turn_may_make_prism(convex);
+void convex_turn_by(const Convex *convex, const Turn *turn, Convex *out) {
+    const float cos = turn->cos, sin = turn->sin;
+    const bool to_prism = cos != 0 && sin != 0 && turn_may_make_prism(convex);
     if (!(convex->flags & FORM_PLANAR)) {
-        turn_solid(convex, turn, out);
-    } else if (turn.mirrored || (convex->kind != FORM_PRISM && !to_prism)) {
-        turn_planar(convex, turn, to_prism, out);
+        turn_solid(convex, *turn, out);
+    } else if (turn->mirrored || (convex->kind != FORM_PRISM && convex->kind != FORM_BOX)) {
+        turn_planar(convex, *turn, to_prism, out);
+    } else if (convex->kind == FORM_PRISM) {
+        turn_outline(cos, sin, convex, prism_corners(convex), convex->count, out);
     } else if (to_prism) {
         Corner room[4];
         uint32_t count;
         const Corner *corners = convex_outline(convex, 2, room, &count);
-        const Convex head = {FORM_PRISM,     FORM_PLANAR,    2,
-                             (uint8_t)count, convex->radius, convex->core};
-        turn_outline(turn, head, corners, out);
+        turn_outline(cos, sin, convex, corners, count, out);
+        out->kind = FORM_PRISM, out->flags = FORM_PLANAR;
+        out->axis = 2, out->count = (uint8_t)count;
     } else {
-        turn_outline(turn, *convex, prism_corners(convex), out);
+        turn_upright(cos, sin, convex, out);
     }
 }
 

@@ -10,7 +10,7 @@ ALWAYS_INLINE Vec rigid_set_attitude(World *world, uint32_t row, Attitude attitu
     Rigid *rigid = rigid_edit(world, body);
     rigid->center = rigid_center(&rigid->mass, turn);
     extras_set_attitude(extras_edit(world, body), attitude);
-    body_turn_shapes_by(world, body, turn);
+    body_turn_shapes_by(world, body, &turn);
     rows->extent[row] = (rows->traits[row] & TRAIT_SINGLE) && rows->piece[row]
                             ? aabb_of(form_extent(heap_at(&world->heap, rows->piece[row])))
                             : body_extent(world, body_at(world, body), 0);

@@ -108,7 +108,7 @@ INTERNAL Demands extras_demands(const Extras *extras, uint32_t flags);
 
 /* Brings its shapes' turned forms up to date with its orientation and mirroring. */
 INTERNAL void body_turn_shapes(World *world, uint32_t body);
-INTERNAL void body_turn_shapes_by(World *world, uint32_t body, Turn turn);
+INTERNAL void body_turn_shapes_by(World *world, uint32_t body, const Turn *turn);
 
 /* TRAIT_SOLID, TRAIT_REPORTS or, for a grid, perhaps both. */
 INTERNAL uint32_t shape_roles(const World *world, const Body *body, const Shape *shape);

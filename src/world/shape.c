@@ -40,17 +40,17 @@ static bool form_can_turn(const Form *form) {
     return form->kind != FORM_GRID && form->kind != FORM_HEIGHTMAP;
 }
 
-static void turned_update(World *world, Block form, Block turned, Turn turn) {
+ALWAYS_INLINE void turned_update(World *world, Block form, Block turned, const Turn *turn) {
     const Form *source = heap_at(&world->heap, form);
     Form *out = heap_edit(&world->heap, turned);
-    if (turn_is_none(turn)) memcpy(out, source, form_size(source));
+    if (turn_is_none(*turn)) memcpy(out, source, form_size(source));
     else form_turn(source, turn, out);
 }
 
 static Block turned_take(World *world, Block form, Turn turn) {
     const size_t size = form_turned_size(heap_at(&world->heap, form));
     const Block turned = heap_take(&world->heap, &world->memory, size);
-    if (turned) turned_update(world, form, turned, turn);
+    if (turned) turned_update(world, form, turned, &turn);
     return turned;
 }
 
@@ -151,10 +151,11 @@ shove_status shape_make_turnable(World *world, uint32_t shape) {
 }
 
 void body_turn_shapes(World *world, uint32_t body) {
-    body_turn_shapes_by(world, body, body_turn(world, body_at(world, body)));
+    const Turn turn = body_turn(world, body_at(world, body));
+    body_turn_shapes_by(world, body, &turn);
 }
 
-void body_turn_shapes_by(World *world, uint32_t body, Turn turn) {
+void body_turn_shapes_by(World *world, uint32_t body, const Turn *turn) {
     const Body *record = body_at(world, body);
     for (uint32_t s = record->first_shape; s != NONE; s = shape_after(world, record, s)) {
         const Prepared blocks = shape_blocks(world, shape_at(world, s));

@@ -45,6 +45,10 @@
 #define PRINTF_LIKE(text, first)
 #endif
 
+/* For an address that may lie outside the object. */
+#define PREFETCH_PAST(address, bytes)                                                              \
+    PREFETCH((const void *)((uintptr_t)(address) + (uintptr_t)(bytes)))
+
 /* Goes between reading a number and putting it in a lane. For WebAssembly, clang 14 makes one
  * instruction of the two, and may then move that past a store to the same address. */
 #ifdef __wasm_simd128__

@@ -32,11 +32,19 @@ ALWAYS_INLINE const void *store_at(const Store *store, size_t offset) {
     return (const char *)store->bytes.data + offset;
 }
 
-/* The only way to write. */
+/* The only way to write, but for store_edit_small(). */
 static inline void *store_edit(Store *store, size_t offset, size_t size) {
     Stamp *stamps = store->page_stamps.data;
     for (size_t page = offset / STORE_PAGE; page * STORE_PAGE < offset + size; page++)
         stamps[page] = STAMP_WRITTEN;
+    store->stamp = STAMP_WRITTEN;
+    return (char *)store->bytes.data + offset;
+}
+
+/* For from 1 to STORE_PAGE bytes. */
+ALWAYS_INLINE void *store_edit_small(Store *store, size_t offset, size_t size) {
+    Stamp *stamps = store->page_stamps.data;
+    stamps[offset / STORE_PAGE] = stamps[(offset + size - 1) / STORE_PAGE] = STAMP_WRITTEN;
     store->stamp = STAMP_WRITTEN;
     return (char *)store->bytes.data + offset;
 }
@@ -60,7 +68,7 @@ typedef struct Slot {
 
 typedef struct Pool {
     Store store;
-    uint32_t record_size;
+    uint32_t record_size; /* at most STORE_PAGE */
     uint32_t slot_count, used_count;
     uint32_t first_free;
 } Pool;
@@ -75,7 +83,7 @@ INTERNAL uint32_t pool_take(Pool *pool);
 INTERNAL void pool_release(Pool *pool, uint32_t slot);
 
 static inline void *pool_edit(Pool *pool, uint32_t slot) {
-    return store_edit(&pool->store, (size_t)slot * pool->record_size, pool->record_size);
+    return store_edit_small(&pool->store, (size_t)slot * pool->record_size, pool->record_size);
 }
 
 ALWAYS_INLINE bool slot_is_used(Slot slot) { return (slot.generation & 1) != 0; }

@@ -40,9 +40,8 @@ static void integrate_run(const World *world, Rows *rows, uint32_t first, uint32
     integrate_floats_scalar(&run, done, floats);
 }
 
-static void row_take_forces(World *world, Rows *rows, uint32_t row) {
+ALWAYS_INLINE void row_take_forces(World *world, Rows *rows, uint32_t row, const Extras *known) {
     const uint32_t body = rows->body[row];
-    const Extras *known = body_extras(world, body_at(world, body));
     const Tuning *tuning = tuning_at(world, rows->tuning[row]);
     const Vec3 torque = extras_torque(known);
     if (vec3_is_zero(known->force) && vec3_is_zero(torque) &&
@@ -62,6 +61,18 @@ static void row_take_forces(World *world, Rows *rows, uint32_t row) {
     rows->calm[row] = 0;
 }
 
+/* All that a step begins with in a row's Extras, while those are in the cache. The impulse solver
+ * turns a rigid body from here. Returns whether it is dropping. */
+static bool row_take_extras(World *world, Rows *rows, uint32_t row) {
+    const Extras *known = body_extras(world, body_at(world, rows->body[row]));
+    extras_prefetch(world, rows, row);
+    row_take_forces(world, rows, row, known);
+    if (is_rigid(rows->traits[row]) &&
+        (rows->calm[row] == 0 || !attitude_equal(extras_start(known), extras_attitude(known))))
+        extras_set_start(extras_edit(world, rows->body[row]), extras_attitude(known));
+    return known->dropping;
+}
+
 static bool rows_move_alike(const World *world, const Rows *rows, uint32_t a, uint32_t b) {
     enum { FIRST = offsetof(Tuning, gravity_scale), END = offsetof(Tuning, spin_damping) };
     return rows->tuning[a] == rows->tuning[b] ||
@@ -72,11 +83,15 @@ static bool rows_move_alike(const World *world, const Rows *rows, uint32_t a, ui
 void rows_integrate(World *world, Rows *rows, const uint32_t *list, uint32_t count) {
     for (uint32_t done = 0, run; done < count; done += run) {
         const uint32_t first = list[done];
+        bool drops = false;
         for (run = 0; done + run < count && list[done + run] == first + run &&
                       rows_move_alike(world, rows, first, first + run);
              run++)
-            if (rows->traits[first + run] & TRAIT_EXTRAS) row_take_forces(world, rows, first + run);
+            if (rows->traits[first + run] & TRAIT_EXTRAS)
+                drops |= row_take_extras(world, rows, first + run);
         integrate_run(world, rows, first, run);
+        for (uint32_t row = first; drops && rows == &world->movables && row < first + run; row++)
+            if (rows->traits[row] & TRAIT_EXTRAS) drop_update(world, row, rows->velocity[row]);
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "world/world.h"
 
-/* Gives the listed rows their new velocities. */
+/* Gives the listed rows their new velocities, and ends their drops. */
 INTERNAL void rows_integrate(World *world, Rows *rows, const uint32_t *list, uint32_t count);
 
 /* Moves, turns and indexes the kinematic bodies. `list` has room for their rows, and gets them. */
@@ -13,8 +13,8 @@ INTERNAL uint32_t platforms_advance(World *world, uint32_t *list);
 /* Before a movable row with extras moves: ends its drop if it has landed, or is on its way up. */
 INTERNAL void drop_update(World *world, uint32_t row, Vec3 move);
 
-/* turn.c: turns a row with extras by its spin, or to its target. A movable one is pushed out of
- * the immovables that it turns into, and does not turn where they leave no room. */
+/* turn.c: turns a row with extras that is not rigid by its spin, or to its target. A movable one is
+ * pushed out of the immovables that it turns into, and does not turn where they leave no room. */
 INTERNAL void row_turn(World *world, Workspace *work, Rows *rows, uint32_t row);
 
 /* ground.c: gives a movable row that was put where it is the ground that lies under it. */

@@ -57,10 +57,6 @@ void row_turn(World *world, Workspace *work, Rows *rows, uint32_t row) {
         attitude_equal(extras_start(known), extras_attitude(known)))
         return;
     Extras *extras = extras_edit(world, rows->body[row]);
-    if (is_rigid(rows->traits[row])) { /* the impulse solver turns it */
-        extras_set_start(extras, extras_attitude(extras));
-        return;
-    }
     Attitude from = extras_attitude(extras),
              to = extras->has_target ? (Attitude){extras->target_angle, extras->target_orientation}
                                      : attitude_after(from, extras_spin(extras));

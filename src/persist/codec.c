@@ -279,7 +279,8 @@ static void codec_past(Codec *codec, RigidPast *past) {
     codec_vec3(codec, &past->turning, ENDLESS);
     past->count = codec_up_to(codec, past->count, MOST_WARM_STARTS);
     for (WarmStart *start = past->starts; start < past->starts + past->count; start++) {
-        start->other = codec_u32(codec, start->other);
+        uint32_t *other = &past->others[start - past->starts];
+        *other = codec_u32(codec, *other);
         codec_vec3(codec, &start->place, FLT_MAX);
         for (size_t i = 0; i < COUNT_OF(start->impulse); i++)
             start->impulse[i] = codec_float(codec, start->impulse[i], FLT_MAX);

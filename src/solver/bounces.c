@@ -112,11 +112,6 @@ static float manifold_strike(Impulses *impulses, Manifold *manifold, const float
     return push;
 }
 
-ALWAYS_INLINE bool manifold_is_stop_of(const Impulses *impulses, uint32_t at, uint32_t mobile) {
-    return at < manifold_count(impulses) && manifold_at(impulses, at)->mobile[0] == mobile &&
-           (manifold_at(impulses, at)->flags & (MANIFOLD_WALL | MANIFOLD_SILENT));
-}
-
 /* Has the immovables that a struck body lies against take the blow. Returns how much of it. */
 static float mobile_brace(Impulses *impulses, uint32_t index, float time) {
     float sum = 0;

@@ -11,6 +11,7 @@ _Static_assert(sizeof(Twist) == 4 * sizeof(float) && sizeof(Spot) == sizeof(Twis
                "the lanes read these by fours");
 
 enum { BUNDLE_KINDS = 2 };
+enum { BUNDLE_ALIGNMENT = 64 }; /* so that no register lies across two lines of the cache */
 
 typedef struct BundleHead {
     uint32_t manifold[MAX_LANES], mobile[2][MAX_LANES];
@@ -48,15 +49,17 @@ size_t bundle_size(bool deep) {
     return deep ? sizeof(Bundle_deep_scalar) : sizeof(Bundle_flat_scalar);
 }
 
-/* An immovable's comes after the body's others, to have the last word. COLORS if none is left. */
-ALWAYS_INLINE uint32_t manifold_color(Mobile *mobiles, const Manifold *manifold) {
-    Mobile *a = &mobiles[manifold->mobile[0]], *b = &mobiles[manifold->mobile[1]];
+/* An immovable's comes after the body's others, to have the last word. COLORS if none is left. Each
+ * mobile has a bit for each color that it has used. */
+ALWAYS_INLINE uint32_t manifold_color(uint32_t *colors, const Manifold *manifold) {
+    uint32_t *a = &colors[manifold->mobile[0]], *b = &colors[manifold->mobile[1]];
     const bool fixed = manifold->flags & (MANIFOLD_WALL | MANIFOLD_SILENT);
-    uint32_t used = a->colors | b->colors;
+    uint32_t used = *a | *b;
+    LANES_UNROLL
     for (uint32_t by = 1; fixed && by < COLORS; by *= 2) used |= used >> by;
     const uint32_t bit = ~used & (used + 1);
-    a->colors |= bit;
-    b->colors |= fixed ? 0 : bit;
+    *a |= bit;
+    if (!fixed) *b |= bit;
     return bit ? bits_lowest_of_64(bit) : COLORS;
 }
 
@@ -84,16 +87,22 @@ ALWAYS_INLINE BundleHead *bundle_enter(const BundleRun *runs, bool deep, uint32_
 /* Gives each run its empty bundles, or leaves it none if memory is refused. */
 static bool bundles_lay_out(Workspace *work, BundleRun runs[2 * BUNDLE_KINDS]) {
     Buffer *list = &work->lists[SCRATCH_BUNDLES];
-    uint64_t size = 1;
+    uint64_t size = BUNDLE_ALIGNMENT;
     for (uint32_t i = 0; i < 2 * BUNDLE_KINDS; i++)
         size += (uint64_t)runs[i].count * bundle_size(i % BUNDLE_KINDS);
     const bool made = size <= SIZE_MAX / 2 && buffer_reserve(list, work->memory, (size_t)size);
-    char *at = list->data;
+    char *at = (char *)list->data + (0 - (uintptr_t)list->data) % BUNDLE_ALIGNMENT;
     for (uint32_t i = 0; i < 2 * BUNDLE_KINDS; i++) {
         runs[i].bundles = at;
         if (!made) runs[i].count = 0;
-        for (uint32_t k = 0; k < runs[i].count; k++, at += bundle_size(i % BUNDLE_KINDS))
-            memset(at, 0, sizeof(BundleHead));
+        for (uint32_t k = 0; k < runs[i].count; k++, at += bundle_size(i % BUNDLE_KINDS)) {
+            BundleHead *head = (void *)at;
+            memset(head->manifold, 0, sizeof head->manifold);
+            memset(head->mobile, 0, sizeof head->mobile);
+            if (!runs[i].supports) continue;
+            memset(head->base, 0, sizeof head->base);
+            memset(head->flips, 0, sizeof head->flips);
+        }
     }
     work->starved |= !made;
     return made;
@@ -113,21 +122,20 @@ static void bundles_make(Impulses *impulses, BundleRun runs[2 * BUNDLE_KINDS]) {
     const uint32_t count = manifold_count(impulses), levels = impulses->levels;
     const Support *supports = WORK_ITEMS(work, SCRATCH_SHOCKS, Support);
     const uint32_t support_count = WORK_COUNT(work, SCRATCH_SHOCKS, Support);
-    Buffer *spare = &work->lists[SCRATCH_CHOSEN];
     for (uint32_t i = 0; i < 2 * BUNDLE_KINDS; i++)
         runs[i] = (BundleRun){impulses, NULL, 0, impulses->solver->world->def.pixel_size,
                               i >= BUNDLE_KINDS};
-    if (!buffer_reserve_items(spare, work->memory, levels + 1, BUNDLE_KINDS * sizeof(uint32_t))) {
-        work->starved = true;
-        return;
-    }
+    const size_t words = (size_t)levels * BUNDLE_KINDS + impulses->count;
+    if (!work_reserve(work, SCRATCH_CHOSEN, words, sizeof(uint32_t))) return;
     uint32_t by_color[BUNDLE_KINDS][COLORS + 1] = {{0}};
-    uint32_t *first_level = memset(spare->data, 0, levels * sizeof(uint32_t) * BUNDLE_KINDS);
-    uint32_t *const by_level[BUNDLE_KINDS] = {first_level, first_level + levels};
-    for (Manifold *each = manifolds + 1; each < manifolds + count; each++)
+    uint32_t *colors = memset(work->lists[SCRATCH_CHOSEN].data, 0, words * sizeof(uint32_t));
+    uint32_t *const by_level[BUNDLE_KINDS] = {colors + impulses->count,
+                                              colors + impulses->count + levels};
+    for (Manifold *each = manifolds + 1; each < manifolds + count; each++) {
+        PREFETCH_PAST(&each->source, LIST_AHEAD * sizeof *each);
         if (!(each->flags & MANIFOLD_JOINTED))
-            by_color[manifold_is_deep(each)]
-                    [each->link = manifold_color(impulses->mobiles, each)]++;
+            by_color[manifold_is_deep(each)][each->link = manifold_color(colors, each)]++;
+    }
     for (uint32_t i = 0; i < support_count; i++)
         if (!support_is_solved(impulses, &supports[i]))
             by_level[manifold_is_deep(&manifolds[supports[i].manifold])][supports[i].level]++;
@@ -139,6 +147,7 @@ static void bundles_make(Impulses *impulses, BundleRun runs[2 * BUNDLE_KINDS]) {
     if (!bundles_lay_out(work, runs)) return;
     for (uint32_t i = 1; i < count; i++) {
         const Manifold *manifold = &manifolds[i];
+        PREFETCH_PAST(&manifold->source, LIST_AHEAD * sizeof *manifold);
         if (manifold->flags & MANIFOLD_JOINTED) continue;
         const bool deep = manifold_is_deep(manifold);
         uint32_t *at = &by_color[deep][manifold->link];

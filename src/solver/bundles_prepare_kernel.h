@@ -154,6 +154,14 @@ LANES_FUNCTION void OWN(bundles_prepare)(const BundleRun *run) {
     static const uint32_t unyielding[MAX_LANES] = {STATIC_MOBILE};
     const Impulses *impulses = run->impulses;
     EACH_LANE_OF_BUNDLES {
+        const BundleHead *next = &bundle[left > 2 ? 2 : 0].head;
+        EACH(i, LANE_COUNT) {
+            const Manifold *manifold = manifold_at(impulses, next->manifold[lane + i]);
+            PREFETCH(manifold), PREFETCH(&manifold->total),
+                PREFETCH(&manifold->spots[SPOTS - 1].gap);
+            EACH(side, 2) PREFETCH(&impulses->mobiles[next->mobile[side][lane + i]]);
+        }
+        PREFETCH_PAST(bundle, 4 * sizeof *bundle), PREFETCH_PAST(bundle, 4 * sizeof *bundle + 64);
         const Lanes count = OWN(bundle_read_manifolds)(bundle, lane, manifold_at(impulses, 0));
         OWN(bundle_read_mobiles)(bundle, lane, 0, bundle->head.mobile[0] + lane, impulses);
         OWN(bundle_read_mobiles)

@@ -2,73 +2,50 @@
 #include "solver/joints.h"
 #include "solver/manifolds.h"
 
-ALWAYS_INLINE void impulses_take_pair(Impulses *impulses, Pair pair) {
-    const Motions *motions = impulses->solver->motions;
-    Workspace *work = motions->work;
-    const uint32_t a = motions->world->movables.traits[pair.a],
-                   b = motions->world->movables.traits[pair.b];
-    if (!(a & b & TRAIT_SOLID) || !mobiles_may_meet(impulses, pair)) return;
-    /* The other solver is not to find these in the rows' lists. */
-    if ((a & b & TRAIT_SINGLE) && !((a | b) & TRAIT_PICKY)) {
-        Contact *contact = WORK_PUSH(work, SCRATCH_CONTACTS, Contact);
-        if (contact) *contact = (Contact){.row = {pair.a, pair.b}, .detail = NONE};
-        return;
-    }
-    contacts_add_pair(motions, pair, false);
-    for (uint32_t side = 0; side < 2; side++) {
-        Motion *motion = &motions->of[side ? pair.b : pair.a];
-        motion->first_contact = motion->first_wall;
-        motion->flags &= ~(uint32_t)MOTION_PAIRED;
-    }
+#include <stddef.h>
+
+/* False if the circles that they turn in stay more than `margin` apart. */
+ALWAYS_INLINE bool mobiles_may_meet(const Mobile *a, const Mobile *b, float margin) {
+    static const Vec axes[2] = {{1, 1, 0}, {1, 1, 1}};
+    const Vec line =
+        vec_mul(vec_add(vec_sub(vec_load_padded(&a->position), vec_load_padded(&b->position)),
+                        vec_sub(vec_load_padded(&a->center), vec_load_padded(&b->center))),
+                axes[(a->tumbler != 0) & (b->tumbler != 0)]);
+    const float square = vec_dot(line, line);
+    return square <= mobiles_closing(a, b, line) + sqrtf(square) * (a->outer + b->outer + margin);
 }
 
-/* Makes the contacts of the pairs that have a rigid side, and lists in SCRATCH_SPARE those that
+/* Makes the manifolds of the pairs that have a rigid side, and lists in SCRATCH_SPARE those that
  * have another. A pair with one of each is in both. */
 static void impulses_take_pairs(Impulses *impulses) {
     const Motions *motions = impulses->solver->motions;
     Workspace *work = motions->work;
     const Pair *pairs = WORK_ITEMS(work, SCRATCH_PAIRS, Pair);
-    const uint32_t count = WORK_COUNT(work, SCRATCH_PAIRS, Pair);
-    work->lists[SCRATCH_SPARE].size = 0;
-    const uint32_t *traits = motions->world->movables.traits;
-    for (uint32_t i = 0; i < count; i++) {
+    const uint32_t *traits = motions->world->movables.traits, *of_row = impulses->of_row;
+    const uint32_t end = WORK_COUNT(work, SCRATCH_PAIRS, Pair);
+    const float margin = SPECULATIVE_PIXELS * motions->world->def.pixel_size;
+    Pair near[GAP_BATCH];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < end; i++) {
         const Pair pair = pairs[i];
-        const uint32_t a = traits[pair.a], b = traits[pair.b];
-        const Mobile *ahead = &impulses->mobiles[impulses->of_row[pairs[list_ahead(i, count)].b]];
-        PREFETCH(ahead), PREFETCH(&ahead->outer);
-        Pair *left = is_rigid(a & b) ? NULL : WORK_PUSH(work, SCRATCH_SPARE, Pair);
-        if (left) *left = pair;
-        if (!is_rigid(a) && !is_rigid(b)) continue;
-        impulses_take_pair(impulses, pair);
+        const Mobile *ahead = &impulses->mobiles[of_row[pairs[list_ahead(i, end)].b]];
+        PREFETCH(&ahead->position), PREFETCH(&ahead->hold);
+        if (!is_rigid(traits[pair.a] & traits[pair.b])) {
+            Pair *left = WORK_PUSH(work, SCRATCH_SPARE, Pair);
+            if (left) *left = pair;
+            if ((!is_rigid(traits[pair.a]) && !is_rigid(traits[pair.b])) ||
+                !(traits[pair.a] & traits[pair.b] & TRAIT_SOLID) ||
+                !mobile_of_row(impulses, is_rigid(traits[pair.a]) ? pair.b : pair.a))
+                continue;
+        }
+        const Mobile *a = &impulses->mobiles[of_row[pair.a]],
+                     *b = &impulses->mobiles[of_row[pair.b]];
+        piece_prefetch(a->piece), piece_prefetch(b->piece);
+        near[count] = pair;
+        count += mobiles_may_meet(a, b, margin);
+        if (count == GAP_BATCH) manifolds_add_pairs(impulses, near, count), count = 0;
     }
-}
-
-/* Asks for the blocks of a rigid body that a pass will soon come to. They lie all over the heap. */
-ALWAYS_INLINE void mobile_prefetch(const Impulses *impulses, uint32_t index) {
-    const World *world = impulses->solver->world;
-    const Mobile *ahead =
-        &impulses->mobiles[index + ROWS_AHEAD < impulses->count ? index + ROWS_AHEAD : index];
-    if (!ahead->rigid) return;
-    const char *piece = heap_at(&world->heap, world->movables.piece[ahead->row]);
-    PREFETCH(ahead->rigid), PREFETCH(ahead->rigid->past.starts), PREFETCH(piece),
-        PREFETCH(piece + sizeof(Convex));
-    PREFETCH(ahead + 1), PREFETCH(&impulses->solver->motions->of[ahead->row]);
-}
-
-static void impulses_find_manifolds(Impulses *impulses) {
-    const Motions *motions = impulses->solver->motions;
-    const uint32_t first = contact_count(motions);
-    impulses_take_pairs(impulses);
-    manifolds_add_pairs(impulses, first);
-    for (uint32_t i = 1, count = impulses->count; i < count; i++) {
-        const uint32_t row = impulses->mobiles[i].row;
-        if (row == NONE) continue;
-        impulses->mobiles[i].first_stop = manifold_count(impulses);
-        if (!impulses->mobiles[i].rigid) manifolds_add_stops(impulses, i);
-        if (!impulses->mobiles[i].rigid || !row_is_near_immovables(motions, row)) continue;
-        mobile_prefetch(impulses, i);
-        manifolds_add_walls(impulses, i);
-    }
+    manifolds_add_pairs(impulses, near, count);
 }
 
 /* ---- After a bounce ---- */
@@ -126,16 +103,21 @@ static bool impulses_follow_bounces(Impulses *impulses, uint32_t *listed) {
     }
     const uint32_t before = manifold_count(impulses);
     for (uint32_t i = 0; i < count && !motions->world->stats.overcrowded; i++) {
-        const uint32_t first_pair = WORK_COUNT(motions->work, SCRATCH_PAIRS, Pair),
-                       first = contact_count(motions);
+        uint32_t kept = 0;
+        const uint32_t first = WORK_COUNT(motions->work, SCRATCH_PAIRS, Pair);
         solver_list_pairs(solver, motions->stack[i]);
-        for (uint32_t k = first_pair; k < WORK_COUNT(motions->work, SCRATCH_PAIRS, Pair); k++) {
+        for (uint32_t k = first; k < WORK_COUNT(motions->work, SCRATCH_PAIRS, Pair); k++) {
             const Pair pair = WORK_ITEMS(motions->work, SCRATCH_PAIRS, Pair)[k];
             if (is_rigid(motions->of[pair.a].traits & motions->of[pair.b].traits) &&
+                mobiles_may_meet(&impulses->mobiles[impulses->of_row[pair.a]],
+                                 &impulses->mobiles[impulses->of_row[pair.b]],
+                                 SPECULATIVE_PIXELS * motions->world->def.pixel_size) &&
                 !pair_has_manifold(impulses, pair, listed))
-                impulses_take_pair(impulses, pair);
+                WORK_ITEMS(motions->work, SCRATCH_PAIRS, Pair)[first + kept++] = pair;
         }
-        manifolds_add_pairs(impulses, first);
+        if (kept > 0)
+            manifolds_add_pairs(impulses, WORK_ITEMS(motions->work, SCRATCH_PAIRS, Pair) + first,
+                                kept);
     }
     for (uint32_t i = before; i < manifold_count(impulses); i++)
         impulses->mobiles[manifold_at(impulses, i)->mobile[0]].flags |= MOBILE_KNOCKED;
@@ -156,17 +138,50 @@ ALWAYS_INLINE void mobile_bear(Impulses *impulses, const Manifold *manifold, uin
                                uint32_t side) {
     const World *world = impulses->solver->world;
     Mobile *mobile = &impulses->mobiles[manifold->mobile[side]];
-    if (!mobile->rigid) {
+    if (RARELY(!mobile->rigid)) {
         if (manifold->flags & MANIFOLD_UNDERFOOT) mobile->faces[0] = index;
         else mobile->flags |= MOBILE_STRUCK;
         return;
     }
-    const Tuning *tuning = row_tuning(world, mobile->row);
-    const float flatness =
-        vec_dot(vec_load(&manifold->normal), tuning_up(world, tuning)) * (side ? -1.0f : 1.0f);
-    if (flatness > mobile->flatness) mobile->faces[0] = index, mobile->flatness = flatness;
-    if ((manifold->flags & MANIFOLD_WALL) && flatness < tuning->ground_cos)
+    const Vec up =
+        RARELY(mobile->traits & TRAIT_OWN_UP) ? row_up(world, mobile->row) : vec_load(&world->up);
+    const float along = vec_dot(vec_load_padded(&manifold->normal), up),
+                flatness = side ? -along : along;
+    mobile->faces[0] ^= (mobile->faces[0] ^ index) & (0u - (flatness > mobile->flatness));
+    mobile->flatness = maxf(flatness, mobile->flatness);
+    if (side == 0 && (manifold->flags & MANIFOLD_WALL) &&
+        flatness < row_tuning(world, mobile->row)->ground_cos)
         mobile->faces[flatness <= -CEILING_COS ? 2 : 1] = index;
+}
+
+/* Lists in SCRATCH_SHOCKS the manifolds that have pushed, and notes their faces. */
+static void manifolds_bear(Impulses *impulses, bool joins) {
+    Workspace *work = impulses_work(impulses);
+    const Manifold *manifolds = manifold_at(impulses, 0);
+    Range all = {1, manifold_count(impulses)};
+    work->lists[SCRATCH_SHOCKS].size = 0;
+    if (!work_reserve(work, SCRATCH_SHOCKS, all.end, sizeof(uint32_t))) return;
+    uint32_t *list = WORK_ITEMS(work, SCRATCH_SHOCKS, uint32_t), count = 0, done = 0;
+    for (Range run; range_next(&all, &run);) {
+        for (uint32_t i = run.first; i < run.end; i++) {
+            const Manifold *manifold = &manifolds[list[count] = i];
+            PREFETCH_PAST(manifold, LIST_AHEAD * sizeof *manifold);
+            PREFETCH_PAST(&manifold->source, LIST_AHEAD * sizeof *manifold);
+            count += manifold->total > 0;
+        }
+        for (; done < count; done++) {
+            const Manifold *manifold = &manifolds[list[done]];
+            const uint32_t *soon = manifolds[list[list_ahead(done, count)]].mobile;
+            for (uint32_t side = 0; side < 2; side++)
+                PREFETCH(impulses->mobiles[soon[side]].faces),
+                    PREFETCH(&impulses->mobiles[soon[side]].rigid);
+            if (joins) impulses_join(impulses, manifold->mobile[0], manifold->mobile[1]);
+            if (manifold->flags & MANIFOLD_SILENT) continue;
+            mobile_bear(impulses, manifold, list[done], 0);
+            if (!(manifold->flags & MANIFOLD_WALL)) mobile_bear(impulses, manifold, list[done], 1);
+        }
+    }
+    work->lists[SCRATCH_SHOCKS].size = count * sizeof *list;
 }
 
 const Buffer *impulses_run(Impulses *impulses) {
@@ -179,38 +194,34 @@ const Buffer *impulses_run(Impulses *impulses) {
     work->lists[SCRATCH_MANIFOLDS].size = work->lists[SCRATCH_WALLS].size = 0;
     work->lists[SCRATCH_WALL_PIECES].size = work->lists[SCRATCH_SPARE].size = 0;
     Manifold *empty = WORK_PUSH(work, SCRATCH_MANIFOLDS, Manifold);
-    impulses->ran = empty && mobiles_begin(impulses);
+    impulses->ran =
+        empty && work_reserve(work, SCRATCH_BUNDLES, 1, MAKING_BYTES) && mobiles_begin(impulses);
     if (!impulses->ran) return &work->lists[SCRATCH_SPARE];
     *empty = (Manifold){.normal = {1, 0, 0}};
     joints_prepare(impulses);
-    impulses_find_manifolds(impulses);
-    impulses_bounce(impulses);
+    impulses_take_pairs(impulses);
+    for (uint32_t i = impulses->rigids, count = impulses->count; i < count; i++)
+        if (impulses->mobiles[i].row != NONE) manifolds_add_stops(impulses, i);
+    manifolds_add_walls(impulses);
+    if (impulses->bouncy) impulses_bounce(impulses);
     supports_list(impulses);
     joints_take_manifolds(impulses);
     manifolds_solve(impulses);
-    for (uint32_t i = 1, count = manifold_count(impulses); i < count; i++) {
-        const Manifold *manifold = manifold_at(impulses, i);
-        if (!(manifold->total > 0) || (manifold->flags & MANIFOLD_SILENT)) continue;
-        mobile_bear(impulses, manifold, i, 0);
-        if (!(manifold->flags & MANIFOLD_WALL)) mobile_bear(impulses, manifold, i, 1);
-    }
-    mobiles_find_rest(impulses);
-    for (uint32_t i = 1; i < impulses->count; i++) {
-        mobile_prefetch(impulses, i);
-        if (work->starved) break; /* a wall may be missing, and standing still is safe */
-        if (impulses->mobiles[i].rigid) mobile_place(impulses, i);
-        else if (impulses->mobiles[i].row != NONE) mobile_hand_back(impulses, i);
-    }
+    const bool may_rest = mobiles_note_speeds(impulses);
+    manifolds_bear(impulses, may_rest);
+    if (may_rest) mobiles_find_rest(impulses);
+    mobiles_place(impulses);
+    for (uint32_t i = impulses->rigids; i < impulses->count && !work->starved; i++)
+        if (impulses->mobiles[i].row != NONE) mobile_hand_back(impulses, i);
     return &work->lists[SCRATCH_SPARE];
 }
 
 void impulses_undo(Impulses *impulses) {
-    for (uint32_t i = 1; impulses->ran && i < impulses->count; i++)
-        if (impulses->mobiles[i].rigid) mobile_turn_back(impulses, i);
+    for (uint32_t i = 1; impulses->ran && i < impulses->rigids; i++) mobile_turn_back(impulses, i);
     impulses->ran = false;
 }
 
-static void mobile_store(Impulses *impulses, uint32_t index) {
+ALWAYS_INLINE void mobile_store(Impulses *impulses, uint32_t index) {
     World *world = impulses->solver->world;
     const Mobile *mobile = &impulses->mobiles[index];
     const uint32_t body = world->movables.body[mobile->row], still = mobile->rigid->past.still;
@@ -237,14 +248,20 @@ static void mobile_store(Impulses *impulses, uint32_t index) {
 void impulses_store(Impulses *impulses) {
     if (!impulses->ran) return;
     const Motions *motions = impulses->solver->motions;
-    for (uint32_t i = 1; i < impulses->count; i++) {
+    for (uint32_t i = 1; i < impulses->rigids; i++) {
         mobile_prefetch(impulses, i);
-        if (impulses->mobiles[i].rigid) mobile_store(impulses, i);
+        mobile_store(impulses, i);
     }
     /* Walls come last in the list, and have only one body to keep them. */
-    for (uint32_t i = manifold_count(impulses); i-- > 1;) {
-        const Manifold *manifold = manifold_at(impulses, i);
-        if (!(manifold->total > 0)) continue;
+    const uint32_t *list = WORK_ITEMS(motions->work, SCRATCH_SHOCKS, uint32_t);
+    for (uint32_t i = WORK_COUNT(motions->work, SCRATCH_SHOCKS, uint32_t); i-- > 0;) {
+        const Manifold *manifold = manifold_at(impulses, list[i]),
+                       *soon = manifold_at(impulses, list[i < LIST_AHEAD ? 0 : i - LIST_AHEAD]);
+        const Manifold *later =
+            manifold_at(impulses, list[i < 2 * LIST_AHEAD ? 0 : i - 2 * LIST_AHEAD]);
+        PREFETCH(later->impulse), PREFETCH(later->mobile), PREFETCH(&later->spots[1].gap);
+        PREFETCH_PAST(impulses->mobiles[soon->mobile[0]].rigid, offsetof(Rigid, past.count));
+        PREFETCH_PAST(impulses->mobiles[soon->mobile[0]].rigid, offsetof(Rigid, past.starts[1]));
         manifold_remember(impulses, manifold);
         if (motions->world->def.sleep && !(manifold->flags & (MANIFOLD_WALL | MANIFOLD_SILENT)))
             islands_join(motions, impulses->mobiles[manifold->mobile[0]].row,

@@ -27,7 +27,7 @@ typedef struct Twists {
 } Twists;
 
 ALWAYS_INLINE Vec twists_linear(Twists twists, uint32_t index) {
-    return vec_load(&twists.of[index].linear);
+    return vec_load_padded(&twists.of[index].linear);
 }
 
 ALWAYS_INLINE Vec twists_angular(Twists twists, uint32_t index) {
@@ -35,7 +35,7 @@ ALWAYS_INLINE Vec twists_angular(Twists twists, uint32_t index) {
 }
 
 ALWAYS_INLINE void twists_set(Twists twists, uint32_t index, Vec linear, Vec angular) {
-    vec_store(&twists.of[index].linear, linear);
+    vec_store_padded(&twists.of[index].linear, linear);
     twists.of[index].angular = vec_z(angular);
     twists.tilts[index] = (Vec2){vec_x(angular), vec_y(angular)};
 }
@@ -70,35 +70,39 @@ typedef struct Tumbler {
     float lift;  /* the energy for each unit of mass that parting overlaps has given it */
 } Tumbler;
 
-/* A body as the solver sees it. An immovable has inverses of zero. */
+/* A body as the solver sees it. An immovable has inverses of zero. What a manifold reads of it
+ * comes first, and a float follows each vector there. */
 typedef struct Mobile {
     Vec3 yield;            /* its inverse mass along each axis, which is 0 if that is locked */
     float inverse_inertia; /* about z */
-    float inverse_mass;
-    uint32_t tumbler; /* or 0, which has an inverse of zero */
-    Vec3 center;      /* from its position, as the step began */
     Vec3 position;
-    float angle;  /* a rigid body's, as the step began */
-    uint32_t row; /* of World.movables, or NONE */
-    uint32_t flags, island;
+    float outer;         /* as in RigidMass */
+    Vec3 center;         /* from its position, as the step began */
+    float swing;         /* rigid_swing() */
+    Vec3 move;           /* if nothing met it; or nothing more, after a bounce */
+    float slop;          /* SLOP_PIXELS or less */
+    const Rigid *rigid;  /* or null */
+    const Convex *piece; /* its row's */
+    uint32_t row;        /* of World.movables, or NONE */
+    uint32_t flags, traits;
+    uint32_t key; /* the low bits of its id */
+    float width, inverse_mass;
+    float hold;       /* row_hold() of its piece */
+    uint32_t tumbler; /* or 0, which has an inverse of zero */
 
-    Vec3 move;          /* if nothing met it; or nothing more, after a bounce */
-    float swing, slop;  /* rigid_swing(), and SLOP_PIXELS or less */
-    float outer;        /* as in RigidMass */
-    const Rigid *rigid; /* or null */
-    uint32_t key;       /* the low bits of its id */
-    uint32_t colors;    /* a bit for each that its manifolds have */
+    /* The rest begins as zero. */
     uint32_t first_wall, wall_count;
-    uint32_t first_pair; /* of a list of those with later movables, once a bounce needs it */
     uint32_t first_stop; /* its manifolds with immovables begin here, if it has any */
     uint32_t faces[3];   /* the manifolds of its ground, wall and ceiling, or 0 */
     float flatness;      /* of its ground */
+    float angle;         /* a rigid body's, as the step began */
+    uint32_t first_pair; /* of a list of those with later movables, once a bounce needs it */
     uint32_t support;    /* the first of a list of the manifolds that it lies on, or 0 */
     uint32_t unlisted;   /* the first of those that is not yet a Support */
     uint32_t level;      /* the first after those of its Supports */
     Vec3 load;           /* if it is not rigid: the warm starts that press on it */
-    uint32_t walls;      /* vec_directions() of those that it touches and does not lie on */
-    uint32_t braced;     /* the same of those that it touches through a row */
+    uint16_t walls;      /* vec_directions() of those that it touches and does not lie on */
+    uint16_t braced;     /* the same of those that it touches through a row */
     uint32_t brace;      /* its manifold with the next in that row, until that is a support */
     uint32_t base;       /* the immovable that they reach */
     float burden;        /* the mass of the heaviest column that lies on it */
@@ -115,10 +119,14 @@ typedef struct Impulses {
     Twists shifts;     /* what each moves by in the step besides its velocity */
     Twist *gains;      /* of velocity in each step, by gravity */
     Tumbler *tumblers;
+    uint32_t *islands; /* as for forest_root() */
     uint32_t count, room;
+    uint32_t rigids;  /* the rigid bodies' mobiles follow the static one, and end here */
     uint32_t *of_row; /* the mobile of each active row, or STATIC_MOBILE if it has none */
     uint32_t levels;  /* of the Supports */
     bool ran;
+    bool bouncy;  /* some manifold may bounce */
+    bool pressed; /* some manifold may squeeze a body against a wall */
     bool levers;  /* some mobile is a MOBILE_LEVER */
     bool tilting; /* some mobile may turn about x or y */
 } Impulses;
@@ -149,14 +157,17 @@ INTERNAL uint32_t mobile_of_row(Impulses *impulses, uint32_t row);
 /* An immovable that moves in this way; the static one if that is not at all. */
 INTERNAL uint32_t mobile_of_motion(Impulses *impulses, Vec velocity, Vec spin);
 
-/* Finds the islands that are MOBILE_AT_REST. */
+/* Notes which have hardly moved. If it returns true, some may rest: the second then finds the
+ * islands that are MOBILE_AT_REST, once those have been joined. */
+INTERNAL bool mobiles_note_speeds(Impulses *impulses);
 INTERNAL void mobiles_find_rest(Impulses *impulses);
 
 /* Gives a dynamic body or a character what the solve has done to it. */
 INTERNAL void mobile_hand_back(Impulses *impulses, uint32_t mobile);
 
-/* place.c: turns a rigid body's shapes and takes it where it was solved to be, if walls allow. */
-INTERNAL void mobile_place(Impulses *impulses, uint32_t mobile);
+/* place.c: turns each rigid body's shapes and takes it where it was solved to be, if walls allow.
+ */
+INTERNAL void mobiles_place(Impulses *impulses);
 
 /* Turns a rigid body back to how it began the step. */
 INTERNAL void mobile_turn_back(Impulses *impulses, uint32_t mobile);
@@ -175,8 +186,24 @@ INTERNAL void mobile_pay_lift(Impulses *impulses, uint32_t mobile, float lift);
 
 /* Whatever the masses and sizes, no result is out of range or not a number. */
 ALWAYS_INLINE Vec vec_made_sound(Vec v) {
-    if (vec_within(v, SHOVE_MAX_COORDINATE)) return v;
+    if (!RARELY(!vec_within(v, SHOVE_MAX_COORDINATE))) return v;
     return vec_within(v, FLT_MAX) ? vec_within_limit(v) : VEC_ZERO;
+}
+
+/* The friction between two movables is the product of these. */
+ALWAYS_INLINE float row_hold(const World *world, uint32_t row, const shove_surface *surface) {
+    return (float)sqrt((double)row_tuning(world, row)->grip * surface->friction);
+}
+
+/* Asks for the records of the rigid bodies that a pass will soon come to. */
+ALWAYS_INLINE void mobile_prefetch(const Impulses *impulses, uint32_t index) {
+    const World *world = impulses->solver->world;
+    if (index + 2 * ROWS_AHEAD >= impulses->rigids) return;
+    const Mobile *ahead = &impulses->mobiles[index + ROWS_AHEAD];
+    PREFETCH(&ahead[ROWS_AHEAD].rigid), PREFETCH(&ahead[ROWS_AHEAD].center);
+    rigid_prefetch_head(ahead->rigid);
+    const Extras *extras = body_extras(world, body_at(world, world->movables.body[ahead->row]));
+    PREFETCH(&extras->rigid), PREFETCH(&extras->orientation.w);
 }
 
 /* The spin that an angular impulse gives. */

@@ -38,44 +38,15 @@ void manifold_deepen(Manifold *manifold, float pixel) {
     vec_store(&manifold->anchor.at, vec_scale(sum, 1 / maxf(weights, 1)));
 }
 
-Manifold *manifold_add(Impulses *impulses, const Approach *approach, const Points *points,
-                       const uint32_t mobiles[2], Vec3 center) {
-    Manifold *manifold = WORK_PUSH(impulses_work(impulses), SCRATCH_MANIFOLDS, Manifold);
-    if (!manifold) return NULL;
-    const Mobile *a = &impulses->mobiles[mobiles[0]], *b = &impulses->mobiles[mobiles[1]];
-    const Vec own =
-        vec_add(vec_along(approach->offset, approach->move, approach->time), vec_load(&a->center));
-    const float speed = -vec_dot(approach->normal, approach->move), closed = speed * approach->time;
-    const float least = approach->time > 0 ? 0 : -ENDLESS;
-    const bool deep =
-        ((a->flags | b->flags) & MOBILE_DEEP) || points->count > 2 || vec_z(approach->normal) != 0;
-    vec_store(&manifold->normal, approach->normal);
-    vec_store(&manifold->apart, vec_sub(own, vec_load(&center)));
-    manifold->count = points->count;
-    for (uint32_t i = 0, count = points->count > 2 ? (uint32_t)points->count : 2; i < count; i++) {
-        vec_store(&manifold->spots[i].at, vec_sub(vec_load(&points->spots[i].at), own));
-        manifold->spots[i].gap = maxf(points->spots[i].gap + closed, least);
-    }
-    const Spot *nearer = &points->spots[points->spots[1].gap < points->spots[0].gap];
-    vec_store(&manifold->anchor.at, vec_sub(vec_load(&nearer->at), own));
-    manifold->anchor.gap = nearer->gap;
-    memset(manifold->impulse, 0, sizeof manifold->impulse);
-    manifold->mobile[0] = mobiles[0], manifold->mobile[1] = mobiles[1];
-    manifold->flags = 0;
-    manifold->friction = manifold->bounce = manifold->total = 0;
-    manifold->speed = maxf(speed, 0);
-    if (deep) manifold_deepen(manifold, impulses->solver->world->def.pixel_size);
-    return manifold;
-}
-
 /* ---- Pairs ---- */
 
 /* A character stands on ground as on a level floor: it neither slides down nor is slowed. */
-static void manifold_stand(Impulses *impulses, Manifold *manifold, const Contact *pair,
-                           uint32_t side) {
+static void manifold_stand(Impulses *impulses, Manifold *manifold, uint32_t side) {
     const Motions *motions = impulses->solver->motions;
-    const uint32_t row = pair->row[side];
-    const Vec up = row_up(motions->world, row), normal = contact_normal(pair, side);
+    const Contact pair = manifold_pair(impulses, manifold);
+    const uint32_t row = pair.row[side];
+    const Vec up = row_up(motions->world, row),
+              normal = vec_flipped(vec_load(&manifold->normal), side);
     if (!is_walkable(row_tuning(motions->world, row), up, normal) ||
         (motions->of[row].traits & BODY_FLOATING))
         return;
@@ -92,7 +63,7 @@ static void manifold_stand(Impulses *impulses, Manifold *manifold, const Contact
     }
     /* Its velocity is relative to its ground, which it rises and sinks with. */
     Mobile *mobile = &impulses->mobiles[manifold->mobile[side]];
-    if (motions->of[row].carrier != pair->row[1 - side] || (mobile->flags & MOBILE_RIDES)) return;
+    if (motions->of[row].carrier != pair.row[1 - side] || (mobile->flags & MOBILE_RIDES)) return;
     const uint32_t ground = manifold->mobile[1 - side];
     const Vec lever = vec_cross(
         vec_along(vec_load(&manifold->anchor.at), vec_load(&manifold->apart), (float)(1 - side)),
@@ -110,166 +81,155 @@ static void manifold_stand(Impulses *impulses, Manifold *manifold, const Contact
     mobile->flags |= MOBILE_RIDES;
 }
 
-ALWAYS_INLINE float pair_friction(const Motions *motions, const Contact *pair) {
-    const World *world = motions->world;
-    const float grip =
-        row_tuning(world, pair->row[0])->grip * row_tuning(world, pair->row[1])->grip;
-    return grip == 0 ? 0
-                     : sqrtf(grip * contact_material(motions, pair, 0).shape->friction) *
-                           sqrtf(contact_material(motions, pair, 1).shape->friction);
+/* False if one-way surfaces or the callback keep them from pushing. One that is only to be reported
+ * is left among the step's contacts. */
+OUTLINED static bool pair_may_push(const Motions *motions, const Candidate *candidate,
+                                   Approach approach, float slop) {
+    const float opening = vec_dot(approach.normal, approach.move),
+                gap = approach.gap - opening * approach.time, depth = -minf(gap, gap + opening);
+    Contact pair = {.row = {candidate->pair.a, candidate->pair.b}, .detail = candidate->detail};
+    pair.normal = approach.normal;
+    pair.distance = vec_dot(approach.normal, approach.offset) - gap;
+    contact_judge(motions, &pair, depth);
+    pair.entry = maxf(-opening, 0);
+    const bool told = (pair.flags & CONTACT_REPORT_ONLY) && approach.gap <= slop && depth > 0;
+    Contact *kept = told ? WORK_PUSH(motions->work, SCRATCH_CONTACTS, Contact) : NULL;
+    if (kept) *kept = pair;
+    return !(pair.flags & CONTACT_DEAD);
 }
 
-/* How far each may come towards the other, if the other were stopped. */
-ALWAYS_INLINE float pair_reach(const World *world, const Mobile *a, const Mobile *b, Vec normal) {
-    return positive_part(-vec_dot(vec_load(&a->move), normal)) +
-           positive_part(vec_dot(vec_load(&b->move), normal)) +
-           SPECULATIVE_PIXELS * world->def.pixel_size;
-}
-
-/* Along any normal, and with their swings. */
-ALWAYS_INLINE float pair_most_reach(const Impulses *impulses, const Contact *pair) {
-    const Mobile *a = &impulses->mobiles[impulses->of_row[pair->row[0]]],
-                 *b = &impulses->mobiles[impulses->of_row[pair->row[1]]];
-    return vec_length(vec_load(&a->move)) + vec_length(vec_load(&b->move)) + a->swing + b->swing +
-           SPECULATIVE_PIXELS * impulses->solver->world->def.pixel_size;
-}
-
-/* False if one-way surfaces or the callback keep them from pushing. */
-static bool pair_may_push(const Motions *motions, Contact *pair, const Approach *approach,
-                          float slop) {
-    const float gap = approach->gap - vec_dot(approach->normal, approach->move) * approach->time;
-    const float depth = -minf(gap, gap + vec_dot(approach->normal, approach->move));
-    pair->distance = vec_dot(approach->normal, approach->offset) - gap;
-    contact_judge(motions, pair, depth);
-    pair->entry = maxf(-vec_dot(approach->normal, approach->move), 0);
-    if (approach->gap > slop || depth <= 0) pair->flags &= (uint16_t)~CONTACT_REPORT_ONLY;
-    return !(pair->flags & CONTACT_DEAD);
-}
-
-/* `points` are those of the approach as it comes, or null. */
-ALWAYS_INLINE void manifold_add_pair(Impulses *impulses, uint32_t index, Approach *approach,
-                                     const Points *points) {
+/* What it takes from the shapes of bodies that may have several, or bounce. */
+OUTLINED static void manifold_take_shapes(Impulses *impulses, Manifold *manifold, uint32_t traits) {
     const Motions *motions = impulses->solver->motions;
-    const World *world = motions->world;
-    Contact *pair = contact_at(motions, index);
-    const uint32_t mobiles[2] = {impulses->of_row[pair->row[0]], impulses->of_row[pair->row[1]]};
-    const Mobile *a = &impulses->mobiles[mobiles[0]], *b = &impulses->mobiles[mobiles[1]];
-    const float reach = pair_reach(world, a, b, approach->normal) + a->swing + b->swing;
-    if (approach->gap > reach) return;
-    const Motion *first = &motions->of[pair->row[0]], *second = &motions->of[pair->row[1]];
-    const uint32_t traits = first->traits | second->traits;
-    const float slop = minf(a->slop, b->slop);
-    approach->move = vec_sub(vec_load(&a->move), vec_load(&b->move));
+    const Contact pair = manifold_pair(impulses, manifold);
+    if (manifold_is_deep(manifold) && !(traits & TRAIT_SINGLE))
+        manifold->other ^=
+            shapes_key(contact_shape(motions, &pair, 0), contact_shape(motions, &pair, 1));
+    manifold->friction =
+        row_hold(motions->world, pair.row[0], contact_material(motions, &pair, 1).shape) *
+        row_hold(motions->world, pair.row[1], contact_material(motions, &pair, 0).shape);
+    manifold->bounce = contact_bounce(motions, &pair);
+    impulses->bouncy |= manifold->bounce > 0;
+}
+
+/* For one with a side that is not rigid. */
+OUTLINED static void manifold_take_load(Impulses *impulses, Manifold *manifold, uint32_t side) {
+    manifold_stand(impulses, manifold, side);
+    impulses->pressed = true;
+    if (!manifold_recall(impulses, manifold)) return;
+    Vec3 *load = &impulses->mobiles[manifold->mobile[side]].load;
+    *load = vec3_along(*load, manifold->normal, manifold_load(manifold) * (side ? -1.0f : 1.0f));
+}
+
+/* A candidate that is waiting for its batch. */
+typedef struct Waiting {
+    const Convex *pieces[2];
+    const Points *points; /* null if it is not one for the lanes */
+    uint32_t mobiles[2];
+} Waiting;
+
+typedef struct ManifoldBatch {
+    PointBatch lanes;
+    Waiting list[GAP_BATCH];
+} ManifoldBatch;
+
+_Static_assert(sizeof(ManifoldBatch) <= MAKING_BYTES, "it lies in the list of bundles");
+
+ALWAYS_INLINE void manifold_add_pair(Impulses *impulses, const World *world,
+                                     const Candidate *candidate, const Waiting *each) {
+    const Mobile *a = &impulses->mobiles[each->mobiles[0]],
+                 *b = &impulses->mobiles[each->mobiles[1]];
+    const Points *points = each->points;
+    const float margin = SPECULATIVE_PIXELS * world->def.pixel_size + a->swing + b->swing,
+                slop = minf(a->slop, b->slop);
+    Approach approach;
+    approach.a = each->pieces[0], approach.b = each->pieces[1];
+    approach.offset = vec_sub(vec_load_padded(&a->position), vec_load_padded(&b->position));
+    approach.move = vec_sub(vec_load_padded(&a->move), vec_load_padded(&b->move));
+    approach.time = 0;
+    if (points) {
+        approach.normal = (Vec){points->normal.x, points->normal.y, 0};
+        approach.gap = points->distance;
+    } else {
+        const Gap gap =
+            kernel_parting(world->simd, approach.a, approach.b, vec3_of(approach.offset),
+                           vec3_length(a->move) + vec3_length(b->move) + margin);
+        approach.normal = vec_of(gap.normal);
+        approach.gap = gap.distance;
+    }
+    const float reach = mobiles_closing(a, b, approach.normal) + margin;
+    if (approach.gap > reach) return;
+    const uint32_t traits = a->traits | b->traits, both = a->traits & b->traits;
     if ((traits & (TRAIT_BOUNCY | BODY_BULLET)) ||
-        !vec_within(approach->move, ADVANCE_SHARE * minf(first->width, second->width)))
-        approach_advance(approach, world, slop);
-    pair->normal = approach->normal;
+        !vec_within(approach.move, ADVANCE_SHARE * minf(a->width, b->width))) {
+        Approach advanced = approach; /* so that the other stays in registers */
+        approach_advance(&advanced, world, slop);
+        approach = advanced;
+    }
     if (((traits & TRAIT_ONE_WAY) || world->callback) &&
-        !pair_may_push(motions, pair, approach, slop))
+        !pair_may_push(impulses->solver->motions, candidate, approach, slop))
         return;
     Points found;
-    if (!points || approach->time > 0) {
-        approach_points(approach, slop, reach,
-                        vec_sub(twists_angular(impulses->velocities, mobiles[0]),
-                                twists_angular(impulses->velocities, mobiles[1])),
+    if (!points || approach.time > 0) {
+        approach_points(&approach, slop, reach,
+                        vec_sub(twists_angular(impulses->velocities, each->mobiles[0]),
+                                twists_angular(impulses->velocities, each->mobiles[1])),
                         &found);
         points = &found;
     }
+    if (!(points->count > 0)) return;
     Manifold *manifold =
-        points->count > 0 ? manifold_add(impulses, approach, points, mobiles, b->center) : NULL;
+        manifold_add(impulses, &approach, points, each->mobiles, vec_load_padded(&b->center));
     if (!manifold) return;
-    manifold->source = index;
+    manifold->source = candidate->detail;
     manifold->other = b->key;
-    if (manifold_is_deep(manifold) && !(first->traits & second->traits & TRAIT_SINGLE))
-        manifold->other ^=
-            shapes_key(contact_shape(motions, pair, 0), contact_shape(motions, pair, 1));
-    manifold->friction = pair_friction(motions, pair);
-    if (traits & TRAIT_BOUNCY) manifold->bounce = contact_bounce(motions, pair);
-    if (!a->rigid || !b->rigid) manifold_stand(impulses, manifold, pair, !b->rigid);
-    if (!manifold_recall(impulses, manifold, (Rivals){manifold, manifold}) ||
-        (a->rigid && b->rigid))
-        return;
-    Vec3 *load = &impulses->mobiles[mobiles[!b->rigid]].load;
-    *load =
-        vec3_along(*load, manifold->normal, manifold_load(manifold) * (b->rigid ? 1.0f : -1.0f));
+    manifold->friction = a->hold * b->hold;
+    impulses->pressed |= maxf(a->inverse_mass, b->inverse_mass) >
+                         SHOCK_RATIO * minf(a->inverse_mass, b->inverse_mass);
+    if ((traits & TRAIT_BOUNCY) || !(both & TRAIT_SINGLE))
+        manifold_take_shapes(impulses, manifold, both);
+    if (is_rigid(both)) manifold_recall(impulses, manifold);
+    else manifold_take_load(impulses, manifold, !b->rigid);
 }
 
-/* A contact that is waiting for its batch. */
-typedef struct Waiting {
-    uint32_t contact, lane; /* or NONE, if it is not one for the lanes */
-} Waiting;
-
-static void manifolds_add_batch(Impulses *impulses, PointBatch *batch, const Waiting *list,
-                                uint32_t count) {
+static void manifolds_add_batch(Impulses *impulses, const Candidate *candidates, uint32_t count) {
     const Motions *motions = impulses->solver->motions;
-    kernel_batch_points(motions->world->simd, batch);
-    for (const Waiting *each = list; each < list + count; each++) {
-        const Contact *pair = contact_at(motions, each->contact);
-        if (each->lane == NONE && each + 1 < list + count)
-            for (uint32_t side = 0; side < 2; side++)
-                polyhedron_prefetch(
-                    contact_convex(motions, contact_at(motions, each[1].contact), side));
-        const Points *points = each->lane == NONE ? NULL : &batch->points[each->lane];
-        Approach approach = {
-            contact_convex(motions, pair, 0), contact_convex(motions, pair, 1),
-            vec_sub(motions->of[pair->row[0]].start, motions->of[pair->row[1]].start), .time = 0};
-        const Gap gap =
-            points ? (Gap){points->distance, {points->normal.x, points->normal.y, 0}, false}
-                   : kernel_parting(motions->world->simd, approach.a, approach.b,
-                                    vec3_of(approach.offset), pair_most_reach(impulses, pair));
-        approach.normal = (Vec){gap.normal.x, gap.normal.y, gap.normal.z};
-        approach.gap = gap.distance;
-        manifold_add_pair(impulses, each->contact, &approach, points);
-    }
-    batch->count = 0;
-}
-
-bool mobiles_may_meet(Impulses *impulses, Pair pair) {
-    const uint32_t first = impulses->of_row[pair.a] ? impulses->of_row[pair.a]
-                                                    : mobile_of_row(impulses, pair.a),
-                   second = impulses->of_row[pair.b] ? impulses->of_row[pair.b]
-                                                     : mobile_of_row(impulses, pair.b);
-    const Mobile *a = &impulses->mobiles[first], *b = &impulses->mobiles[second];
-    const Vec line = vec_mul(vec_add(vec_sub(vec_load(&a->position), vec_load(&b->position)),
-                                     vec_sub(vec_load(&a->center), vec_load(&b->center))),
-                             (Vec){1, 1, a->tumbler && b->tumbler});
-    const float square = vec_dot(line, line), length = sqrtf(square);
-    const float coming = positive_part(-vec_dot(vec_load(&a->move), line)) +
-                         positive_part(vec_dot(vec_load(&b->move), line));
-    return first && second &&
-           square <=
-               coming + length * (a->outer + b->outer +
-                                  SPECULATIVE_PIXELS * impulses->solver->world->def.pixel_size);
-}
-
-void manifolds_add_pairs(Impulses *impulses, uint32_t first) {
-    const Motions *motions = impulses->solver->motions;
-    PointBatch batch;
-    Waiting list[GAP_BATCH];
-    uint32_t count = batch.count = 0;
-    for (uint32_t at = first, end = contact_count(motions); at < end; at++) {
-        const Contact *pair = contact_at(motions, at);
-        const Contact *ahead = contact_at(motions, list_ahead(at, end));
-        for (uint32_t side = 0; side < 2; side++) {
-            const uint32_t row = ahead->row[side];
-            const char *piece = heap_at(&motions->world->heap, motions->world->movables.piece[row]);
-            PREFETCH(piece), PREFETCH(piece + sizeof(Convex)), PREFETCH(&motions->of[row]);
-            PREFETCH(&impulses->mobiles[impulses->of_row[row]].slop);
+    const World *world = motions->world;
+    ManifoldBatch *batch = impulses_making(impulses);
+    batch->lanes.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t first = impulses->of_row[candidates[i].pair.a],
+                       second = impulses->of_row[candidates[i].pair.b];
+        const Mobile *a = &impulses->mobiles[first], *b = &impulses->mobiles[second];
+        const Convex *own = a->piece, *other = b->piece;
+        if (candidates[i].detail != NONE) {
+            const ContactPieces *pieces =
+                WORK_ITEMS(motions->work, SCRATCH_PIECES, ContactPieces) + candidates[i].detail;
+            own = pieces->convex[0], other = pieces->convex[1];
         }
-        const Convex *a = contact_convex(motions, pair, 0), *b = contact_convex(motions, pair, 1);
-        const bool flat = convex_has_outline(a) && convex_has_outline(b) && convex_is_endless(a) &&
-                          convex_is_endless(b);
-        const Vec offset =
-            vec_sub(motions->of[pair->row[0]].start, motions->of[pair->row[1]].start);
-        const uint32_t lane = batch.count;
-        batch.a[lane] = a, batch.b[lane] = b;
-        batch.offset[0][lane] = vec_x(offset), batch.offset[1][lane] = vec_y(offset);
-        batch.graze[lane] = 2 * minf(impulses->mobiles[impulses->of_row[pair->row[0]]].slop,
-                                     impulses->mobiles[impulses->of_row[pair->row[1]]].slop);
-        batch.count += flat;
-        list[count++] = (Waiting){at, flat ? lane : NONE};
-        if (count < GAP_BATCH && at + 1 < end) continue;
-        manifolds_add_batch(impulses, &batch, list, count);
-        count = 0;
+        if (a->rigid) PREFETCH(a->rigid->past.others), PREFETCH(a->rigid->past.starts + 1);
+        Waiting *each = &batch->list[i];
+        each->pieces[0] = own, each->pieces[1] = other;
+        each->mobiles[0] = first, each->mobiles[1] = second;
+        each->points =
+            batch_enter(&batch->lanes, own, other,
+                        vec_sub(vec_load_padded(&a->position), vec_load_padded(&b->position)),
+                        minf(a->slop, b->slop));
     }
+    kernel_batch_points(world->simd, &batch->lanes);
+    for (uint32_t i = 0; i < count; i++) {
+        const Waiting *each = &batch->list[i];
+        for (uint32_t side = 0; !each->points && i + 1 < count && side < 2; side++)
+            polyhedron_prefetch(each[1].pieces[side]);
+        manifold_add_pair(impulses, world, &candidates[i], each);
+    }
+}
+
+void manifolds_add_pairs(Impulses *impulses, const Pair *pairs, uint32_t count) {
+    const Motions *motions = impulses->solver->motions;
+    candidates_list(motions, pairs, count);
+    const uint32_t end = WORK_COUNT(motions->work, SCRATCH_CANDIDATES, Candidate);
+    for (uint32_t at = 0; at < end; at += GAP_BATCH)
+        manifolds_add_batch(impulses, WORK_ITEMS(motions->work, SCRATCH_CANDIDATES, Candidate) + at,
+                            end - at < GAP_BATCH ? end - at : GAP_BATCH);
 }

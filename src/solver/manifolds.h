@@ -11,7 +11,7 @@
 
 typedef enum ManifoldFlag {
     MANIFOLD_DEEP = 1 << 0,      /* it acts out of the plane, or one of its sides moves so */
-    MANIFOLD_WALL = 1 << 1,      /* its source is a Wall, and not a Contact */
+    MANIFOLD_WALL = 1 << 1,      /* its source is a Wall, and not a Contact's `detail` */
     MANIFOLD_SILENT = 1 << 2,    /* it has no source: it stands for what the other solver does */
     MANIFOLD_UNDERFOOT = 1 << 3, /* a body that is not rigid stands on it */
     MANIFOLD_REBOUNDS = 1 << 4,  /* its bounce is left to the joints, which hold one side */
@@ -102,6 +102,7 @@ ALWAYS_INLINE float thrust_opening(const Thrust *thrust, const uint32_t mobiles[
 /* A piece of an immovable that a rigid body may meet. */
 typedef struct Wall {
     Placed placed;
+    const Points *points; /* as the step begins, while its manifold is being made; or null */
     Vec3 normal;
     float gap;      /* along that, as the step begins */
     float time;     /* the fraction of the step at which the normal was taken */
@@ -114,6 +115,7 @@ typedef struct Wall {
     bool met;          /* the body touches it, or will if nothing else stops it */
     bool ahead;        /* its slide along a bend falls short of it, so it gives no bounce */
     bool passed;       /* it does not stop the body */
+    bool lasts;        /* it is still, and `gap` is just that of its plane */
 } Wall;
 
 /* A manifold that one of its sides lies on. No level changes what another of that level reads. */
@@ -158,18 +160,58 @@ ALWAYS_INLINE bool approach_points(const Approach *approach, float slop, float r
 /* manifolds.c: takes the normal on to where they first touch, or to where it shows them to miss. */
 INTERNAL void approach_advance(Approach *approach, const World *world, float slop);
 
-/* Adds a manifold from the points of an approach, whose b has its centre at `center`. Null if
- * memory is refused. */
-INTERNAL Manifold *manifold_add(Impulses *impulses, const Approach *approach, const Points *points,
-                                const uint32_t mobiles[2], Vec3 center);
-
 /* Makes it deep, and gives it what follows from its normal and its points. */
 INTERNAL void manifold_deepen(Manifold *manifold, float pixel);
 
-/* A body's manifolds with walls, which may have the same key. */
-typedef struct Rivals {
-    const Manifold *first, *end;
-} Rivals;
+/* Adds a manifold from the points of an approach, whose b has its centre at `center`. Null if
+ * memory is refused. */
+ALWAYS_INLINE Manifold *manifold_add(Impulses *impulses, const Approach *approach,
+                                     const Points *points, const uint32_t mobiles[2], Vec center) {
+    const Mobile *a = &impulses->mobiles[mobiles[0]], *b = &impulses->mobiles[mobiles[1]];
+    const Vec normal = approach->normal,
+              own = vec_add(vec_along(approach->offset, approach->move, approach->time),
+                            vec_load_padded(&a->center));
+    const float speed = -vec_dot(normal, approach->move), closed = speed * approach->time,
+                least = approach->time > 0 ? 0 : -ENDLESS, count = points->count;
+    const bool deep = ((a->flags | b->flags) & MOBILE_DEEP) || count > 2 || vec_z(normal) != 0;
+    Manifold *manifold = WORK_PUSH(impulses_work(impulses), SCRATCH_MANIFOLDS, Manifold);
+    if (!manifold) return NULL;
+    for (size_t at = 0; at < sizeof *manifold; at += 64)
+        PREFETCH_PAST(manifold, ROWS_AHEAD * sizeof *manifold + at);
+    vec_store_padded(&manifold->normal, normal);
+    vec_store_padded(&manifold->apart, vec_sub(own, center));
+    manifold->count = count;
+    LANES_UNROLL
+    for (uint32_t i = 0; i < MOST_SPOTS; i++) {
+        if (i >= 2 && count <= (float)i) break;
+        vec_store_padded(&manifold->spots[i].at,
+                         vec_sub(vec_load_padded(&points->spots[i].at), own));
+        manifold->spots[i].gap = maxf(points->spots[i].gap + closed, least);
+    }
+    const Spot *nearer = &points->spots[points->spots[1].gap < points->spots[0].gap];
+    vec_store_padded(&manifold->anchor.at, vec_sub(vec_load_padded(&nearer->at), own));
+    manifold->anchor.gap = nearer->gap;
+    memset(manifold->impulse, 0, sizeof manifold->impulse);
+    manifold->mobile[0] = mobiles[0], manifold->mobile[1] = mobiles[1];
+    manifold->flags = 0;
+    manifold->friction = manifold->bounce = manifold->total = 0;
+    manifold->speed = positive_part(speed);
+    if (deep) manifold_deepen(manifold, impulses->solver->world->def.pixel_size);
+    return manifold;
+}
+
+/* The pieces of one that is between movables. */
+ALWAYS_INLINE Contact manifold_pair(const Impulses *impulses, const Manifold *manifold) {
+    return (Contact){.row = {impulses->mobiles[manifold->mobile[0]].row,
+                             impulses->mobiles[manifold->mobile[1]].row},
+                     .detail = manifold->source};
+}
+
+/* Whether it is one of a mobile's with immovables, which lie together. */
+ALWAYS_INLINE bool manifold_is_stop_of(const Impulses *impulses, uint32_t at, uint32_t mobile) {
+    return at < manifold_count(impulses) && manifold_at(impulses, at)->mobile[0] == mobile &&
+           (manifold_at(impulses, at)->flags & (MANIFOLD_WALL | MANIFOLD_SILENT));
+}
 
 /* What sets a deep manifold's key apart from those of the same bodies' other shapes. */
 ALWAYS_INLINE uint32_t shapes_key(uint32_t a, uint32_t b) {
@@ -177,7 +219,7 @@ ALWAYS_INLINE uint32_t shapes_key(uint32_t a, uint32_t b) {
 }
 
 /* warm_starts.c: gives it the impulses that it had in the last step, if it was there. */
-INTERNAL bool manifold_recall(const Impulses *impulses, Manifold *manifold, Rivals rivals);
+INTERNAL bool manifold_recall(const Impulses *impulses, Manifold *manifold);
 
 /* Keeps them for the next. */
 INTERNAL void manifold_remember(const Impulses *impulses, const Manifold *manifold);
@@ -194,14 +236,47 @@ ALWAYS_INLINE float manifold_weight(const Manifold *manifold, uint32_t point, fl
         1 - (manifold->spots[point].gap - manifold_gap(manifold)) / (BEARING_PIXELS * pixel), 0);
 }
 
-/* Gives both rows mobiles. False if the circles that they turn in stay apart. */
-INTERNAL bool mobiles_may_meet(Impulses *impulses, Pair pair);
+/* How far each may come towards the other, if the other were stopped, times the length of `way`. */
+ALWAYS_INLINE float mobiles_closing(const Mobile *a, const Mobile *b, Vec way) {
+    return positive_part(-vec_dot(vec_load_padded(&a->move), way)) +
+           positive_part(vec_dot(vec_load_padded(&b->move), way));
+}
 
-/* For the contacts from `first` on, which are between movables and have a rigid side. */
-INTERNAL void manifolds_add_pairs(Impulses *impulses, uint32_t first);
+ALWAYS_INLINE void piece_prefetch(const Convex *piece) {
+    PREFETCH(piece), PREFETCH_PAST(piece, 64), PREFETCH_PAST(piece, 128);
+}
 
-/* walls.c: for a rigid body, and for any other. */
-INTERNAL void manifolds_add_walls(Impulses *impulses, uint32_t mobile);
+/* Until the bundles are made, their list holds a PointBatch, and what goes with it. */
+enum { MAKING_BYTES = 48 << 10 };
+
+ALWAYS_INLINE void *impulses_making(const Impulses *impulses) {
+    return impulses_work(impulses)->lists[SCRATCH_BUNDLES].data;
+}
+
+/* Whether it has an outline, and is endless in z. Shapes are mixed, so this takes no branch. */
+ALWAYS_INLINE bool convex_is_flat(const Convex *convex) {
+    static const uint8_t axes[FORM_MESH + 1] = {[FORM_BOX] = UINT8_MAX, [FORM_PRISM] = 1 << 2};
+    return (axes[convex->kind] >> convex->axis & 1) && convex_is_endless(convex);
+}
+
+/* Gives two pieces the next lane of a batch, if they are of a kind for one. Returns where their
+ * points will be, or null. */
+ALWAYS_INLINE const Points *batch_enter(PointBatch *batch, const Convex *a, const Convex *b,
+                                        Vec offset, float slop) {
+    const uint32_t lane = batch->count;
+    const bool flat = convex_is_flat(a) && convex_is_flat(b);
+    batch->a[lane] = a, batch->b[lane] = b;
+    batch->offset[0][lane] = vec_x(offset), batch->offset[1][lane] = vec_y(offset);
+    batch->graze[lane] = 2 * slop;
+    batch->count += flat;
+    return flat ? &batch->points[lane] : NULL;
+}
+
+/* For pairs that have a rigid side, and mobiles. */
+INTERNAL void manifolds_add_pairs(Impulses *impulses, const Pair *pairs, uint32_t count);
+
+/* walls.c: for all the rigid bodies, and for any other. */
+INTERNAL void manifolds_add_walls(Impulses *impulses);
 INTERNAL void manifolds_add_stops(Impulses *impulses, uint32_t mobile);
 
 /* bounces.c: bounces what meets in this step, one blow after another; `again`, only from the

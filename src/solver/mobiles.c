@@ -1,8 +1,12 @@
 /* How bodies enter the impulse solver, come to rest in it, and leave it. */
 #include "solver/manifolds.h"
 
+#include <stddef.h>
+
 bool mobiles_reserve(Buffer *lists, Memory *memory, uint32_t count) {
-    bool reserved = buffer_reserve_items(&lists[SCRATCH_MOBILES], memory, count, sizeof(Mobile));
+    bool reserved =
+        buffer_reserve_items(&lists[SCRATCH_MOBILES], memory, count, sizeof(Mobile)) &&
+        buffer_reserve_items(&lists[SCRATCH_MOBILE_ISLANDS], memory, count, sizeof(uint32_t));
     for (uint32_t list = SCRATCH_VELOCITIES; list <= SCRATCH_SHIFT_TILTS; list++)
         reserved =
             reserved && buffer_reserve_items(&lists[list], memory, count + MAX_LANES,
@@ -20,29 +24,43 @@ static bool mobiles_grow(Impulses *impulses, uint32_t room) {
     impulses->deltas = (Twists){lists[SCRATCH_DELTAS].data, lists[SCRATCH_DELTA_TILTS].data};
     impulses->shifts = (Twists){lists[SCRATCH_SHIFTS].data, lists[SCRATCH_SHIFT_TILTS].data};
     impulses->gains = lists[SCRATCH_GAINS].data;
+    impulses->islands = lists[SCRATCH_MOBILE_ISLANDS].data;
     if (grown) impulses->room = room;
     else work->starved = true;
     return grown;
 }
 
-/* Adding zero leaves no negative zero, which a later sum would change. */
-ALWAYS_INLINE uint32_t mobile_add(Impulses *impulses, Vec velocity, Vec spin, Vec gain) {
-    if (impulses->count == impulses->room && !mobiles_grow(impulses, impulses->room + 1))
-        return STATIC_MOBILE;
-    const uint32_t index = impulses->count++;
+/* There must be room. It leaves the rest of a mobile's first part to the caller. Adding zero leaves
+ * no negative zero, which a later sum would change. */
+ALWAYS_INLINE Mobile *mobile_begin(Impulses *impulses, uint32_t index, Vec velocity, Vec spin,
+                                   Vec gain) {
     Mobile *mobile = &impulses->mobiles[index];
-    static const Mobile fresh = {.row = NONE, .outer = ENDLESS};
-    *mobile = fresh;
-    mobile->island = index;
-    const bool tilts = vec_x(spin) != 0 || vec_y(spin) != 0;
+    for (size_t at = 0; at < sizeof *mobile; at += 64)
+        PREFETCH_PAST(mobile, ROWS_AHEAD * sizeof *mobile + at);
+    memset(&mobile->first_wall, 0, sizeof *mobile - offsetof(Mobile, first_wall));
+    impulses->islands[index] = index;
+    const bool tilts = (axes_bits(vec_same(spin, VEC_ZERO)) & 3) != 3;
+    const bool level = axes_bits(vec_same(vec_max(vec_abs(velocity), vec_abs(gain)), VEC_ZERO)) & 4;
     impulses->tilting |= tilts;
-    mobile->flags = tilts || vec_z(velocity) != 0 || vec_z(gain) != 0 ? MOBILE_DEEP : 0;
+    mobile->flags = tilts || !level ? MOBILE_DEEP : 0;
+    mobile->tumbler = 0;
     vec_store(&mobile->move, vec_along(velocity, gain, (SUBSTEP - 1) / 2));
     twists_set(impulses->velocities, index, vec_add(vec_sub(velocity, gain), VEC_ZERO),
                vec_add(spin, VEC_ZERO));
-    twists_set(impulses->deltas, index, VEC_ZERO, VEC_ZERO);
-    twists_set(impulses->shifts, index, VEC_ZERO, VEC_ZERO);
-    impulses->gains[index] = (Twist){vec3_of(gain), 0};
+    vec_store_padded(&impulses->gains[index].linear, gain);
+    impulses->gains[index].angular = 0;
+    impulses->deltas.of[index] = impulses->shifts.of[index] = (Twist){VEC3_ZERO, 0};
+    impulses->deltas.tilts[index] = impulses->shifts.tilts[index] = (Vec2){0, 0};
+    return mobile;
+}
+
+/* One that is not rigid. */
+static uint32_t mobile_add(Impulses *impulses, Vec velocity, Vec spin, Vec gain) {
+    if (impulses->count == impulses->room && !mobiles_grow(impulses, impulses->room + 1))
+        return STATIC_MOBILE;
+    const uint32_t index = impulses->count++;
+    impulses->mobiles[index] = (Mobile){.row = NONE, .outer = ENDLESS};
+    mobile_begin(impulses, index, velocity, spin, gain);
     return index;
 }
 
@@ -53,41 +71,45 @@ uint32_t mobile_of_motion(Impulses *impulses, Vec velocity, Vec spin) {
     return index;
 }
 
-ALWAYS_INLINE Mobile *mobile_take_row(Impulses *impulses, uint32_t index, uint32_t row) {
-    const World *world = impulses->solver->world;
-    const Motion *motion = &impulses->solver->motions->of[row];
-    Mobile *mobile = &impulses->mobiles[index];
-    impulses->of_row[row] = index;
+ALWAYS_INLINE void mobile_take_row(const World *world, Mobile *mobile, const Motion *motion,
+                                   uint32_t row) {
+    const Rows *rows = &world->movables;
     mobile->row = row;
-    if (world->movables.extent[row].max.z < ENDLESS / 2) mobile->flags |= MOBILE_DEEP;
-    mobile->key = (uint32_t)body_id(world, world->movables.body[row]).bits;
+    mobile->traits = motion->traits;
+    mobile->width = motion->width;
+    mobile->piece = heap_at(&world->heap, motion->piece);
+    mobile->hold =
+        motion->piece ? row_hold(world, row, heap_at(&world->heap, rows->surface[row])) : 0;
+    mobile->flags |= rows->extent[row].max.z < ENDLESS / 2 ? MOBILE_DEEP : 0u;
+    mobile->key = (uint32_t)body_id(world, rows->body[row]).bits;
     mobile->slop =
         maxf(minf(SLOP_PIXELS * world->def.pixel_size, motion->width / 8), 2 * motion->tolerance);
     vec_store(&mobile->position, motion->start);
-    return mobile;
 }
 
-static void mobile_add_rigid(Impulses *impulses, uint32_t row) {
-    const Motions *motions = impulses->solver->motions;
+ALWAYS_INLINE void mobile_add_rigid(Impulses *impulses, const Motions *motions, uint32_t index,
+                                    uint32_t row) {
     const World *world = motions->world;
     const uint32_t body = world->movables.body[row];
     const Extras *extras = body_extras(world, body_at(world, body));
-    const Rigid *rigid = body_rigid(world, body);
-    rigid_prefetch(world, row);
+    const Rigid *rigid = heap_at(&world->heap, extras->rigid);
     const RigidMass *mass = &rigid->mass;
-    const Vec free = vec_unlocked(mass->locks), spin = vec_of(extras_spin(extras));
-    const uint32_t index = mobile_add(impulses, vec_mul(motions->of[row].velocity, free),
-                                      vec_mul(spin, vec_unlocked(mass->locks >> LOCK_TURN_SHIFT)),
-                                      vec_mul(row_weight(motions, row), free));
-    Mobile *mobile = mobile_take_row(impulses, index, row);
+    const Motion *motion = &motions->of[row];
+    const Vec free = vec_unlocked(mass->locks),
+              spin = {extras->spin_xy.x, extras->spin_xy.y, extras->spin};
+    const float swing = rigid_swing(world, body), inverse_mass = 1 / mass->mass;
+    Mobile *mobile = mobile_begin(impulses, index, vec_mul(motion->velocity, free),
+                                  vec_mul(spin, vec_unlocked(mass->locks >> LOCK_TURN_SHIFT)),
+                                  vec_mul(row_weight(motions, row), free));
+    mobile_take_row(world, mobile, motion, row);
     mobile->rigid = rigid;
-    mobile->inverse_mass = 1 / mass->mass;
-    vec_store(&mobile->yield, vec_scale(free, mobile->inverse_mass));
+    mobile->inverse_mass = inverse_mass;
+    vec_store_padded(&mobile->yield, vec_scale(free, inverse_mass));
     mobile->inverse_inertia = mass->inertia > 0 ? 1 / mass->inertia : 0;
     mobile->angle = extras->angle;
-    mobile->swing = rigid_swing(world, body);
-    mobile->outer = mass->outer;
     mobile->center = rigid->center;
+    mobile->swing = swing;
+    mobile->outer = mass->outer;
     if (mass->tumbles) mobile_add_tumbler(impulses, index, extras_orientation(extras));
     /* However little the game has set it going by. */
     if (rigid->past.still == RESTING && (!vec_is_zero(spin) || !vec3_is_zero(motions->before[row])))
@@ -111,7 +133,8 @@ uint32_t mobile_of_row(Impulses *impulses, uint32_t row) {
     const uint32_t index =
         mobile_add(impulses, velocity, VEC_ZERO, footed ? VEC_ZERO : row_weight(motions, row));
     if (!index) return STATIC_MOBILE;
-    Mobile *mobile = mobile_take_row(impulses, index, row);
+    Mobile *mobile = &impulses->mobiles[impulses->of_row[row] = index];
+    mobile_take_row(motions->world, mobile, &motions->of[row], row);
     mobile->inverse_mass = 1 / motions->of[row].mass;
     mobile->yield = vec3_splat(mobile->inverse_mass);
     vec_store(&impulses->shifts.of[index].linear, shift);
@@ -138,25 +161,24 @@ uint32_t impulses_enlist(Impulses *impulses, uint32_t body) {
 bool mobiles_begin(Impulses *impulses) {
     const Motions *motions = impulses->solver->motions;
     impulses->count = 0;
-    impulses->tilting = false;
+    impulses->tilting = impulses->bouncy = impulses->pressed = false;
     motions->work->lists[SCRATCH_TUMBLERS].size = 0;
     impulses->tumblers = WORK_PUSH(motions->work, SCRATCH_TUMBLERS, Tumbler);
     if (!impulses->tumblers || !mobiles_grow(impulses, motions->count + 1)) return false;
     *impulses->tumblers = (Tumbler){0};
     mobile_add(impulses, VEC_ZERO, VEC_ZERO, VEC_ZERO);
-    for (const uint32_t *row = motions->active; row < motions->active + motions->count; row++)
-        if (is_rigid(motions->of[*row].traits)) mobile_add_rigid(impulses, *row);
-        else impulses->of_row[*row] = STATIC_MOBILE;
+    uint32_t count = impulses->count;
+    for (const uint32_t *row = motions->active; row < motions->active + motions->count; row++) {
+        const bool rigid = is_rigid(motions->of[*row].traits);
+        impulses->of_row[*row] = rigid ? count : STATIC_MOBILE;
+        rigid_prefetch(motions->world, *row);
+        if (rigid) mobile_add_rigid(impulses, motions, count++, *row);
+    }
+    impulses->count = impulses->rigids = count;
     return true;
 }
 
 /* ---- Rest ---- */
-
-ALWAYS_INLINE Mobile *mobile_island(Mobile *mobiles, uint32_t index) {
-    while (mobiles[index].island != index)
-        index = mobiles[index].island = mobiles[mobiles[index].island].island;
-    return &mobiles[index];
-}
 
 void impulses_join(Impulses *impulses, uint32_t a, uint32_t b) {
     Mobile *mobiles = impulses->mobiles;
@@ -165,13 +187,13 @@ void impulses_join(Impulses *impulses, uint32_t a, uint32_t b) {
         if (own) mobiles[own].flags |= MOBILE_HELD | (mobiles[a ^ b ^ own].flags & MOBILE_RESTLESS);
         return;
     }
-    Mobile *first = mobile_island(mobiles, a), *second = mobile_island(mobiles, b);
-    if (first < second) second->island = first->island;
-    else first->island = second->island;
+    const uint32_t first = forest_root(impulses->islands, a),
+                   second = forest_root(impulses->islands, b);
+    impulses->islands[first > second ? first : second] = first < second ? first : second;
 }
 
 /* Returns whether it is ready to rest. */
-static bool mobile_note_speed(Impulses *impulses, uint32_t index) {
+ALWAYS_INLINE bool mobile_note_speed(Impulses *impulses, uint32_t index) {
     const Motions *motions = impulses->solver->motions;
     Mobile *mobile = &impulses->mobiles[index];
     const Vec delta = twists_linear(impulses->deltas, index);
@@ -179,7 +201,7 @@ static bool mobile_note_speed(Impulses *impulses, uint32_t index) {
     if (!vec_within(delta, 2 * TREMBLE_PIXELS * motions->world->def.pixel_size + mobile->slop))
         return false;
     const float radius = mobile->rigid ? maxf(mobile->rigid->mass.radius,
-                                              minf(motion->width / 2, SHOVE_MAX_COORDINATE))
+                                              minf(mobile->width / 2, SHOVE_MAX_COORDINATE))
                                        : 0;
     const Vec turn = twists_angular(impulses->deltas, index);
     const float moved = maxf(vec_size(delta) + vec_size(turn) * radius,
@@ -204,32 +226,37 @@ static bool mobile_note_speed(Impulses *impulses, uint32_t index) {
     return !past || past->still >= STILL_STEPS;
 }
 
+bool mobiles_note_speeds(Impulses *impulses) {
+    bool any = false;
+    for (uint32_t i = 1; i < impulses->count; i++) {
+        Mobile *mobile = &impulses->mobiles[i];
+        if (mobile->row == NONE) continue;
+        PREFETCH_PAST(&mobile->slop, ROWS_AHEAD * sizeof *mobile);
+        PREFETCH_PAST(&mobile->flags, ROWS_AHEAD * sizeof *mobile);
+        const bool ready = mobile_note_speed(impulses, i);
+        mobile->flags |= ready ? 0u : MOBILE_STIRRED;
+        any |= ready & (i < impulses->rigids);
+    }
+    return any;
+}
+
 /* What drifts freely keeps its momentum, however slight. */
 void mobiles_find_rest(Impulses *impulses) {
     Mobile *mobiles = impulses->mobiles;
-    bool any = false;
     for (uint32_t i = 1; i < impulses->count; i++) {
-        if (mobiles[i].row == NONE) continue;
-        const bool ready = mobile_note_speed(impulses, i);
-        if (!ready) mobiles[i].flags |= MOBILE_STIRRED;
-        any |= ready && mobiles[i].rigid;
-    }
-    for (uint32_t i = 1; any && i < manifold_count(impulses); i++) {
-        const Manifold *manifold = manifold_at(impulses, i);
-        if (manifold->total > 0) impulses_join(impulses, manifold->mobile[0], manifold->mobile[1]);
-    }
-    for (uint32_t i = 1; any && i < impulses->count; i++) {
         const bool stopped = mobiles[i].rigid &&
                              vec_is_zero(twists_linear(impulses->velocities, i)) &&
                              vec_is_zero(twists_angular(impulses->velocities, i));
-        mobile_island(mobiles, i)->flags |=
+        mobiles[forest_root(impulses->islands, i)].flags |=
             (mobiles[i].flags & (MOBILE_STIRRED | MOBILE_RESTLESS) ? MOBILE_STIRRED : 0u) |
             (stopped || (mobiles[i].flags & MOBILE_HELD) ? MOBILE_ANCHORED : 0u) |
             (mobiles[i].rigid ? MOBILE_WITH_RIGID : 0u);
     }
     enum { WANTED = MOBILE_ANCHORED | MOBILE_WITH_RIGID };
-    for (uint32_t i = 1; any && i < impulses->count; i++) {
-        if ((mobile_island(mobiles, i)->flags & (WANTED | MOBILE_STIRRED)) != WANTED) continue;
+    for (uint32_t i = 1; i < impulses->count; i++) {
+        if ((mobiles[forest_root(impulses->islands, i)].flags & (WANTED | MOBILE_STIRRED)) !=
+            WANTED)
+            continue;
         mobiles[i].flags |= MOBILE_AT_REST;
         twists_set(impulses->velocities, i, VEC_ZERO, VEC_ZERO);
         twists_set(impulses->deltas, i, VEC_ZERO, VEC_ZERO);

@@ -1,20 +1,54 @@
 /* Taking a rigid body to where the impulses have sent it. Unless it is plainly clear of every wall,
  * it goes through the mover. */
+#include "base/trig.h"
 #include "solver/manifolds.h"
 
-/* Returns its centre, from its position. */
-ALWAYS_INLINE Vec rigid_set_attitude(World *world, uint32_t row, Attitude attitude) {
-    Rows *rows = &world->movables;
-    const uint32_t body = rows->body[row];
-    const Turn turn = attitude_turn(attitude, rows->traits[row] & BODY_MIRRORED);
+#include <stddef.h>
+
+/* As attitude_turn(), but field by field: gcc would build it on the stack, and stall on the copy.
+ */
+ALWAYS_INLINE void row_find_turn(const World *world, uint32_t row, const Extras *extras,
+                                 Turn *turn) {
+    const bool mirrored = world->movables.traits[row] & BODY_MIRRORED;
+    if (quat_is_tilted(extras->orientation)) {
+        *turn = turn_of(extras->orientation, mirrored);
+        return;
+    }
+    const Vec2 direction = trig_direction(extras->angle);
+    turn->cos = direction.x, turn->sin = direction.y;
+    turn->mirrored = mirrored;
+    turn->tilted = QUAT_ZERO;
+}
+
+/* Brings its centre and its shapes up to date with its attitude. */
+ALWAYS_INLINE void rigid_turn(World *world, uint32_t body, const Turn *turn) {
     Rigid *rigid = rigid_edit(world, body);
-    rigid->center = rigid_center(&rigid->mass, turn);
-    extras_set_attitude(extras_edit(world, body), attitude);
-    body_turn_shapes_by(world, body, &turn);
-    rows->extent[row] = (rows->traits[row] & TRAIT_SINGLE) && rows->piece[row]
-                            ? aabb_of(form_extent(heap_at(&world->heap, rows->piece[row])))
-                            : body_extent(world, body_at(world, body), 0);
-    return vec_load(&rigid->center);
+    rigid->center = rigid_center(&rigid->mass, *turn);
+    body_turn_shapes_by(world, body, turn);
+}
+
+/* And then its extent. */
+ALWAYS_INLINE void rigid_bound(World *world, uint32_t row) {
+    Rows *rows = &world->movables;
+    if ((rows->traits[row] & TRAIT_SINGLE) && rows->piece[row]) {
+        const Extent extent = form_extent(heap_at(&world->heap, rows->piece[row]));
+        vec_store_padded(&rows->extent[row].min, extent.min);
+        vec_store(&rows->extent[row].max, extent.max);
+    } else {
+        rows->extent[row] = body_extent(world, body_at(world, rows->body[row]), 0);
+    }
+}
+
+/* All three. Returns its centre, from its position. */
+static Vec rigid_set_attitude(World *world, uint32_t row, Attitude attitude) {
+    const uint32_t body = world->movables.body[row];
+    Extras *extras = extras_edit(world, body);
+    extras_set_attitude(extras, attitude);
+    Turn turn;
+    row_find_turn(world, row, extras, &turn);
+    rigid_turn(world, body, &turn);
+    rigid_bound(world, row);
+    return vec_load(&body_rigid(world, body)->center);
 }
 
 void mobile_turn_back(Impulses *impulses, uint32_t index) {
@@ -26,24 +60,20 @@ void mobile_turn_back(Impulses *impulses, uint32_t index) {
 }
 
 /* One that is still in front of a wall's plane has not passed it, and nor has a slow one that is
- * clear of the wall itself. */
-static bool mobile_is_clear(const Impulses *impulses, const Mobile *mobile, Extent known,
-                            Vec target, bool slow) {
+ * clear of the wall itself. `delta` and `turn` are about its centre. */
+ALWAYS_INLINE bool mobile_clears_walls(const Impulses *impulses, const Mobile *mobile, Vec target,
+                                       Vec delta, Vec turn) {
     const World *world = impulses->solver->world;
-    const Rows *rows = &world->movables;
-    const uint32_t row = mobile->row;
-    if (!(rows->traits[row] & TRAIT_SOLID)) return true;
-    if (!extent_contains(known,
-                         extent_shift(extent_of(row_solid_extent(world, rows, row)), target)) ||
-        (mobile->flags & MOBILE_FAR) || (rows->state[row] & STATE_CRUSHED) ||
-        (mobile->wall_count > 0 &&
-         (!rows->piece[row] || rows->width[row] < THIN_PIXELS * world->def.pixel_size)))
+    if (!world->movables.piece[mobile->row] || mobile->width < THIN_PIXELS * world->def.pixel_size)
         return false;
-    const Convex *own = heap_at(&world->heap, rows->piece[row]);
+    const float swing = vec_length(turn) * mobile->rigid->mass.radius;
+    const bool slow = vec_within(delta, FAST_SHARE * mobile->width - swing);
+    const Convex *own = mobile->piece;
     const char *kept = impulses_work(impulses)->lists[SCRATCH_WALL_PIECES].data;
     for (uint32_t i = 0; i < mobile->wall_count; i++) {
         const Wall *wall = wall_at(impulses, mobile->first_wall + i);
-        if (wall->passed) continue;
+        const float least = wall->gap + vec_dot(delta, vec_load_padded(&wall->normal)) - swing;
+        if (wall->passed | (wall->lasts & (least >= -mobile->slop / 2))) continue;
         const Convex *other = wall->kept == NONE
                                   ? wall->placed.piece.convex
                                   : (const void *)(kept + (size_t)wall->kept * TRANSIENT_SIZE);
@@ -97,9 +127,11 @@ static bool mobile_slide_part(Impulses *impulses, const Mobile *mobile, Attitude
 
 /* It turns in parts, so that no corner skips a thin wall, and stops turning where it has no room or
  * has used them up. The next step takes its speed. */
-static void mobile_slide(Impulses *impulses, uint32_t index, Vec move, Vec turn, Attitude from,
-                         Attitude end) {
+OUTLINED static void mobile_slide(Impulses *impulses, uint32_t index, Vec move, Vec turn) {
     const Mobile *mobile = &impulses->mobiles[index];
+    const World *world = impulses->solver->world;
+    const Extras *extras = body_extras(world, body_at(world, world->movables.body[mobile->row]));
+    const Attitude from = extras_start(extras), end = extras_attitude(extras);
     const Motion *motion = &impulses->solver->motions->of[mobile->row];
     const float stride = maxf(FAST_SHARE * motion->width, impulses->solver->world->def.pixel_size),
                 strides = vec_length(turn) * mobile->rigid->mass.radius / stride;
@@ -127,50 +159,118 @@ static void mobile_slide(Impulses *impulses, uint32_t index, Vec move, Vec turn,
                vec_of(quat_rotate(attitude_change(end, reached), spin)));
 }
 
-/* How a rigid body is to lie. One that stays about z keeps its count of turns. */
-ALWAYS_INLINE Attitude mobile_attitude(const Impulses *impulses, const Mobile *mobile,
-                                       Attitude from, Vec turn) {
-    if (mobile->tumbler && !vec_is_zero(turn)) {
-        const Quat to = impulses->tumblers[mobile->tumbler].orientation;
-        if (quat_is_tilted(to) || quat_is_tilted(from.tilted)) return attitude_of(to);
+/* Gives a rigid body its new attitude. One that stays about z keeps its count of turns. False if it
+ * lies as it did. */
+ALWAYS_INLINE bool mobile_take_attitude(const Impulses *impulses, uint32_t index, Extras *extras) {
+    const Mobile *mobile = &impulses->mobiles[index];
+    const Vec turn = vec_made_sound(twists_angular(impulses->deltas, index));
+    const Quat *tumbled = &impulses->tumblers[mobile->tumbler].orientation;
+    const bool tumbles = mobile->tumbler && !vec_is_zero(turn);
+    if (quat_is_tilted(extras->orientation) || (tumbles && quat_is_tilted(*tumbled))) {
+        const Attitude from = extras_attitude(extras),
+                       to = tumbles ? attitude_of(*tumbled)
+                                    : attitude_after(from, (Vec3){0, 0, vec_z(turn)});
+        extras_set_attitude(extras, to);
+        return !attitude_equal(from, to);
     }
-    return attitude_after(from, (Vec3){0, 0, vec_z(turn)});
+    const float angle = extras->angle + vec_z(turn);
+    const bool turns = angle != extras->angle;
+    extras->angle = angle;
+    if (RARELY(fabsf(angle) > WINDING) && turns) {
+        const float wound = WINDING * floorf(angle / WINDING + 0.5f);
+        extras->angle -= wound, extras->start_angle -= wound;
+    }
+    return turns;
 }
 
-void mobile_place(Impulses *impulses, uint32_t index) {
+ALWAYS_INLINE Extent row_solids(const World *world, uint32_t row) {
+    const Rows *rows = &world->movables;
+    if (RARELY(rows->traits[row] & TRAIT_REPORTS))
+        return extent_of(row_solid_extent(world, rows, row));
+    return (Extent){vec_load(&rows->extent[row].min), vec_load(&rows->extent[row].max)};
+}
+
+/* A rigid body between the passes that place it. */
+typedef struct Arrival {
+    Extent known; /* where its walls were looked for */
+    const Extras *extras;
+    uint32_t mobile;
+    bool turns;
+} Arrival;
+
+/* False if it stays as it was. */
+ALWAYS_INLINE bool arrival_begin(Impulses *impulses, uint32_t index, Arrival *arrival) {
     World *world = impulses->solver->world;
+    const Motions *motions = impulses->solver->motions;
     const Mobile *mobile = &impulses->mobiles[index];
-    const uint32_t row = mobile->row, body = world->movables.body[row];
-    Motion *motion = &impulses->solver->motions->of[row];
+    const uint32_t row = mobile->row;
     if (mobile->tumbler) mobile_tumble(impulses, index);
+    motions->of[row].velocity = vec_made_sound(twists_linear(impulses->velocities, index));
+    if ((mobile->flags & MOBILE_AT_REST) && !(world->movables.state[row] & STATE_CRUSHED))
+        return false;
+    motions->of[row].flags |= MOTION_DISTURBED;
+    arrival->mobile = index;
+    arrival->known = extent_over(row_solids(world, row), motions->clear[row]);
+    Extras *extras = extras_edit(world, world->movables.body[row]);
+    arrival->turns = mobile_take_attitude(impulses, index, extras);
+    arrival->extras = extras;
+    return true;
+}
+
+ALWAYS_INLINE void arrival_end(Impulses *impulses, const Arrival *arrival) {
+    World *world = impulses->solver->world;
+    const uint32_t index = arrival->mobile;
+    const Mobile *mobile = &impulses->mobiles[index];
+    const uint32_t row = mobile->row;
+    Motion *motion = &impulses->solver->motions->of[row];
     const Vec delta = vec_made_sound(twists_linear(impulses->deltas, index)),
               turn = vec_made_sound(twists_angular(impulses->deltas, index));
-    motion->velocity = vec_made_sound(twists_linear(impulses->velocities, index));
-    if ((mobile->flags & MOBILE_AT_REST) && !(world->movables.state[row] & STATE_CRUSHED)) return;
-    motion->flags |= MOTION_DISTURBED;
-    const Extent known = extent_over(extent_of(row_solid_extent(world, &world->movables, row)),
-                                     impulses->solver->motions->clear[row]);
-    Vec move = delta;
-    Attitude from = extras_attitude(body_extras(world, body_at(world, body)));
-    Attitude to = mobile_attitude(impulses, mobile, from, turn);
-    if (!attitude_equal(from, to)) {
-        if (fabsf(to.angle) > WINDING) {
-            const float wound = WINDING * floorf(to.angle / WINDING + 0.5f);
-            to.angle -= wound;
-            extras_edit(world, body)->start_angle = from.angle -= wound;
-        }
-        move =
-            vec_add(move, vec_sub(vec_load(&mobile->center), rigid_set_attitude(world, row, to)));
-    }
-    const Vec target = vec_within_limit(vec_add(motion->start, move));
-    const bool slow = vec_within(delta, FAST_SHARE * motion->width -
-                                            vec_length(turn) * mobile->rigid->mass.radius);
-    if (mobile_is_clear(impulses, mobile, known, target, slow))
+    const Vec target = vec_within_limit(
+        vec_add(motion->start, vec_add(delta, vec_sub(vec_load_padded(&mobile->center),
+                                                      vec_load(&mobile->rigid->center)))));
+    if (!(mobile->traits & TRAIT_SOLID) ||
+        (extent_contains(arrival->known, extent_shift(row_solids(world, row), target)) &&
+         !(mobile->flags & MOBILE_FAR) && !(world->movables.state[row] & STATE_CRUSHED) &&
+         (mobile->wall_count == 0 || mobile_clears_walls(impulses, mobile, target, delta, turn))))
         motion->position = motion->checked = target;
-    else mobile_slide(impulses, index, delta, turn, from, to);
+    else mobile_slide(impulses, index, delta, turn);
     if (mobile->tumbler)
         mobile_pay_lift(impulses, index,
                         impulses->tumblers[mobile->tumbler].lift +
                             vec_dot(vec_load(&impulses->gains[index].linear),
                                     vec_sub(target, motion->position)));
+}
+
+/* Each part waits long for the last, so a few bodies go through one before any goes on. A wall may
+ * be missing if memory was refused, and standing still is then safe. */
+void mobiles_place(Impulses *impulses) {
+    enum { ARRIVAL_RUN = 16 };
+    World *world = impulses->solver->world;
+    Arrival run[ARRIVAL_RUN];
+    for (uint32_t index = 1; index < impulses->rigids && !impulses_work(impulses)->starved;) {
+        Arrival *end = run;
+        for (; end < run + ARRIVAL_RUN && index < impulses->rigids; index++) {
+            mobile_prefetch(impulses, index);
+            const Mobile *mobile = &impulses->mobiles[index];
+            piece_prefetch(mobile->piece), PREFETCH_PAST(mobile->piece, 0 - (size_t)HEAP_ALIGNMENT);
+            PREFETCH_PAST(&impulses->solver->motions->of[mobile->row].flags,
+                          ROWS_AHEAD * sizeof(Motion));
+            PREFETCH_PAST(&impulses->solver->motions->of[mobile->row].velocity,
+                          ROWS_AHEAD * sizeof(Motion));
+            PREFETCH_PAST(&mobile->wall_count, ROWS_AHEAD * sizeof *mobile);
+            PREFETCH_PAST(impulses_work(impulses)->lists[SCRATCH_WALLS].data,
+                          mobile->first_wall * sizeof(Wall) + offsetof(Wall, gap));
+            end += arrival_begin(impulses, index, end);
+        }
+        uint32_t rows[ARRIVAL_RUN], count = 0;
+        const Extras *extras[ARRIVAL_RUN];
+        Turn turns[ARRIVAL_RUN];
+        for (const Arrival *each = run; each < end; count += each++->turns)
+            rows[count] = impulses->mobiles[each->mobile].row, extras[count] = each->extras;
+        for (uint32_t i = 0; i < count; i++) row_find_turn(world, rows[i], extras[i], &turns[i]);
+        for (uint32_t i = 0; i < count; i++)
+            rigid_turn(world, world->movables.body[rows[i]], &turns[i]);
+        for (uint32_t i = 0; i < count; i++) rigid_bound(world, rows[i]);
+        for (const Arrival *each = run; each < end; each++) arrival_end(impulses, each);
+    }
 }

@@ -67,7 +67,7 @@ ALWAYS_INLINE Vec support_arm(const Manifold *manifold, uint32_t point, uint32_t
  * than its width. */
 static bool support_overhangs(const Impulses *impulses, const Support *support) {
     const Mobile *lower = &impulses->mobiles[support->lower];
-    const float width = impulses->solver->motions->of[lower->row].width;
+    const float width = lower->width;
     if (!lower->rigid || lower->outer <= LEVER_WIDTHS * width) return false;
     const Vec down = vec_unit(vec_load(&impulses->gains[support->lower].linear)),
               arm = support_arm(manifold_at(impulses, support->manifold), 0, support->lower, down);
@@ -195,8 +195,8 @@ static void mobiles_find_braces(const Impulses *impulses) {
                 if (!(other->walls | other->braced) || own->braced || !own->rigid ||
                     manifold_gap(manifold) > near || !manifold_is_in_row(impulses, manifold))
                     continue;
-                own->braced = (other->walls | other->braced) & ~own->walls &
-                              manifold_directions(manifold, side);
+                own->braced = (uint16_t)((other->walls | other->braced) & ~own->walls &
+                                         (int32_t)manifold_directions(manifold, side));
                 own->brace = own->braced ? i : 0;
                 found += own->braced != 0;
             }
@@ -244,7 +244,8 @@ void supports_list(Impulses *impulses) {
     impulses->levers = false;
     /* Pairs come first, and without one nothing lies on a movable. */
     if (manifold_count(impulses) == 1 ||
-        (manifold_at(impulses, 1)->flags & (MANIFOLD_WALL | MANIFOLD_SILENT)))
+        (manifold_at(impulses, 1)->flags & (MANIFOLD_WALL | MANIFOLD_SILENT)) ||
+        (!impulses->pressed && vec3_is_zero(impulses->solver->world->def.gravity)))
         return;
     /* Walls come last, so this knows of them by the time it gets to the pairs. */
     for (uint32_t i = manifold_count(impulses); i-- > 1;) {
@@ -254,9 +255,9 @@ void supports_list(Impulses *impulses) {
         if (side == NONE) side = wall ? 0 : manifold_squeezer(impulses, manifold);
         if (side != NONE && manifold_hold(impulses, i, side) && wall)
             mobiles[manifold->mobile[0]].walls |=
-                vec_directions(vec_load(&manifold->normal), HOLD_COS);
+                (uint16_t)vec_directions(vec_load(&manifold->normal), HOLD_COS);
     }
-    supports_add_rows(impulses);
+    if (impulses->pressed) supports_add_rows(impulses);
     /* One that nothing lies on, and that lies on immovables alone, needs none. */
     for (uint32_t i = 1, count = manifold_count(impulses); i < count; i++) {
         const Manifold *manifold = manifold_at(impulses, i);

@@ -5,11 +5,15 @@
 #include "solver/walls.h"
 
 /* A moving barrier is at the end of its move, so the body begins that much further on. */
+ALWAYS_INLINE Vec barrier_start(const Walling *walling, const Barrier *barrier) {
+    return vec_add(vec_sub(walling->mover.at, barrier->origin), barrier->shift);
+}
+
 ALWAYS_INLINE Approach barrier_approach(const Walling *walling, const Barrier *barrier,
                                         const Wall *wall) {
     return (Approach){barrier->limb->convex,
                       barrier->convex,
-                      vec_add(vec_sub(walling->mover.at, barrier->origin), barrier->shift),
+                      barrier_start(walling, barrier),
                       vec_add(vec_sub(walling->move, barrier->shift), vec_load(&wall->detour)),
                       vec_load(&wall->normal),
                       wall->gap,
@@ -41,14 +45,25 @@ ALWAYS_INLINE Gap barrier_find_gap(const Walling *walling, const Barrier *barrie
 
 void wall_measure(const Walling *walling, const Barrier *barrier, Wall *wall) {
     const World *world = walling->mover.world;
-    wall->normal = wall->detour = VEC3_ZERO;
-    wall->gap = wall->time = 0;
-    Approach approach = barrier_approach(walling, barrier, wall);
-    const Gap gap = barrier_find_gap(walling, barrier, &approach);
-    approach.normal = vec_of(gap.normal);
-    approach.gap = gap.distance;
-    if (approach.gap > walling->slop) approach_advance(&approach, world, walling->slop);
-    const float opening = vec_dot(approach.normal, approach.move);
+    Approach approach;
+    approach.a = barrier->limb->convex, approach.b = barrier->convex;
+    approach.offset = barrier_start(walling, barrier);
+    approach.move = vec_sub(walling->move, barrier->shift);
+    approach.time = 0;
+    wall->detour = VEC3_ZERO;
+    if (wall->points) {
+        approach.normal = (Vec){wall->points->normal.x, wall->points->normal.y, 0};
+        approach.gap = wall->points->distance;
+    } else {
+        const Gap gap = barrier_find_gap(walling, barrier, &approach);
+        approach.normal = vec_of(gap.normal);
+        approach.gap = gap.distance;
+    }
+    float opening = vec_dot(approach.normal, approach.move);
+    if ((approach.gap > walling->slop) & (approach.gap < -opening)) {
+        approach_advance(&approach, world, walling->slop);
+        opening = vec_dot(approach.normal, approach.move);
+    }
     vec_store(&wall->normal, approach.normal);
     wall->time = approach.time;
     wall->gap = approach.gap - opening * approach.time;
@@ -194,18 +209,24 @@ static void wall_add_manifold(Walling *walling, Barrier *barrier, Wall *wall) {
                         barrier->give + positive_part(-vec_dot(approach.normal, approach.move));
     if (wall->gap > reach) return;
     const Vec offset = vec_along(approach.offset, approach.move, approach.time);
-    Points points;
-    const bool shares =
-        approach_points(&approach, walling->slop, reach,
-                        twists_angular(impulses->velocities, walling->mobile), &points);
-    if (points.count == 0 || (wall->cover != NONE && !shares)) return;
+    const Points *points = wall->points;
+    Points found;
+    if (!points || wall->cover != NONE || wall->time > 0 ||
+        !vec_equal(approach.normal, (Vec){points->normal.x, points->normal.y, 0})) {
+        const bool shares =
+            approach_points(&approach, walling->slop, reach,
+                            twists_angular(impulses->velocities, walling->mobile), &found);
+        if (wall->cover != NONE && !shares) return;
+        points = &found;
+    }
+    if (points->count == 0) return;
     wall->passed = world->callback && !wall_is_allowed(walling, barrier, &approach);
     if (wall->passed) return;
     const uint32_t mobiles[2] = {walling->mobile,
                                  barrier_mobile(walling, barrier, approach.normal)};
     Manifold *manifold =
-        manifold_add(impulses, &approach, &points, mobiles,
-                     vec3_add(vec3_of(offset), impulses->mobiles[mobiles[0]].center));
+        manifold_add(impulses, &approach, points, mobiles,
+                     vec_add(offset, vec_load_padded(&impulses->mobiles[mobiles[0]].center)));
     if (!manifold) return;
     if (barrier->give > 0) { /* its points were found with the barrier already turned */
         for (uint32_t i = 0; i < (manifold_is_deep(manifold) ? MOST_SPOTS : 2); i++)
@@ -219,6 +240,7 @@ static void wall_add_manifold(Walling *walling, Barrier *barrier, Wall *wall) {
     manifold->other = (uint32_t)body_id(world, barrier->body).bits;
     manifold->friction = mover->tuning->grip * material_friction(material);
     manifold->bounce = wall->ahead ? 0 : wall_bounce(walling, barrier);
+    impulses->bouncy |= manifold->bounce > 0;
     wall->manifold = manifold_count(impulses) - 1;
     wall->nearest = manifold_gap(manifold);
     if (!manifold_is_deep(manifold)) return;
@@ -249,47 +271,131 @@ static void walling_gather(Walling *walling) {
     mover_gather(mover, around.min, around.max);
 }
 
-void manifolds_add_walls(Impulses *impulses, uint32_t index) {
+ALWAYS_INLINE void walling_finish(Walling *walling) {
+    Impulses *impulses = walling->impulses;
+    Workspace *work = walling->mover.work;
+    Barrier *barriers = walling->mover.barriers;
+    const uint32_t count = walling->mover.barrier_count;
+    impulses->mobiles[walling->mobile].first_stop = walling->first_manifold =
+        manifold_count(impulses);
+    walling->mover.first_touch = WORK_COUNT(work, SCRATCH_TOUCHES, Touch);
+    for (uint32_t i = 0; i < count; i++) {
+        Wall *wall = &walling->walls[i];
+        const Barrier *barrier = &barriers[i];
+        barrier_place(barrier, &wall->placed);
+        wall->shape = barrier->limb->shape;
+        wall->kept = NONE;
+        wall->manifold = 0;
+        wall->lasts =
+            !barrier->moves & (barrier->give == 0) & (wall->time == 0) & (wall->gap < ENDLESS);
+        if (!wall->passed) wall_add_manifold(walling, &barriers[i], wall);
+        if (!barrier->transient || wall->passed) continue;
+        wall->kept = (uint32_t)(work->lists[SCRATCH_WALL_PIECES].size / TRANSIENT_SIZE);
+        void *copy = work_push(work, SCRATCH_WALL_PIECES, TRANSIENT_SIZE);
+        if (copy) memcpy(copy, barrier->convex, convex_size(barrier->convex));
+        else wall->passed = true;
+    }
+}
+
+enum { WALLING_RUN = 16, WALLING_BARRIERS = GAP_BATCH / 2 };
+
+/* Bodies whose walls are measured together, on lanes. */
+typedef struct WallBatch {
+    PointBatch lanes;
+    Walling wallings[WALLING_RUN];
+    Barrier barriers[WALLING_BARRIERS];
+    uint32_t count, barrier_count;
+} WallBatch;
+
+_Static_assert(sizeof(WallBatch) <= MAKING_BYTES, "it lies in the list of bundles");
+
+/* Bodies have few walls or many by chance, so passes go over all of the batch's where they can. */
+static void wall_batch_finish(Impulses *impulses, WallBatch *batch) {
+    if (batch->count == 0) return;
+    kernel_batch_points(impulses->solver->world->simd, &batch->lanes);
+    Walling *const end = batch->wallings + batch->count, *crooked[WALLING_RUN];
+    for (Walling *each = batch->wallings; each < end; each++)
+        each->walls = wall_at(impulses, impulses->mobiles[each->mobile].first_wall);
+    uint32_t i = 0, count = 0;
+    for (Walling *each = batch->wallings; each < end;) {
+        wall_measure(each, &each->mover.barriers[i], &each->walls[i]);
+        each->faces_ways |=
+            !vec_equal(vec_load(&each->walls[i].normal), vec_load(&each->walls->normal));
+        const bool last = ++i == each->mover.barrier_count;
+        crooked[count] = each, count += last & each->faces_ways;
+        each += last, i &= last - 1u;
+    }
+    for (i = 0; i < count; i++) walls_bury(crooked[i]), walls_follow(crooked[i]);
+    const uint32_t first = manifold_count(impulses);
+    for (Walling *each = batch->wallings; each < end; each++) walling_finish(each);
+    for (i = first; i < manifold_count(impulses); i++)
+        manifold_recall(impulses, manifold_at(impulses, i));
+    batch->lanes.count = batch->count = batch->barrier_count = 0;
+}
+
+/* A body's first WALLING_BARRIERS always have room on the lanes, so the batches change no result.
+ */
+ALWAYS_INLINE void wall_batch_add(Impulses *impulses, WallBatch *batch, uint32_t index) {
     const Motions *motions = impulses->solver->motions;
     Workspace *work = motions->work;
     Mobile *mobile = &impulses->mobiles[index];
-    const uint32_t row = mobile->row;
-    if (!(motions->of[row].traits & TRAIT_SOLID)) return;
-    Walling walling;
-    walling.impulses = impulses;
-    walling.mobile = index;
-    walling.first_manifold = manifold_count(impulses);
-    walling.move = vec_load(&mobile->move);
-    walling.slop = mobile->slop;
-    walling.swing = mobile->swing;
-    motion_open(motions, row, &walling.mover);
-    walling_gather(&walling);
-    Barrier *barriers = walling.mover.barriers;
-    const uint32_t count = walling.mover.barrier_count;
+    Walling *walling = &batch->wallings[batch->count];
+    Mover *mover = &walling->mover;
+    walling->impulses = impulses;
+    walling->mobile = index;
+    walling->move = vec_load_padded(&mobile->move);
+    walling->slop = mobile->slop;
+    walling->swing = mobile->swing;
+    walling->faces_ways = false;
+    motion_open(motions, mobile->row, mover);
+    walling_gather(walling);
+    const uint32_t count = mover->barrier_count;
     mobile->first_wall = WORK_COUNT(work, SCRATCH_WALLS, Wall);
-    walling.walls = count > 0 ? work_push(work, SCRATCH_WALLS, count * sizeof(Wall)) : NULL;
-    if (!walling.walls) return;
+    Wall *walls = count > 0 ? work_push(work, SCRATCH_WALLS, count * sizeof(Wall)) : NULL;
+    if (!walls) return;
+    for (size_t at = 0; at < 4 * 64; at += 64)
+        PREFETCH_PAST(walls, ROWS_AHEAD * sizeof *walls + at);
     mobile->wall_count = count;
-    for (uint32_t i = 0; i < count; i++) wall_measure(&walling, &barriers[i], &walling.walls[i]);
-    if (count > 1) walls_bury(&walling);
-    if (count > 1) walls_follow(&walling);
+    batch->count++;
+    /* The next mover takes over the lists that this one's barriers and limbs may point into. */
+    const bool waits = batch->barrier_count + count <= WALLING_BARRIERS && !mover->thin &&
+                       mover->limbs == &mover->only_limb &&
+                       work->lists[SCRATCH_TRANSIENTS].size == 0;
+    Barrier *kept = batch->barriers + batch->barrier_count;
     for (uint32_t i = 0; i < count; i++) {
-        Wall *wall = &walling.walls[i];
-        barrier_place(&barriers[i], &wall->placed);
-        wall->shape = barriers[i].limb->shape;
-        wall->kept = NONE;
-        wall->manifold = 0;
-        if (!wall->passed) wall_add_manifold(&walling, &barriers[i], wall);
-        if (!wall->placed.piece.transient || wall->passed) continue;
-        wall->kept = (uint32_t)(work->lists[SCRATCH_WALL_PIECES].size / TRANSIENT_SIZE);
-        void *copy = work_push(work, SCRATCH_WALL_PIECES, TRANSIENT_SIZE);
-        if (copy) memcpy(copy, wall->placed.piece.convex, convex_size(wall->placed.piece.convex));
-        else wall->passed = true;
+        const Barrier *barrier = &mover->barriers[i];
+        walls[i].points = i < WALLING_BARRIERS
+                              ? batch_enter(&batch->lanes, barrier->limb->convex, barrier->convex,
+                                            barrier_start(walling, barrier), walling->slop)
+                              : NULL;
+        if (waits) kept[i] = *barrier;
     }
-    Manifold *first = manifold_at(impulses, walling.first_manifold),
-             *end = manifold_at(impulses, manifold_count(impulses));
-    for (Manifold *each = first; each < end; each++)
-        manifold_recall(impulses, each, (Rivals){first, end});
+    if (waits) mover->barriers = kept, batch->barrier_count += count;
+    if (!waits || batch->count == WALLING_RUN) wall_batch_finish(impulses, batch);
+}
+
+void manifolds_add_walls(Impulses *impulses) {
+    const Motions *motions = impulses->solver->motions;
+    WallBatch *batch = impulses_making(impulses);
+    batch->lanes.count = batch->count = batch->barrier_count = 0;
+    for (Range all = {0, motions->count}, run; range_next(&all, &run);) {
+        uint32_t near[RANGE_RUN], count = 0;
+        for (uint32_t i = run.first; i < run.end; i++) {
+            const uint32_t row = motions->active[i], traits = motions->world->movables.traits[row];
+            if (!is_rigid(traits) || !(traits & TRAIT_SOLID)) continue;
+            const Mobile *mobile = &impulses->mobiles[near[count] = impulses->of_row[row]];
+            if (motions->nearby[row] == motions->nearby[row + 1]) continue;
+            PREFETCH(&mobile->move), PREFETCH(&mobile->wall_count), motion_prefetch(motions, row);
+            count += row_is_near_immovables(motions, row);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            const Mobile *ahead = &impulses->mobiles[near[i + 4 < count ? i + 4 : i]];
+            piece_prefetch(ahead->piece);
+            PREFETCH(&ahead->rigid->past.count), PREFETCH(ahead->rigid->past.starts + 1);
+            wall_batch_add(impulses, batch, near[i]);
+        }
+    }
+    wall_batch_finish(impulses, batch);
 }
 
 /* ---- Bodies that are not rigid ---- */
@@ -317,6 +423,7 @@ void manifolds_add_stops(Impulses *impulses, uint32_t mobile) {
     const Motions *motions = impulses->solver->motions;
     const World *world = motions->world;
     const uint32_t row = impulses->mobiles[mobile].row, state = world->movables.state[row];
+    impulses->mobiles[mobile].first_stop = manifold_count(impulses);
     for (uint32_t at = motions->of[row].first_wall; at != NONE; at = wall_after(motions, at)) {
         const Contact *wall = contact_at(motions, at);
         const Touch *touch = contact_touch(motions, wall);

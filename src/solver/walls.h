@@ -10,7 +10,8 @@ typedef struct Walling {
     Mover mover;
     Vec move;
     float slop, swing;
-    Wall *walls; /* one for each of the mover's barriers */
+    bool faces_ways; /* its walls have more than one normal */
+    Wall *walls;     /* one for each of the mover's barriers */
 } Walling;
 
 /* How far apart a limb and a barrier begin along any normal. */

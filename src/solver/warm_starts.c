@@ -30,14 +30,17 @@ ALWAYS_INLINE bool manifold_could_pass(const Manifold *manifold, Vec force) {
 ALWAYS_INLINE float start_distance(const WarmStart *start, const Manifold *manifold) {
     if (manifold_is_deep(manifold) && !manifold_could_pass(manifold, start_force(start)))
         return ENDLESS;
-    return vec_size(vec_sub(vec_load(&start->place), manifold_place(manifold)));
+    return vec_size(vec_sub(vec_load_padded(&start->place), manifold_place(manifold)));
 }
 
 /* A deep one's anchor may move right across its face, so it takes the nearest start that is not
- * nearer still to one of its rivals. */
-static bool start_is_spoken_for(const WarmStart *start, const Manifold *manifold, Rivals rivals,
-                                float away) {
-    for (const Manifold *each = rivals.first; each < rivals.end; each++) {
+ * nearer still to another of its body's walls with the same key. */
+OUTLINED static bool start_is_spoken_for(const Impulses *impulses, const WarmStart *start,
+                                         const Manifold *manifold, float away) {
+    const uint32_t own_mobile = manifold->mobile[0];
+    for (uint32_t at = impulses->mobiles[own_mobile].first_stop;
+         (manifold->flags & MANIFOLD_WALL) && manifold_is_stop_of(impulses, at, own_mobile); at++) {
+        const Manifold *each = manifold_at(impulses, at);
         if (each == manifold || each->other != manifold->other) continue;
         const float own = start_distance(start, each);
         if (own < away || (own == away && each < manifold)) return true;
@@ -45,22 +48,25 @@ static bool start_is_spoken_for(const WarmStart *start, const Manifold *manifold
     return false;
 }
 
-ALWAYS_INLINE const WarmStart *past_find(const RigidPast *past, const Manifold *manifold,
-                                         Rivals rivals, uint32_t other, float within) {
+ALWAYS_INLINE const WarmStart *past_find(const Impulses *impulses, const RigidPast *past,
+                                         const Manifold *manifold, uint32_t other, float within) {
     const WarmStart *found = NULL;
     other = manifold_key(manifold, other);
-    for (const WarmStart *each = past->starts; each < past->starts + past->count; each++) {
-        if (each->other != other) continue;
+    uint32_t same = 0;
+    LANES_UNROLL
+    for (uint32_t i = MOST_WARM_STARTS; i-- > 0;) same += same + (past->others[i] == other);
+    for (same &= (1u << past->count) - 1; same; same &= same - 1) {
+        const WarmStart *each = &past->starts[bits_lowest_of_64(same)];
         const float away = start_distance(each, manifold);
         if (away < within &&
-            !(manifold_is_deep(manifold) && start_is_spoken_for(each, manifold, rivals, away)))
+            !(manifold_is_deep(manifold) && start_is_spoken_for(impulses, each, manifold, away)))
             found = each, within = away;
     }
     return found;
 }
 
 /* The loads with the least squares, for their weights, that have the same centre of pressure. */
-static void manifold_share(Manifold *manifold, const WarmStart *start, float pixel) {
+OUTLINED static void manifold_share(Manifold *manifold, const WarmStart *start, float pixel) {
     const Vec normal = vec_load(&manifold->normal), anchor = vec_load(&manifold->anchor.at);
     const Vec u = vec_load(&manifold->tangent), v = vec_cross(normal, u),
               force = start_force(start);
@@ -94,31 +100,30 @@ static void manifold_share(Manifold *manifold, const WarmStart *start, float pix
     manifold->impulse[TWIST_RUB] = vec_dot(torque, normal);
 }
 
-bool manifold_recall(const Impulses *impulses, Manifold *manifold, Rivals rivals) {
+bool manifold_recall(const Impulses *impulses, Manifold *manifold) {
     const Mobile *a = &impulses->mobiles[manifold->mobile[0]],
                  *b = &impulses->mobiles[manifold->mobile[1]];
     const float pixel = impulses->solver->world->def.pixel_size;
     if (manifold_gap(manifold) > SOFT_PIXELS * pixel) return false;
-    const float width = impulses->solver->motions->of[a->row].width;
-    const float within = pixel + (manifold_is_deep(manifold) ? maxf(a->outer, width) : width / 4);
+    const float within =
+        pixel + (manifold_is_deep(manifold) ? maxf(a->outer, a->width) : a->width / 4);
     const WarmStart *start =
-        a->rigid ? past_find(&a->rigid->past, manifold, rivals, manifold->other, within) : NULL;
+        a->rigid ? past_find(impulses, &a->rigid->past, manifold, manifold->other, within) : NULL;
     if (!start && b->rigid && (!a->rigid || a->rigid->past.count == MOST_WARM_STARTS))
-        start = past_find(&b->rigid->past, manifold, rivals, manifold_other_key(impulses, manifold),
-                          within);
+        start = past_find(impulses, &b->rigid->past, manifold,
+                          manifold_other_key(impulses, manifold), within);
     if (!start) return false;
     if (manifold_is_deep(manifold)) {
         manifold_share(manifold, start, pixel);
         return true;
     }
-    const bool two = manifold->count == 2;
-    manifold->impulse[0] = two ? start->impulse[0] : start->impulse[0] + start->impulse[1];
-    manifold->impulse[1] = two ? start->impulse[1] : 0;
+    manifold->impulse[0] = start->impulse[0] + start->impulse[1] * (2 - manifold->count);
+    manifold->impulse[1] = start->impulse[1] * (manifold->count - 1);
     manifold->impulse[FIRST_RUB] = start->impulse[2];
     return true;
 }
 
-static void manifold_sum(const Manifold *manifold, float sum[WARM_IMPULSES]) {
+OUTLINED static void manifold_sum(const Manifold *manifold, float sum[WARM_IMPULSES]) {
     const float *impulse = manifold->impulse;
     const Vec normal = vec_load(&manifold->normal), tangent = vec_load(&manifold->tangent);
     Vec moment = VEC_ZERO;
@@ -145,11 +150,13 @@ void manifold_remember(const Impulses *impulses, const Manifold *manifold) {
         if (mobile->flags & MOBILE_AT_REST) return;
         if (!mobile->rigid || mobile->rigid->past.count == MOST_WARM_STARTS) continue;
         RigidPast *past = &((Rigid *)mobile->rigid)->past; /* impulses_store() is editing it */
+        past->others[past->count] =
+            manifold_key(manifold, side ? manifold_other_key(impulses, manifold) : manifold->other);
         WarmStart *start = &past->starts[past->count++];
-        *start = (WarmStart){
-            manifold_key(manifold, side ? manifold_other_key(impulses, manifold) : manifold->other),
-            vec3_of(manifold_place(manifold)),
-            {impulse[0], impulse[1], impulse[FIRST_RUB]}};
+        vec_store_padded(&start->place, manifold_place(manifold));
+        memset(start->impulse, 0, sizeof start->impulse);
+        start->impulse[0] = impulse[0], start->impulse[1] = impulse[1];
+        start->impulse[2] = impulse[FIRST_RUB];
         if (manifold_is_deep(manifold)) manifold_sum(manifold, start->impulse);
         return;
     }

@@ -3,8 +3,11 @@
 #include "solver/manifolds.h"
 #include "step/step.h"
 
+#include <stddef.h>
+
 /* Returns whether it was so already. */
-static bool rigid_store_face(const Step *step, uint32_t mobile, uint32_t index, Bearing *bearing) {
+ALWAYS_INLINE bool rigid_store_face(const Step *step, uint32_t mobile, uint32_t index,
+                                    Bearing *bearing) {
     const Manifold *manifold = manifold_at(&step->impulses, index);
     const uint32_t side = manifold->mobile[0] != mobile;
     uint32_t body, tag;
@@ -12,17 +15,36 @@ static bool rigid_store_face(const Step *step, uint32_t mobile, uint32_t index, 
         const Placed *placed = &wall_at(&step->impulses, manifold->source)->placed;
         body = placed->body, tag = placed_tag(placed);
     } else {
-        const Contact *pair = contact_at(&step->motions, manifold->source);
-        body = step->world->movables.body[pair->row[1 - side]];
-        tag = material_tag(contact_material(&step->motions, pair, side));
+        const World *world = step->world;
+        const uint32_t row = step->impulses.mobiles[manifold->mobile[1 - side]].row;
+        const uint32_t shape =
+            manifold->source == NONE
+                ? world->movables.shape[row]
+                : WORK_ITEMS(&step->work, SCRATCH_PIECES, ContactPieces)[manifold->source]
+                      .shape[1 - side];
+        body = world->movables.body[row];
+        tag = row_surface(world, &world->movables, row, shape)->tag;
     }
-    const Bearing was = *bearing;
-    const Vec normal = vec_flipped(vec_load(&manifold->normal), side);
-    bearing->body = body_id(step->world, body);
+    const Vec normal = vec_flipped(vec_load_padded(&manifold->normal), side);
+    const shove_body_id id = body_id(step->world, body);
+    const bool same = (bearing->body.bits == id.bits) & (bearing->tag == tag) &
+                      vec_equal(vec_load(&bearing->normal), normal);
+    bearing->body = id;
     bearing->tag = tag;
     vec_store(&bearing->normal, normal);
-    return was.body.bits == bearing->body.bits && was.tag == tag &&
-           vec_equal(vec_load(&was.normal), normal);
+    return same;
+}
+
+/* A body names its ground's manifold, and that its wall. Each is asked for before the next. */
+ALWAYS_INLINE void stance_prefetch(const Impulses *impulses, uint32_t index) {
+    if (index + 3 * ROWS_AHEAD >= impulses->rigids) return;
+    const Mobile *mobile = &impulses->mobiles[index];
+    const Manifold *soon = manifold_at(impulses, mobile[ROWS_AHEAD].faces[0]),
+                   *later = manifold_at(impulses, mobile[2 * ROWS_AHEAD].faces[0]);
+    const size_t wall = (soon->flags & MANIFOLD_WALL ? soon->source : 0) * sizeof(Wall);
+    const void *walls = impulses_work(impulses)->lists[SCRATCH_WALLS].data;
+    PREFETCH(mobile[3 * ROWS_AHEAD].faces), PREFETCH(later), PREFETCH(&later->flags);
+    PREFETCH_PAST(walls, wall), PREFETCH_PAST(walls, wall + offsetof(Wall, placed.body));
 }
 
 bool rigid_take_stance(Step *step, uint32_t row) {
@@ -32,10 +54,12 @@ bool rigid_take_stance(Step *step, uint32_t row) {
     const Motion *motion = &step->motions.of[row];
     const uint32_t index = step->impulses.of_row[row];
     const Mobile *mobile = &step->impulses.mobiles[index];
+    stance_prefetch(&step->impulses, index);
     const Crush *crush = motion->crush != NONE
                              ? WORK_ITEMS(&step->work, SCRATCH_CRUSHES, Crush) + motion->crush
                              : NULL;
-    const bool at_limit = vec_size(motion->position) >= SHOVE_MAX_COORDINATE;
+    const bool at_limit =
+        !axes_all(vec_less(vec_abs(motion->position), vec_splat(SHOVE_MAX_COORDINATE)));
     const uint32_t ground = mobile->flatness < SQUARE_COS ? 0u
                             : mobile->flatness < row_tuning(world, row)->ground_cos
                                 ? STATE_STEEP
@@ -45,11 +69,12 @@ bool rigid_take_stance(Step *step, uint32_t row) {
         (crush && crush->crushed ? STATE_CRUSHED : 0u) | (at_limit ? STATE_AT_LIMIT : 0u);
     world->stats.at_limit += at_limit;
     /* Its shapes may have turned out of the bounds that it was indexed by. */
-    const Aabb bounds = aabb_of(extent_shift(extent_of(rows->extent[row]), motion->position));
-    if ((!(motion->traits & TRAIT_SINGLE) || (motion->flags & MOTION_RESTLESS) ||
-         !(motion->traits & TRAIT_SOLID)) &&
-        !index_covers(&rows->index, row, bounds))
-        index_put(&rows->index, row, bounds, rows->filter[row]);
+    if (!(motion->traits & TRAIT_SINGLE) || (motion->flags & MOTION_RESTLESS) ||
+        !(motion->traits & TRAIT_SOLID)) {
+        const Aabb bounds = aabb_of(extent_shift(extent_of(rows->extent[row]), motion->position));
+        if (!index_covers(&rows->index, row, bounds))
+            index_put(&rows->index, row, bounds, rows->filter[row]);
+    }
     bool same = (rows->state[row] & ~(uint32_t)STATE_ASLEEP) == state && !at_limit;
     if (!(rows->state[row] | state)) return same;
     Footing *footing = row_set_state(world, rows, row, state);
@@ -120,9 +145,9 @@ void rigid_report(Step *step) {
             continue;
         }
         Placed sides[2];
+        const Contact pair = manifold_pair(impulses, manifold);
         for (uint32_t side = 0; side < 2; side++)
-            contact_place(&step->motions, contact_at(&step->motions, manifold->source), side,
-                          &sides[side]);
+            contact_place(&step->motions, &pair, side, &sides[side]);
         manifold_report(step, manifold, sides, 1);
     }
 }

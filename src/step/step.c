@@ -36,9 +36,8 @@ static void step_platforms(Step *step) {
     if (rows->parked.count < parked) step_enlist(step);
     for (uint32_t i = 0; (step->motions.traits & TRAIT_EXTRAS) && i < step->motions.count; i++) {
         const uint32_t row = step->motions.active[i];
-        if (!(rows->traits[row] & TRAIT_EXTRAS)) continue;
-        row_turn(world, &step->work, rows, row);
-        drop_update(world, row, rows->velocity[row]);
+        if ((rows->traits[row] & TRAIT_EXTRAS) && !is_rigid(rows->traits[row]))
+            row_turn(world, &step->work, rows, row);
     }
 }
 

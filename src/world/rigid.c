@@ -122,7 +122,7 @@ static RigidMass rigid_mass(const World *world, const Body *body) {
         tuning->locks | (solid ? 0u : SHOVE_LOCK_TURN_X | SHOVE_LOCK_TURN_Y) |
         ((body->flags & BODY_FIXED_ROTATION) || !(inertia > 0) ? SHOVE_LOCK_TURNS : 0u);
     if (body->flags & BODY_MIRRORED) weighing.center.x = -weighing.center.x;
-    RigidMass made = {mass,
+    RigidMass made = {.mass = mass,
                       locks & SHOVE_LOCK_TURN_Z ? 0
                                                 : clampf(inertia, LEAST_INERTIA, GREATEST_INERTIA),
                       weighing.center,

@@ -24,6 +24,7 @@ ALWAYS_INLINE Vec vec_unlocked(uint32_t locks) {
 
 /* Follows from its shapes and settings. */
 typedef struct RigidMass {
+    Principal principal; /* the inertia of one that is all solid: mirrored, but not turned */
     float mass, inertia; /* that about z, if it does not tumble; 0 if nothing turns it so */
     Vec3 center;         /* from its position: mirrored, but not turned */
     float radius;        /* turning by an angle moves its outline by at most this times as much */
@@ -31,7 +32,6 @@ typedef struct RigidMass {
     float outer;         /* how far it reaches from the centre: in x and y, unless it tumbles */
     uint16_t locks;      /* its own, and those that its shapes need */
     bool tumbles;        /* it is all solid, and can turn */
-    Principal principal; /* the inertia of one that is all solid: mirrored, but not turned */
 } RigidMass;
 
 /* The same, for a middle value of 1. */
@@ -52,7 +52,6 @@ enum { WARM_IMPULSES = 6 };
 
 /* What a contact passed in the last substep, for the next step to start from. */
 typedef struct WarmStart {
-    uint32_t other;               /* from the low bits of the other body's id */
     Vec3 place;                   /* from the centre of the first of the two */
     float impulse[WARM_IMPULSES]; /* at two points and along the tangent; in depth, a force and a
                                      torque */
@@ -68,6 +67,7 @@ typedef struct RigidPast {
     uint32_t still; /* steps in a row in which it has hardly moved, up to STILL_STEPS; or RESTING */
     Vec3 drift, turning; /* how far it has got in those */
     uint32_t count;
+    uint32_t others[MOST_WARM_STARTS]; /* of each start: from the low bits of the other body's id */
     WarmStart starts[MOST_WARM_STARTS];
 } RigidPast;
 
@@ -84,17 +84,32 @@ ALWAYS_INLINE const Rigid *body_rigid(const World *world, uint32_t body) {
     return heap_at(&world->heap, body_extras(world, body_at(world, body))->rigid);
 }
 
-static inline Rigid *rigid_edit(World *world, uint32_t body) {
-    return heap_edit(&world->heap, body_extras(world, body_at(world, body))->rigid);
+ALWAYS_INLINE Rigid *rigid_edit(World *world, uint32_t body) {
+    const size_t block = body_extras(world, body_at(world, body))->rigid;
+    return store_edit_small(&world->heap.blocks, block * HEAP_ALIGNMENT, sizeof(Rigid));
 }
 
 enum { ROWS_AHEAD = 8 };
 
-/* A pass over the rows asks for the Rigid of one that it will soon come to. */
+/* What each step reads of one, but for its warm starts. */
+ALWAYS_INLINE void rigid_prefetch_head(const Rigid *rigid) {
+    PREFETCH(&rigid->mass.mass), PREFETCH(&rigid->past.still);
+}
+
+/* A pass over the rows asks for the Extras of one that it will come to later, */
+ALWAYS_INLINE void extras_prefetch(const World *world, const Rows *rows, uint32_t row) {
+    const uint32_t later = row + 2 * ROWS_AHEAD;
+    if (later >= rows->count || !(rows->traits[later] & TRAIT_EXTRAS)) return;
+    const Extras *extras = body_extras(world, body_at(world, rows->body[later]));
+    PREFETCH(&extras->rigid), PREFETCH(&extras->start_orientation);
+}
+
+/* and then for the Rigid that those name. */
 ALWAYS_INLINE void rigid_prefetch(const World *world, uint32_t row) {
     const Rows *rows = &world->movables;
+    extras_prefetch(world, rows, row);
     if (row + ROWS_AHEAD < rows->count && is_rigid(rows->traits[row + ROWS_AHEAD]))
-        PREFETCH(body_rigid(world, rows->body[row + ROWS_AHEAD]));
+        rigid_prefetch_head(body_rigid(world, rows->body[row + ROWS_AHEAD]));
 }
 
 /* The most that its spin takes its outline outwards in a step. */

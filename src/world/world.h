@@ -74,24 +74,24 @@ typedef struct Rest {
 /* What most bodies never need. */
 typedef struct Extras {
     Slot slot;
-    shove_body_id drop_ground; /* what it stood on when it dropped */
-    Block rigid;               /* its Rigid, if it is or has been one */
-    Block ignored;             /* ids, by rising bits */
-    uint32_t ignored_count, ignored_room;
-    uint32_t first_joint; /* a JointEdge: see joint.h */
-    float angle, start_angle, spin;
+    /* What each step reads of a rigid body comes first. */
+    Block rigid; /* its Rigid, if it is or has been one */
+    float angle, start_angle, spin, torque;
     Vec3 force;
-    float torque;
-    Vec3 target;
-    float target_angle;
-    Vec3 drop_place, drop_offset; /* where it dropped from: in the world, and from drop_ground */
-    Vec3 drop_normal;             /* of that ground, or zero */
+    Vec2 spin_xy, torque_xy; /* these are off z, and zero in a 2D game: see attitude.h */
+    Quat orientation, start_orientation;
     bool has_target, dropping;
     bool drop_begun; /* it has moved since it was told to drop */
     bool turnable;   /* each of its shapes has a `turned` block */
-    /* What is off z, and zero in a 2D game: see attitude.h. */
-    Vec2 spin_xy, torque_xy;
-    Quat orientation, start_orientation, target_orientation;
+    Block ignored;   /* ids, by rising bits */
+    uint32_t ignored_count, ignored_room;
+    uint32_t first_joint; /* a JointEdge: see joint.h */
+    Vec3 target;
+    float target_angle;
+    Quat target_orientation;
+    Vec3 drop_place, drop_offset; /* where it dropped from: in the world, and from drop_ground */
+    Vec3 drop_normal;             /* of that ground, or zero */
+    shove_body_id drop_ground;    /* what it stood on when it dropped */
 } Extras;
 
 typedef struct Shape {

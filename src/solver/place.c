@@ -206,6 +206,9 @@ ALWAYS_INLINE bool arrival_begin(Impulses *impulses, uint32_t index, Arrival *ar
     const uint32_t row = mobile->row;
     if (mobile->tumbler) mobile_tumble(impulses, index);
     motions->of[row].velocity = vec_made_sound(twists_linear(impulses->velocities, index));
+    /* A wall may be missing, and standing still is safe. Its spin is kept, so its velocity is too.
+     */
+    if (motions->work->starved) return false;
     if ((mobile->flags & MOBILE_AT_REST) && !(world->movables.state[row] & STATE_CRUSHED))
         return false;
     motions->of[row].flags |= MOTION_DISTURBED;
@@ -241,13 +244,12 @@ ALWAYS_INLINE void arrival_end(Impulses *impulses, const Arrival *arrival) {
                                     vec_sub(target, motion->position)));
 }
 
-/* Each part waits long for the last, so a few bodies go through one before any goes on. A wall may
- * be missing if memory was refused, and standing still is then safe. */
+/* Each part waits long for the last, so a few bodies go through one before any goes on. */
 void mobiles_place(Impulses *impulses) {
     enum { ARRIVAL_RUN = 16 };
     World *world = impulses->solver->world;
     Arrival run[ARRIVAL_RUN];
-    for (uint32_t index = 1; index < impulses->rigids && !impulses_work(impulses)->starved;) {
+    for (uint32_t index = 1; index < impulses->rigids;) {
         Arrival *end = run;
         for (; end < run + ARRIVAL_RUN && index < impulses->rigids; index++) {
             mobile_prefetch(impulses, index);

@@ -227,6 +227,17 @@ static void run_backwards(void *context, shove_task_fn *task, void *job, int32_t
     while (count-- > 0) task(job, count);
 }
 
+/* A body that has `left` its room, over a wall, may come back under it. */
+static void assert_floors_hold(const Town *town, bool *left) {
+    for (int32_t i = 0; i < town->rooms * ROOM_BODIES; i++) {
+        const int32_t room = i % town->rooms;
+        const shove_vec3 at = shove_body_position(town->world, town->bodies[room][i / town->rooms]);
+        const float x = at.x - room_place(room, 0, 0).x, y = at.y - room_place(room, 0, 0).y;
+        left[i] |= x < 0 || x > ROOM_WIDTH;
+        assert_true(y < ROOM_HEIGHT || left[i]);
+    }
+}
+
 static void tasks_that_are_refused_memory_leave_a_sound_world(void **state) {
     (void)state;
     Ration ration = {-1};
@@ -239,19 +250,15 @@ static void tasks_that_are_refused_memory_leave_a_sound_world(void **state) {
     for (int32_t i = 0; i < town.rooms * ROOM_BODIES; i++)
         town_add_body(&town, i % town.rooms, i / town.rooms);
     int32_t refused = 0;
+    bool left[ROOMS * ROOM_BODIES] = {false};
     for (; refused < 400; refused++) {
         ration.left = 1 + refused / 2;
         const shove_status status = shove_world_step(town.world);
+        assert_floors_hold(&town, left);
         if (status == SHOVE_OK) break;
         assert_status(status, SHOVE_ERROR_MEMORY);
     }
     assert_in_range(refused, 10, 399);
-    for (int32_t i = 0; i < town.rooms * ROOM_BODIES; i++) {
-        const int32_t room = i % town.rooms;
-        const shove_vec3 at = shove_body_position(town.world, town.bodies[room][i / town.rooms]);
-        const float x = at.x - room_place(room, 0, 0).x, y = at.y - room_place(room, 0, 0).y;
-        assert_true(y < ROOM_HEIGHT || x < 0 || x > ROOM_WIDTH);
-    }
     shove_world_destroy(town.world);
 }
 

@@ -26,7 +26,7 @@ typedef struct LoosePair {
 struct shove_batch {
     Memory memory;
     shove_simd path;
-    Heap shapes; /* outlines and pieces, each kept once so that they stay in cache */
+    Heap shapes; /* pieces, each kept once so that they stay in cache */
     Buffer poses[2], loose;
     Buffer answers[ANSWER_COUNT];
     BatchQueue queues[BATCH_QUEUES];
@@ -82,58 +82,64 @@ static uint32_t batch_count(const shove_batch *batch) {
     return BUFFER_COUNT(batch->poses, shove_pose);
 }
 
-static float *batch_pack_rows(const BatchQueue *queue, Kernel kernel, size_t pack) {
-    return (float *)((char *)queue->rows.data + queue->skew) + pack * pack_length(kernel);
+static float *batch_rows(const BatchQueue *queue) {
+    return (float *)((char *)queue->rows.data + queue->skew);
 }
 
-/* Starts an empty pack, whose unused lanes hold zeros. */
-static PackHead *batch_open_pack(shove_batch *batch, BatchQueue *queue, Kernel kernel) {
-    const size_t size = pack_length(kernel) * sizeof(float);
-    if (!batch_make_room(batch, &queue->heads, sizeof(PackHead)) ||
-        !batch_make_room(batch, &queue->rows, size + BATCH_ALIGNMENT))
-        return NULL;
+/* Adds rows of zeros. */
+static bool batch_add_rows(shove_batch *batch, BatchQueue *queue, size_t floats) {
+    const size_t size = floats * sizeof(float);
+    if (!batch_make_room(batch, &queue->rows, size + BATCH_ALIGNMENT)) return false;
     char *bytes = queue->rows.data;
     const size_t skew = (0 - (uintptr_t)bytes) % BATCH_ALIGNMENT;
     if (skew != queue->skew) memmove(bytes + skew, bytes + queue->skew, queue->rows.size);
     queue->skew = skew;
     memset(bytes + skew + queue->rows.size, 0, size);
     queue->rows.size += size;
-    PackHead *head = BUFFER_PUSH(&queue->heads, &batch->memory, PackHead);
-    *head = (PackHead){0};
-    return head;
+    return true;
 }
 
-static void batch_write_fields(float *rows, const Figure *figure, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) rows[i * MAX_LANES] = figure->fields[i];
+/* Writes one figure of a pair into its lane of a pack. */
+static void batch_write_figure(float *lane, Kernel kernel, bool second, const Figure *figure,
+                               uint32_t corners) {
+    float *fields = lane + second * pack_middle(kernel);
+    for (size_t i = 0; i < pack_field_count(kernel, second); i++)
+        fields[i * MAX_LANES] = figure->fields[i];
+    if (kernel == KERNEL_OUTLINES) fields[(size_t)FIELD_REACH * MAX_LANES] = figure->reach;
+    for (size_t i = 0; i < corners; i++)
+        for (size_t k = 0; k < pack_part_count(kernel, second); k++)
+            lane[pack_corner(kernel, second, i) + k * MAX_LANES] = figure_corner(
+                figure, i < figure->corners ? i : figure->corners - 1u)[k * CORNER_BLOCK];
 }
 
 static bool batch_add_packed(shove_batch *batch, const Figure *first, const Figure *second,
                              Kernel kernel, bool swapped) {
     const Figure *const two[] = {first, second};
-    Block kept[2] = {0, 0};
-    for (uint32_t i = 0; i < 2; i++) {
-        if (pack_field_count(kernel, i) > 0) continue;
-        kept[i] = heap_share(&batch->shapes, &batch->memory, two[i], figure_size(two[i]));
-        if (!kept[i]) return false;
-    }
     BatchQueue *queue = &batch->queues[2 * (uint32_t)kernel + swapped];
-    const uint32_t pair = batch_count(batch);
-    const uint32_t packs = BUFFER_COUNT(&queue->heads, PackHead);
-    PackHead *head = packs ? (PackHead *)queue->heads.data + packs - 1 : NULL;
-    if (!head || head->count == MAX_LANES) head = batch_open_pack(batch, queue, kernel);
-    if (!head) return false;
+    const uint32_t pair = batch_count(batch), packs = BUFFER_COUNT(&queue->heads, PackHead);
+    PackHead head = packs ? ((PackHead *)queue->heads.data)[packs - 1] : (PackHead){0};
+    if (head.count == MAX_LANES) head = (PackHead){0};
+    const uint32_t lane = head.count, had = pack_corner_count(&head);
+    const size_t written = lane ? pack_length(kernel, &head) : 0;
+    for (uint32_t i = 0; i < 2; i++)
+        if (pack_part_count(kernel, i) > 0 && two[i]->corners > head.corners[i])
+            head.corners[i] = two[i]->corners;
+    const size_t length = pack_length(kernel, &head);
+    if (!batch_make_room(batch, &queue->heads, sizeof head) ||
+        !batch_add_rows(batch, queue, length - written))
+        return false;
 
-    const uint32_t pack = (uint32_t)(head - (PackHead *)queue->heads.data), lane = head->count++;
-    head->pairs[lane] = pair;
-    head->in_a_row = head->count == MAX_LANES && pair == head->pairs[0] + lane;
-    head->off_center = head->off_center || first->off_center || second->off_center;
-    float *rows = batch_pack_rows(queue, kernel, pack);
-    batch_write_fields(rows + lane, first, pack_field_count(kernel, false));
-    batch_write_fields(rows + pack_middle(kernel) + lane, second, pack_field_count(kernel, true));
-    if (!kernel_searches(kernel)) return true;
-    PackOutlines *outlines = (PackOutlines *)(rows + pack_end(kernel));
-    outlines->reach[lane] = first->reach + second->reach;
-    for (uint32_t i = 0; i < 2; i++) outlines->figures[i][lane] = kept[i];
+    head.pairs[head.count++] = pair;
+    head.in_a_row = head.count == MAX_LANES && pair == head.pairs[0] + lane;
+    head.off_center = head.off_center || first->off_center || second->off_center;
+    if (lane > 0) queue->heads.size -= sizeof head;
+    *BUFFER_PUSH(&queue->heads, &batch->memory, PackHead) = head;
+    float *rows = batch_rows(queue) + (queue->rows.size / sizeof(float) - length);
+    /* The pairs before it repeat their last corners in any new rows. */
+    for (size_t i = written; lane > 0 && i < length; i++)
+        rows[i] = rows[i - (written - pack_corner(kernel, false, had - 1))];
+    for (uint32_t i = 0; i < 2; i++)
+        batch_write_figure(rows + lane, kernel, i, two[i], pack_corner_count(&head));
     return true;
 }
 
@@ -215,7 +221,7 @@ static void batch_collide_loose(const shove_batch *batch, const PackRun *run) {
 }
 
 static shove_batch_results batch_collide(shove_batch *batch, const shove_pose *const poses[2]) {
-    PackRun run = {.figures = batch->shapes.blocks.bytes.data, .poses = {poses[0], poses[1]}};
+    PackRun run = {.poses = {poses[0], poses[1]}};
     for (uint32_t i = 0; i < ANSWER_COUNT; i++) run.answers[i] = batch->answers[i].data;
     batch_collide_loose(batch, &run);
     for (uint32_t i = 0; i < BATCH_QUEUES; i++) {
@@ -223,7 +229,7 @@ static shove_batch_results batch_collide(shove_batch *batch, const shove_pose *c
         if (queue->heads.size == 0) continue;
         const Kernel kernel = (Kernel)(i / 2);
         run.heads = queue->heads.data;
-        run.rows = batch_pack_rows(queue, kernel, 0);
+        run.rows = batch_rows(queue);
         run.count = BUFFER_COUNT(&queue->heads, PackHead);
         run.swapped = i % 2;
         run.poses[0] = poses[run.swapped];

@@ -11,11 +11,15 @@ typedef struct FigurePair {
     float enough; /* a gap of this much or more is a miss */
 } FigurePair;
 
+/* The faces that a pack takes past the other figure's corners at once. */
+enum { FACE_GROUP = 3 };
+
 #define Duo LANES_NAME(Duo)
 #define Side LANES_NAME(Side)
 #define Push LANES_NAME(Push)
 #define Face LANES_NAME(Face)
 #define View LANES_NAME(View)
+#define Lead LANES_NAME(Lead)
 #define Exit LANES_NAME(Exit)
 #define Trio LANES_NAME(Trio)
 #define Triad LANES_NAME(Triad)
@@ -34,6 +38,7 @@ typedef struct FigurePair {
 #undef Push
 #undef Face
 #undef View
+#undef Lead
 #undef Exit
 #undef Trio
 #undef Triad

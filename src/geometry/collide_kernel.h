@@ -12,8 +12,9 @@ typedef struct Duo {
 typedef struct Side {
     Duo turn, position, tilt;
     const float *fields;
-    const void *figures; /* a single figure, or the heap that `blocks` are in */
-    const Block *blocks; /* for each lane */
+    const Figure *figure;   /* a single one */
+    const float *corners;   /* a pack's first */
+    uint32_t count, stride; /* of those */
     bool single;  /* `fields` is one figure's, for all lanes; otherwise it is a pack's rows */
     bool plain;   /* see collide_polygon_kernel.h */
     float enough; /* a single pair that is this far apart may get any depth that says so */
@@ -89,11 +90,6 @@ LANES_INLINE Lanes side_field(Side side, size_t field) {
 
 LANES_INLINE Duo side_duo(Side side, uint32_t field) {
     return (Duo){side_field(side, field), side_field(side, field + 1)};
-}
-
-LANES_INLINE const Figure *side_figure(Side side, uint32_t lane) {
-    return (const Figure *)((const char *)side.figures +
-                            (size_t)side.blocks[lane] * HEAP_ALIGNMENT);
 }
 
 LANES_INLINE Duo side_center(Side side) {

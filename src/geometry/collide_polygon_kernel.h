@@ -1,7 +1,7 @@
 /* The pairs of planar figures that have outlines to search.
  *
- * The search takes one pair at a time, with a face or a corner in each lane, so a pack spends
- * nothing on its pairs that are out of reach. What comes before and after it has a pair in each.
+ * A single pair has a face or a corner in each lane. A pack has a pair in each, and takes their
+ * faces in turn, with the same arithmetic.
  * `plain` is a constant, which says that only the overlap of sharp outlines of one block is wanted.
  * Their loops then unroll, and their values stay in registers. */
 
@@ -28,11 +28,7 @@ typedef struct View {
     Duo position, turn;
 } View;
 
-/* Its parts are `stride` apart. With `spread`, each lane has its own. */
-LANES_INLINE Face face_at(const float *at, size_t stride, bool spread) {
-    Lanes parts[CORNER_PARTS];
-    LANES_UNROLL for (size_t k = 0; k < CORNER_PARTS; k++) parts[k] =
-        spread ? lanes_load(at + k * stride) : lanes_splat(at[k * stride]);
+LANES_INLINE Face face_made(const Lanes parts[CORNER_PARTS]) {
     return (Face){{parts[CORNER_X], parts[CORNER_Y]},
                   {parts[CORNER_NORMAL_X], parts[CORNER_NORMAL_Y]},
                   parts[CORNER_HALF_EDGE]};
@@ -40,7 +36,11 @@ LANES_INLINE Face face_at(const float *at, size_t stride, bool spread) {
 
 /* With `spread`, corner `i` and those after it; otherwise that one in every lane. */
 LANES_INLINE Face face_of(const Figure *figure, uint32_t i, bool spread) {
-    return face_at(figure_corner(figure, i), CORNER_BLOCK, spread);
+    const float *at = figure_corner(figure, i);
+    Lanes parts[CORNER_PARTS];
+    LANES_UNROLL for (size_t k = 0; k < CORNER_PARTS; k++) parts[k] =
+        spread ? lanes_load(at + k * CORNER_BLOCK) : lanes_splat(at[k * CORNER_BLOCK]);
+    return face_made(parts);
 }
 
 LANES_INLINE Lanes face_depth(Face face, Duo point) {
@@ -89,57 +89,56 @@ LANES_INLINE uint32_t polygon_face_by(const Figure *polygon, bool plain, Duo poi
     return plain ? face % CORNER_BLOCK : face;
 }
 
-/* The same for a pack of plain polygons. With so little to do for each face, it is quicker to keep
- * a pair in each lane, and take their faces in turn. */
-LANES_INLINE Face polygon_rows_face_by(Side side, Duo point) {
-    const float *rows = side.fields + (size_t)FIELD_CORNERS * MAX_LANES;
-    Face best = face_at(rows, (size_t)CORNER_BLOCK * MAX_LANES, true);
-    Lanes least = face_depth(best, point);
-    for (size_t i = 1; i < CORNER_BLOCK; i++) {
-        const Face face = face_at(rows + i * MAX_LANES, (size_t)CORNER_BLOCK * MAX_LANES, true);
-        const Lanes depth = face_depth(face, point);
-        const Mask better = lanes_less(depth, least);
-        best = (Face){duo_select(better, face.start, best.start),
-                      duo_select(better, face.normal, best.normal),
-                      lanes_select(better, face.half, best.half)};
-        least = lanes_min(depth, least);
+/* A corner of each of a pack's figures. A `plain` one has no length. */
+LANES_INLINE Face side_face(Side side, bool plain, size_t i) {
+    const float *at = side.corners + i * side.stride;
+    Lanes parts[CORNER_PARTS];
+    LANES_UNROLL for (size_t k = 0; k < CORNER_PARTS; k++) parts[k] =
+        plain && k == CORNER_HALF_EDGE ? lanes_splat(0) : lanes_load(at + k * MAX_LANES);
+    return face_made(parts);
+}
+
+/* A face, and how deep something is behind it. */
+typedef struct Lead {
+    Face face;
+    Lanes depth;
+} Lead;
+
+/* The less deep of two, or the first. */
+LANES_INLINE Lead lead_least(Lead first, Lead second) {
+    const Mask better = lanes_less(second.depth, first.depth);
+    return (Lead){{duo_select(better, second.face.start, first.face.start),
+                   duo_select(better, second.face.normal, first.face.normal),
+                   lanes_select(better, second.face.half, first.face.half)},
+                  lanes_min(second.depth, first.depth)};
+}
+
+/* polygon_face_by() for a pack. */
+LANES_INLINE Lead side_lead_by(Side side, Duo point) {
+    Lead best = {side_face(side, false, 0), face_depth(side_face(side, false, 0), point)};
+    for (size_t i = 1; i < side.count; i++) {
+        const Face face = side_face(side, false, i);
+        best = lead_least(best, (Lead){face, face_depth(face, point)});
     }
     return best;
 }
 
-/* The same for each `wanted` lane of any other pack. */
-LANES_INLINE Face polygon_faces_by(Side side, Duo point, uint32_t wanted) {
-    float x[LANE_COUNT], y[LANE_COUNT], parts[CORNER_PARTS][LANE_COUNT];
-    lanes_store(x, point.x);
-    lanes_store(y, point.y);
-    LANES_UNROLL for (size_t k = 0; k < CORNER_PARTS; k++) lanes_store(parts[k], lanes_splat(0));
-    for (; wanted; wanted &= wanted - 1) {
-        const uint32_t lane = bits_lowest_of_64(wanted);
-        const Figure *polygon = side_figure(side, lane);
-        Lanes depth;
-        const float *at = figure_corner(
-            polygon, polygon_face_by(polygon, false, duo_of(x[lane], y[lane]), &depth));
-        LANES_UNROLL for (size_t k = 0; k < CORNER_PARTS; k++) parts[k][lane] =
-            at[k * CORNER_BLOCK];
-    }
-    return face_at((const float *)parts, LANE_COUNT, true);
-}
-
 /* A disc against the face that its centre is least deep behind, or against an end of that face. */
-LANES_INLINE Push collide_disc_polygon(Side a, Side b, bool off_center, uint32_t wanted) {
+LANES_INLINE Push collide_disc_polygon(Side a, Side b, bool off_center) {
     const Duo apart = duo_sub(a.position, b.position);
     const Duo center = duo_turn_back(off_center ? duo_add(apart, side_center(a)) : apart, b.turn);
     const Lanes zero = lanes_splat(0), radius = side_field(a, FIELD_HALF);
     Lanes depth;
     Face face;
     if (a.single) {
-        const uint32_t nearest = polygon_face_by(b.figures, a.plain, center, &depth);
+        const uint32_t nearest = polygon_face_by(b.figure, a.plain, center, &depth);
         if (mask_bits(lanes_at_most(lanes_add(depth, radius), lanes_splat(-a.enough))))
             return push_none();
-        face = face_of(b.figures, nearest, false);
+        face = face_of(b.figure, nearest, false);
     } else {
-        face = b.blocks ? polygon_faces_by(b, center, wanted) : polygon_rows_face_by(b, center);
-        depth = face_depth(face, center);
+        const Lead lead = side_lead_by(b, center);
+        face = lead.face;
+        depth = lead.depth;
     }
     const Lanes height = lanes_negate(depth), past = face_overhang(face, center);
     const Duo normal = duo_turn(face.normal, b.turn);
@@ -184,64 +183,127 @@ LANES_INLINE Lanes polygon_depths(const Figure *own, const Figure *other, bool p
     return corners_fold(own, plain, depths);
 }
 
+/* The face of a pack's figure that the other is least deep behind. */
+LANES_INLINE Lead side_lead_against(Side own, Side other, bool plain, View view) {
+    Lanes lowest[FIGURE_CORNERS + FACE_GROUP];
+    Lead best = {side_face(own, plain, 0), lanes_splat(FLT_MAX)};
+    for (size_t i = 0; i < own.count; i += FACE_GROUP) {
+        Duo ways[FACE_GROUP];
+        Lanes lows[FACE_GROUP];
+        LANES_UNROLL for (size_t k = 0; k < FACE_GROUP; k++) {
+            ways[k] = duo_turn_back(side_face(own, true, i + k < own.count ? i + k : i).normal,
+                                    view.turn);
+            lows[k] = duo_dot(ways[k], side_face(other, true, 0).start);
+        }
+        for (size_t at = 1; at < other.count; at++) {
+            const Duo corner = side_face(other, true, at).start;
+            LANES_UNROLL for (size_t k = 0; k < FACE_GROUP; k++) lows[k] =
+                lanes_min(duo_dot(ways[k], corner), lows[k]);
+        }
+        LANES_UNROLL for (size_t k = 0; k < FACE_GROUP; k++) lowest[i + k] = lows[k];
+    }
+    for (size_t i = 0; i < own.count; i++) {
+        const Face face = side_face(own, plain, i);
+        best =
+            lead_least(best, (Lead){face, lanes_sub(face_depth(face, view.position), lowest[i])});
+    }
+    return best;
+}
+
+LANES_INLINE Duo face_way_to(Face face, Duo corner, View view) {
+    const Duo point = duo_add(view.position, duo_turn(corner, view.turn));
+    return (Duo){lanes_negate(face_depth(face, point)), face_overhang(face, point)};
+}
+
 /* From a face to the nearest corner of `other`. The depth is the distance. */
-LANES_INLINE Push polygon_gap_from(Face face, const Figure *other, View view) {
-    Lanes squares[FIGURE_CORNERS / LANE_COUNT];
-    float ways[2][FIGURE_CORNERS];
-    uint32_t i = 0;
-    do {
-        const Duo corner =
-            duo_add(view.position, duo_turn(face_of(other, i * LANE_COUNT, true).start, view.turn));
-        const Duo way = {lanes_negate(face_depth(face, corner)), face_overhang(face, corner)};
-        lanes_store(ways[0] + (size_t)i * LANE_COUNT, way.x);
-        lanes_store(ways[1] + (size_t)i * LANE_COUNT, way.y);
-        squares[i] = duo_dot(way, way);
-    } while (++i * LANE_COUNT < other->corners);
-    Lanes least;
-    i = corners_least(other, false, squares, &least);
-    const Push gap =
-        duo_measure(duo_of(ways[0][i], ways[1][i]), (Push){lanes_splat(0), duo_of(1, 0)});
+LANES_INLINE Push polygon_gap_from(Face face, Side other, View view) {
+    Duo nearest = duo_of(0, 0);
+    Lanes least = lanes_splat(FLT_MAX);
+    if (other.single) {
+        Lanes squares[FIGURE_CORNERS / LANE_COUNT];
+        float ways[2][FIGURE_CORNERS];
+        uint32_t i = 0;
+        do {
+            const Duo way = face_way_to(face, face_of(other.figure, i, true).start, view);
+            lanes_store(ways[0] + i, way.x);
+            lanes_store(ways[1] + i, way.y);
+            squares[i / LANE_COUNT] = duo_dot(way, way);
+        } while ((i += LANE_COUNT) < other.figure->corners);
+        i = corners_least(other.figure, false, squares, &least);
+        nearest = duo_of(ways[0][i], ways[1][i]);
+    }
+    for (size_t i = 0; !other.single && i < other.count; i++) {
+        const Duo way = face_way_to(face, side_face(other, true, i).start, view);
+        nearest = duo_select(lanes_less(duo_dot(way, way), least), way, nearest);
+        least = lanes_min(duo_dot(way, way), least);
+    }
+    const Push gap = duo_measure(nearest, (Push){lanes_splat(0), duo_of(1, 0)});
     return (Push){gap.depth, duo_turn(gap.normal, face.normal)};
 }
 
 /* The way out of one of two figures, in its own frame. */
 typedef struct Exit {
     Push push;
-    uint32_t of; /* which one */
+    Mask second; /* which one */
 } Exit;
 
-/* Two outlines that are apart are nearest at the least deep face and a corner of the other or, if
- * two faces tie, at either. That replaces `exit` unless it is as near to within rounding, when its
- * direction may be only noise. */
-LANES_INLINE Exit polygons_measure(const Figure *const two[2], const View views[2],
-                                   Lanes depths[2][FIGURE_CORNERS / LANE_COUNT], Exit exit) {
-    const float gap = -lanes_first(exit.push.depth),
-                rounding = (two[0]->reach + two[1]->reach + gap) * 0x1p-21f;
-    Exit best = {{lanes_splat(-FLT_MAX), exit.push.normal}, exit.of};
-    for (uint32_t i = 0; i < 2; i++) {
-        const uint32_t of = exit.of ^ i;
-        Lanes least;
-        const uint32_t face = corners_least(two[of], false, depths[of], &least);
-        if (lanes_first(least) + gap > 4 * rounding) break;
-        const Push found = polygon_gap_from(face_of(two[of], face, false), two[1 - of], views[of]);
-        if (-lanes_first(found.depth) > lanes_first(best.push.depth))
-            best = (Exit){{lanes_negate(found.depth), found.normal}, of};
-    }
-    const Mask nearer = lanes_less(best.push.depth, lanes_splat(-gap - rounding));
-    return (Exit){{lanes_select(nearer, best.push.depth, exit.push.depth),
-                   duo_select(nearer, best.push.normal, exit.push.normal)},
-                  mask_bits(nearer) ? best.of : exit.of};
+LANES_INLINE Exit exit_select(Mask mask, Exit yes, Exit no) {
+    return (Exit){{lanes_select(mask, yes.push.depth, no.push.depth),
+                   duo_select(mask, yes.push.normal, no.push.normal)},
+                  mask_or(mask_and(mask, yes.second), mask_and_not(no.second, mask))};
 }
 
-/* `views` are from each figure in turn. Ties go to the first. A pair that is `enough` apart may get
- * any depth that says so. */
-LANES_INLINE Exit polygons_part(const Figure *const two[2], bool plain, const View views[2],
-                                float enough, bool single) {
-    const float radii = plain ? 0 : two[0]->fields[FIELD_RADIUS] + two[1]->fields[FIELD_RADIUS];
-    const float far = plain ? 0 : radii + enough;
-    Lanes depths[2][FIGURE_CORNERS / LANE_COUNT];
+LANES_INLINE Mask mask_of(bool truth) { return words_are(words_splat(truth), 1); }
+
+LANES_INLINE Lanes side_reach(Side side) {
+    return side.single ? lanes_splat(side.figure->reach) : side_field(side, FIELD_REACH);
+}
+
+/* Outlines that are `apart` are nearest at the least deep face and a corner of the other or, if two
+ * faces tie, at either. That replaces `exit` unless it is as near to within rounding, when its
+ * direction may be only noise. A single pair has `depths` in the place of `leads`. */
+LANES_INLINE Exit polygons_measure(Side first, Side second, const View views[2], const Lead *leads,
+                                   Lanes depths[2][FIGURE_CORNERS / LANE_COUNT], Mask apart,
+                                   Exit exit) {
+    const Lanes gap = lanes_negate(exit.push.depth);
+    const Lanes rounding = lanes_mul(
+        lanes_add(lanes_add(side_reach(first), side_reach(second)), gap), lanes_splat(0x1p-21f));
+    Exit best = {{lanes_splat(-FLT_MAX), exit.push.normal}, exit.second};
+    for (uint32_t i = 0; i < 2; i++) {
+        /* A single pair starts with the one that it surely wants, which a branch can foresee. */
+        const uint32_t of = leads ? i : (mask_bits(exit.second) & 1) ^ i;
+        Side other = first;
+        Lead lead;
+        if (leads) {
+            lead = leads[of];
+            other = of ? first : second;
+        } else {
+            const Figure *const figures[2] = {first.figure, second.figure};
+            lead.face = face_of(figures[of],
+                                corners_least(figures[of], false, depths[of], &lead.depth), false);
+            other.figure = figures[1 - of];
+        }
+        const Mask ties = mask_and(
+            apart, lanes_at_most(lanes_add(lead.depth, gap), lanes_mul(lanes_splat(4), rounding)));
+        if (!mask_bits(ties)) continue;
+        const Push found = polygon_gap_from(lead.face, other, views[of]);
+        const Exit each = {{lanes_negate(found.depth), found.normal}, mask_of(of)};
+        const Mask nearer =
+            mask_or(lanes_greater(each.push.depth, best.push.depth),
+                    mask_and_not(lanes_equal(each.push.depth, best.push.depth), each.second));
+        best = exit_select(mask_and(ties, nearer), each, best);
+    }
+    return exit_select(
+        mask_and(apart, lanes_less(best.push.depth, lanes_sub(exit.push.depth, rounding))), best,
+        exit);
+}
+
+/* The least deep face of a single pair, and the depths of them all. False if it is `far` apart. */
+LANES_INLINE bool polygons_part(const Figure *const two[2], bool plain, const View views[2],
+                                Lanes far, Lanes depths[2][FIGURE_CORNERS / LANE_COUNT],
+                                Exit *exit) {
     Lanes least = polygon_depths(two[0], two[1], plain, views[0], depths[0]);
-    if (single && mask_bits(lanes_at_most(least, lanes_splat(-far)))) return (Exit){push_none(), 0};
+    if (mask_bits(lanes_at_most(least, lanes_negate(far)))) return false;
     least =
         lanes_least(lanes_min(least, polygon_depths(two[1], two[0], plain, views[1], depths[1])));
     const uint32_t span = plain ? CORNER_BLOCK : 32;
@@ -249,59 +311,42 @@ LANES_INLINE Exit polygons_part(const Figure *const two[2], bool plain, const Vi
                             1u << ((plain ? CORNER_BLOCK : two[1]->corners) - 1);
     const uint32_t found =
         bits_lowest_of_64(corners_with(two[0], plain, depths[0], least) | second << span);
-    Exit exit = {{least, face_of(found < span ? two[0] : two[1], found % span, false).normal},
-                 found / span};
-    if (plain) return exit;
-    if (far > 0 && lanes_first(least) <= 0 && lanes_first(least) > -far)
-        exit = polygons_measure(two, views, depths, exit);
-    exit.push.depth = lanes_add(exit.push.depth, lanes_splat(radii));
-    return exit;
+    *exit = (Exit){{least, face_of(found < span ? two[0] : two[1], found % span, false).normal},
+                   mask_of(found >= span)};
+    return true;
 }
 
-/* The same for each of a pack's `wanted` lanes. `second` tells whose exit each is. */
-LANES_INLINE Push polygons_part_each(Side first, Side other, bool plain, const View views[2],
-                                     uint32_t wanted, Mask *second) {
-    float seen[2][4][LANE_COUNT], found[3][LANE_COUNT];
-    uint32_t of[LANE_COUNT];
-    LANES_UNROLL for (uint32_t i = 0; i < 2; i++) {
-        lanes_store(seen[i][0], views[i].position.x);
-        lanes_store(seen[i][1], views[i].position.y);
-        lanes_store(seen[i][2], views[i].turn.x);
-        lanes_store(seen[i][3], views[i].turn.y);
-    }
-    LANES_UNROLL for (uint32_t k = 0; k < 3; k++) lanes_store(found[k], lanes_splat(0));
-    words_store(of, words_splat(0));
-    for (; wanted; wanted &= wanted - 1) {
-        const uint32_t lane = bits_lowest_of_64(wanted);
-        View own[2];
-        LANES_UNROLL for (uint32_t i = 0; i < 2; i++) own[i] = (View){
-            duo_of(seen[i][0][lane], seen[i][1][lane]), duo_of(seen[i][2][lane], seen[i][3][lane])};
-        const Exit exit = polygons_part(
-            (const Figure *const[]){side_figure(first, lane), side_figure(other, lane)}, plain, own,
-            0, false);
-        found[0][lane] = lanes_first(exit.push.depth);
-        found[1][lane] = lanes_first(exit.push.normal.x);
-        found[2][lane] = lanes_first(exit.push.normal.y);
-        of[lane] = exit.of;
-    }
-    *second = words_are(words_load(of), 1);
-    return (Push){lanes_load(found[0]), {lanes_load(found[1]), lanes_load(found[2])}};
-}
-
-LANES_INLINE Push collide_polygons(Side a, Side b, uint32_t wanted) {
+/* Ties go to b's faces. A single pair that is `enough` apart may get any depth that says so. */
+LANES_INLINE Push collide_polygons(Side a, Side b) {
     const View views[2] = {view_of(a, b), view_of(b, a)};
-    Push push;
-    Mask of_a;
+    const Lanes zero = lanes_splat(0);
+    const Lanes radii =
+        a.plain ? zero : lanes_add(side_field(b, FIELD_RADIUS), side_field(a, FIELD_RADIUS));
+    const Lanes far = a.plain ? zero : lanes_add(radii, lanes_splat(a.enough));
+    Lanes depths[2][FIGURE_CORNERS / LANE_COUNT];
+    Lead leads[2];
+    Exit exit;
     if (a.single) {
-        const Exit exit = polygons_part((const Figure *const[]){b.figures, a.figures}, a.plain,
-                                        views, a.enough, true);
-        push = exit.push;
-        of_a = words_are(words_splat(exit.of), 1);
+        if (!polygons_part((const Figure *const[]){b.figure, a.figure}, a.plain, views, far, depths,
+                           &exit))
+            return push_none();
     } else {
-        push = polygons_part_each(b, a, a.plain, views, wanted, &of_a);
+        leads[0] = side_lead_against(b, a, a.plain, views[0]);
+        if (!mask_bits(lanes_greater(leads[0].depth, lanes_negate(far)))) return push_none();
+        leads[1] = side_lead_against(a, b, a.plain, views[1]);
+        const Lead least = lead_least(leads[0], leads[1]);
+        exit = (Exit){{least.depth, least.face.normal}, lanes_less(leads[1].depth, leads[0].depth)};
     }
-    return (Push){push.depth,
-                  duo_turn(push.normal, duo_select(of_a, duo_sub(duo_of(0, 0), a.turn), b.turn))};
+    if (!a.plain) {
+        const Mask apart = mask_and(lanes_at_most(exit.push.depth, zero),
+                                    lanes_greater(exit.push.depth, lanes_negate(far)));
+        if (mask_bits(apart))
+            exit = polygons_measure(b, a, views, a.single ? NULL : leads, depths, apart, exit);
+        exit.push.depth = lanes_add(exit.push.depth, radii);
+    }
+    return (Push){
+        exit.push.depth,
+        duo_turn(exit.push.normal, duo_select(exit.second, duo_sub(duo_of(0, 0), a.turn), b.turn))};
 }
 
 #undef FOR_CORNERS

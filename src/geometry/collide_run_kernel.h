@@ -1,25 +1,22 @@
 /* The two ways to feed the kernels: a pack of pairs, or one pair that is the same in every lane. */
 
-LANES_INLINE Push collide_planars(Kernel kernel, Side a, Side b, bool off_center, uint32_t wanted) {
-    if (kernel == KERNEL_POLYGONS || kernel == KERNEL_OUTLINES)
-        return collide_polygons(a, b, wanted);
+LANES_INLINE Push collide_planars(Kernel kernel, Side a, Side b, bool off_center) {
+    if (kernel == KERNEL_POLYGONS || kernel == KERNEL_OUTLINES) return collide_polygons(a, b);
     if (kernel == KERNEL_DISC_POLYGON || kernel == KERNEL_DISC_OUTLINE)
-        return collide_disc_polygon(a, b, off_center, wanted);
+        return collide_disc_polygon(a, b, off_center);
     const Duo apart = sides_apart(a, b, off_center);
     if (kernel == KERNEL_DISCS) return collide_discs(a, b, apart);
     if (kernel == KERNEL_DISC_BOX) return collide_disc_box(a, b, apart);
     return kernel == KERNEL_RECTS ? collide_rects(a, b, apart) : collide_capsule_box(a, b, apart);
 }
 
-/* `rise` is how far a's position is above b's in z. Lanes that are not `wanted` may get anything.
- */
-LANES_INLINE Thrust collide_sides(Kernel kernel, Side a, Side b, Lanes rise, bool off_center,
-                                  uint32_t wanted) {
+/* `rise` is how far a's position is above b's in z. */
+LANES_INLINE Thrust collide_sides(Kernel kernel, Side a, Side b, Lanes rise, bool off_center) {
     if (kernel_is_solid(kernel)) {
         const Duo apart = duo_sub(a.position, b.position);
         return collide_solids(kernel, a, b, (Trio){apart.x, apart.y, rise}, off_center);
     }
-    const Push push = collide_planars(kernel, a, b, off_center, wanted);
+    const Push push = collide_planars(kernel, a, b, off_center);
     return (Thrust){push.depth, {push.normal.x, push.normal.y, lanes_splat(0)}};
 }
 
@@ -66,7 +63,7 @@ LANES_INLINE Mask side_is_sound(Kernel kernel, Side side) {
                                    lanes_are_within(side.tilt.y, SHOVE_MAX_COORDINATE)));
 }
 
-LANES_INLINE void collide_lanes(Kernel kernel, bool plain, const PackRun *run, const PackHead *head,
+LANES_INLINE void collide_lanes(Kernel kernel, const PackRun *run, const PackHead *head,
                                 const float *rows, uint32_t lane,
                                 float *const answers[ANSWER_COUNT]) {
     Lanes quads[4], others[4], apart[4];
@@ -78,20 +75,15 @@ LANES_INLINE void collide_lanes(Kernel kernel, bool plain, const PackRun *run, c
     const Mask near =
         mask_and(lanes_are_within(lanes_add(lanes_abs(apart[0]), lanes_abs(apart[1])), FIGURE_FAR),
                  lanes_are_within(apart[2], kernel_is_solid(kernel) ? FIGURE_FAR : ENDLESS / 4));
-    Mask sound = mask_and(near, mask_and(side_is_sound(kernel, a), side_is_sound(kernel, b)));
-    if (kernel_searches(kernel)) {
-        const PackOutlines *outlines = (const PackOutlines *)(rows + pack_end(kernel));
-        const Lanes reach = lanes_load(outlines->reach + lane);
-        /* An unused lane has no reach. */
-        sound =
-            mask_and(sound, lanes_less(duo_dot(a.position, a.position), lanes_mul(reach, reach)));
-        a.plain = plain;
-        a.figures = b.figures = run->figures;
-        a.blocks = outlines->figures[0] + lane;
-        b.blocks = outlines->figures[1] + lane;
-    }
+    const Mask sound = mask_and(near, mask_and(side_is_sound(kernel, a), side_is_sound(kernel, b)));
+    a.plain = kernel == KERNEL_POLYGONS;
+    a.corners = rows + pack_corner(kernel, false, 0) + lane;
+    b.corners = rows + pack_corner(kernel, true, 0) + lane;
+    a.count = head->corners[0];
+    b.count = head->corners[1];
+    a.stride = b.stride = (uint32_t)(pack_corner(kernel, false, 1) - pack_corner(kernel, false, 0));
 
-    const Thrust thrust = collide_sides(kernel, a, b, apart[2], head->off_center, mask_bits(sound));
+    const Thrust thrust = collide_sides(kernel, a, b, apart[2], head->off_center);
     const Mask hit = mask_and(sound, lanes_greater(thrust.depth, lanes_splat(0)));
     const Trio normal = trio_select(hit, thrust_direction(thrust, run->swapped), trio_of(0, 0, 0));
     lanes_store(answers[ANSWER_DEPTH] + lane, lanes_select(hit, thrust.depth, lanes_splat(0)));
@@ -100,7 +92,7 @@ LANES_INLINE void collide_lanes(Kernel kernel, bool plain, const PackRun *run, c
     if (kernel_is_solid(kernel)) lanes_store(answers[ANSWER_Z] + lane, normal.z);
 }
 
-LANES_INLINE void collide_run(Kernel kernel, bool plain, PackRun run) {
+LANES_INLINE void collide_run(Kernel kernel, PackRun run) {
     const uint32_t written = kernel_is_solid(kernel) ? ANSWER_COUNT : ANSWER_Z;
     const float *rows = run.rows;
     for (const PackHead *head = run.heads; head < run.heads + run.count; head++) {
@@ -109,21 +101,21 @@ LANES_INLINE void collide_run(Kernel kernel, bool plain, PackRun run) {
         LANES_UNROLL for (uint32_t i = 0; i < ANSWER_COUNT; i++) answers[i] =
             direct ? run.answers[i] + head->pairs[0] : spare[i];
         for (uint32_t lane = 0; lane < MAX_LANES; lane += LANE_COUNT)
-            collide_lanes(kernel, plain, &run, head, rows, lane, answers);
+            collide_lanes(kernel, &run, head, rows, lane, answers);
         for (uint32_t lane = 0; !direct && lane < head->count; lane++)
             for (uint32_t i = 0; i < written; i++)
                 run.answers[i][head->pairs[lane]] = spare[i][lane];
-        rows += pack_length(kernel);
+        rows += pack_length(kernel, head);
     }
 }
 
 /* Only these kernels gain enough from a loop of their own to be worth its code. */
 LANES_FUNCTION void LANES_NAME(collide_each)(Kernel kernel, const PackRun *run) {
-    if (LANE_COUNT > 1 && kernel == KERNEL_DISCS) collide_run(KERNEL_DISCS, true, *run);
-    else if (LANE_COUNT > 1 && kernel == KERNEL_RECTS) collide_run(KERNEL_RECTS, true, *run);
-    else if (LANE_COUNT > 1 && kernel == KERNEL_BALLS) collide_run(KERNEL_BALLS, true, *run);
-    else if (LANE_COUNT > 1 && kernel == KERNEL_POLYGONS) collide_run(KERNEL_POLYGONS, true, *run);
-    else collide_run(kernel, false, *run);
+    if (LANE_COUNT > 1 && kernel == KERNEL_DISCS) collide_run(KERNEL_DISCS, *run);
+    else if (LANE_COUNT > 1 && kernel == KERNEL_RECTS) collide_run(KERNEL_RECTS, *run);
+    else if (LANE_COUNT > 1 && kernel == KERNEL_BALLS) collide_run(KERNEL_BALLS, *run);
+    else if (LANE_COUNT > 1 && kernel == KERNEL_POLYGONS) collide_run(KERNEL_POLYGONS, *run);
+    else collide_run(kernel, *run);
 }
 
 /* ---- One pair ---- */
@@ -134,7 +126,7 @@ LANES_INLINE Side side_of_figure(Kernel kernel, const Figure *figure, const shov
                   .position = duo_of(pose->position.x, pose->position.y),
                   .tilt = duo_of(pose->tilt.x, pose->tilt.y),
                   .fields = figure->fields,
-                  .figures = figure,
+                  .figure = figure,
                   .single = true,
                   .plain = kernel == KERNEL_DISC_POLYGON || kernel == KERNEL_POLYGONS,
                   .enough = enough};
@@ -148,7 +140,7 @@ LANES_INLINE bool LANES_NAME(collide_one)(Kernel kernel, const FigurePair *pair,
         collide_sides(kernel, side_of_figure(kernel, pair->a, pair->pose_a, pair->enough),
                       side_of_figure(kernel, pair->b, pair->pose_b, pair->enough),
                       lanes_splat(pair->pose_a->position.z - pair->pose_b->position.z),
-                      pair->a->off_center | pair->b->off_center, 1);
+                      pair->a->off_center | pair->b->off_center);
     if (!mask_bits(lanes_greater(thrust.depth, lanes_splat(-pair->enough))) ||
         !poses_are_sound(pair->pose_a, pair->pose_b) ||
         (kernel_is_solid(kernel) &&

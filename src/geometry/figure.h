@@ -91,7 +91,7 @@ ALWAYS_INLINE bool figure_is_set(const shove_convex *convex) {
     return figure_of(convex)->kind - 1u < FIGURE_KINDS - 1;
 }
 
-/* X(constant, name) for each. The order puts together those that search, and those of solids. */
+/* X(constant, name) for each. The order puts together those of solids. */
 #define FIGURE_KERNELS(X)                                                                          \
     X(KERNEL_DISCS, discs)                                                                         \
     X(KERNEL_DISC_BOX, disc_box)                                                                   \
@@ -113,11 +113,6 @@ ALWAYS_INLINE bool figure_is_set(const shove_convex *convex) {
 typedef enum Kernel { KERNEL_NONE, FIGURE_KERNELS(KERNEL_CONSTANT) KERNEL_COUNT } Kernel;
 
 ALWAYS_INLINE bool kernel_is_solid(Kernel kernel) { return kernel >= KERNEL_BALLS; }
-
-/* Whether its packs search their outlines one pair at a time. */
-ALWAYS_INLINE bool kernel_searches(Kernel kernel) {
-    return kernel >= KERNEL_DISC_OUTLINE && kernel <= KERNEL_OUTLINES;
-}
 
 /* A kernel takes the lower kind first. Both kinds are below FIGURE_KINDS. */
 ALWAYS_INLINE Kernel figure_kernel(uint32_t lower, uint32_t higher) {

@@ -49,23 +49,22 @@ typedef int32_t PairQuestion(const PosedPair *pair, void *context);
 
 typedef struct Asking {
     const Convex *a, *b;
-    const shove_pose *pose_a, *pose_b;
+    Vec3 place_a, place_b;
+    Turn turn_a, turn_b;
     PairQuestion *question;
     void *context;
 } Asking;
 
-static const Convex *narrowphase_turn(const Convex *piece, const shove_pose *pose, Convex *room) {
-    const Turn turn = pose_turn(pose);
+static const Convex *narrowphase_turn(const Convex *piece, Turn turn, Convex *room) {
     if (turn_is_none(turn)) return piece;
     convex_turn(piece, turn, room);
     return room;
 }
 
 static int32_t narrowphase_ask_in(const Asking *asking, Convex *room_a, Convex *room_b) {
-    const Vec3 place_a = asking->pose_a->position, place_b = asking->pose_b->position;
-    const PosedPair pair = {narrowphase_turn(asking->a, asking->pose_a, room_a),
-                            narrowphase_turn(asking->b, asking->pose_b, room_b), place_a, place_b,
-                            vec3_sub(place_a, place_b)};
+    const PosedPair pair = {narrowphase_turn(asking->a, asking->turn_a, room_a),
+                            narrowphase_turn(asking->b, asking->turn_b, room_b), asking->place_a,
+                            asking->place_b, vec3_sub(asking->place_a, asking->place_b)};
     return asking->question(&pair, asking->context);
 }
 
@@ -95,7 +94,8 @@ static int32_t narrowphase_ask(const shove_convex *a, const shove_pose *pose_a,
                                PairQuestion *question, void *context) {
     ConvexStorage room_a, room_b;
     return narrowphase_ask_pieces(&(Asking){figure_piece(a, &room_a), figure_piece(b, &room_b),
-                                            pose_a, pose_b, question, context});
+                                            pose_a->position, pose_b->position, pose_turn(pose_a),
+                                            pose_turn(pose_b), question, context});
 }
 
 /* ---- Questions ---- */
@@ -127,27 +127,40 @@ static int32_t posed_gap(const PosedPair *pair, void *context) {
     return SHOVE_OK;
 }
 
-/* Two planar pieces that are both turned: as b sees them, only a is. */
-static void narrowphase_gap_seen_from(const Convex *a, const shove_pose *pose_a, const Convex *b,
-                                      const shove_pose *pose_b, Gap *gap) {
-    const Vec3 turn = vec3_turn((Vec3){pose_a->cos, pose_a->sin, 0}, pose_b->cos, -pose_b->sin);
-    ConvexStorage room;
-    convex_turn(a, (Turn){turn.x, turn.y, false, QUAT_ZERO}, &room.head);
-    const Vec3 offset =
-        vec3_turn(vec3_sub(pose_a->position, pose_b->position), pose_b->cos, -pose_b->sin);
-    posed_gap(&(PosedPair){.a = &room.head, .b = b, .offset = offset}, gap);
-    gap->normal = vec3_add(vec3_turn(gap->normal, pose_b->cos, pose_b->sin), VEC3_ZERO);
+/* Two pieces that are both turned: as b sees them, only a is. Gives b's axes. */
+static Basis narrowphase_see_from_b(Asking *asking) {
+    const Turn a = asking->turn_a, b = asking->turn_b;
+    const Basis axes = turn_basis(b);
+    const Vec3 level = vec3_turn((Vec3){a.cos, a.sin, 0}, b.cos, -b.sin);
+    asking->turn_a = quat_is_tilted(b.tilted)
+                         ? turn_of(quat_mul(quat_inverse(b.tilted), a.tilted), false)
+                         : (Turn){level.x, level.y, false, QUAT_ZERO};
+    asking->turn_b = NO_TURN;
+    asking->place_a = basis_unapply(&axes, vec3_sub(asking->place_a, asking->place_b));
+    asking->place_b = VEC3_ZERO;
+    return axes;
 }
 
 bool narrowphase_penetration(const Convex *a, const shove_pose *pose_a, const Convex *b,
                              const shove_pose *pose_b, float enough, shove_penetration *result) {
     if (!narrowphase_accepts_poses(pose_a, pose_b)) return false;
     Gap gap = {.distance = enough};
+    Asking asking = {
+        a,         b,   pose_a->position, pose_b->position, pose_turn(pose_a), pose_turn(pose_b),
+        posed_gap, &gap};
+    const bool planar = a->flags & b->flags & FORM_PLANAR;
+    if (planar) asking.turn_a.tilted = asking.turn_b.tilted = QUAT_ZERO;
+    const bool tilted = !((a->flags | b->flags) & FORM_PLANAR) &&
+                        pose_a->tilt.x * pose_a->tilt.y != 0 &&
+                        quat_is_tilted(asking.turn_b.tilted);
     /* A face that lies along an axis would not come back exactly so. */
-    if ((a->flags & b->flags & FORM_PLANAR) && pose_a->cos * pose_a->sin != 0 &&
-        !pose_is_upright(pose_b))
-        narrowphase_gap_seen_from(a, pose_a, b, pose_b, &gap);
-    else narrowphase_ask_pieces(&(Asking){a, b, pose_a, pose_b, posed_gap, &gap});
+    if (pose_a->cos * pose_a->sin != 0 && (tilted || (planar && !pose_is_upright(pose_b)))) {
+        const Basis axes = narrowphase_see_from_b(&asking);
+        narrowphase_ask_pieces(&asking);
+        gap.normal = basis_apply(&axes, gap.normal);
+    } else {
+        narrowphase_ask_pieces(&asking);
+    }
     if (gap.distance < enough) *result = (shove_penetration){gap.normal, -gap.distance};
     return gap.distance < enough;
 }

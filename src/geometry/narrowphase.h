@@ -84,15 +84,17 @@ INTERNAL bool narrowphase_penetration(const Convex *a, const shove_pose *pose_a,
                                       shove_penetration *result);
 
 /* A pack is MAX_LANES pairs for one kernel, as rows of one float a pair: the fields that the kernel
- * needs of the first figure, and then of the second. Poses are read from where they lie. */
+ * needs of the first figure, and then of the second. Any corners follow, first corners
+ * first, so that the last pack can grow. Poses are read from where they lie. */
 ALWAYS_INLINE uint32_t pack_field_count(Kernel kernel, bool second) {
     static const uint8_t counts[KERNEL_COUNT][2] = {
         [KERNEL_DISCS] = {FIELD_RADIUS, FIELD_RADIUS},
         [KERNEL_DISC_BOX] = {FIELD_RADIUS, FIELD_CORNERS},
-        [KERNEL_DISC_POLYGON] = {FIELD_RADIUS, FIELD_CORNERS + CORNER_PARTS * CORNER_BLOCK},
+        [KERNEL_DISC_POLYGON] = {FIELD_RADIUS, 0},
         [KERNEL_CAPSULE_BOX] = {FIELD_CORNERS, FIELD_CORNERS},
         [KERNEL_RECTS] = {FIELD_RADIUS, FIELD_RADIUS},
         [KERNEL_DISC_OUTLINE] = {FIELD_RADIUS, 0},
+        [KERNEL_OUTLINES] = {FIELD_AXIS, FIELD_AXIS},
         [KERNEL_BALLS] = {SOLID_HALF, SOLID_HALF},
         [KERNEL_BALL_BOX] = {SOLID_HALF, SOLID_HALF_LENGTH},
         [KERNEL_RODS] = {SOLID_COUNT, SOLID_COUNT},
@@ -101,39 +103,49 @@ ALWAYS_INLINE uint32_t pack_field_count(Kernel kernel, bool second) {
     return counts[kernel][second];
 }
 
-/* What follows those rows if the kernel searches outlines. */
-typedef struct PackOutlines {
-    float reach[MAX_LANES]; /* of both */
-    Block figures[2][MAX_LANES];
-} PackOutlines;
+/* In a pack, an outline has its reach in this row. */
+enum { FIELD_REACH = FIELD_HALF };
 
-/* In floats: where the second figure's rows start, where they end, and where the next pack starts.
- */
+/* The parts of each corner of one figure. */
+ALWAYS_INLINE uint32_t pack_part_count(Kernel kernel, bool second) {
+    if (kernel == KERNEL_POLYGONS) return CORNER_HALF_EDGE;
+    const bool of_disc = kernel == KERNEL_DISC_POLYGON || kernel == KERNEL_DISC_OUTLINE;
+    return kernel == KERNEL_OUTLINES || (of_disc && second) ? CORNER_PARTS : 0;
+}
+
+/* In floats: where the second figure's rows start, and where a figure's corner does. */
 ALWAYS_INLINE size_t pack_middle(Kernel kernel) {
     return (size_t)pack_field_count(kernel, false) * MAX_LANES;
 }
 
-ALWAYS_INLINE size_t pack_end(Kernel kernel) {
-    return pack_middle(kernel) + (size_t)pack_field_count(kernel, true) * MAX_LANES;
-}
-
-ALWAYS_INLINE size_t pack_length(Kernel kernel) {
-    return pack_end(kernel) + (kernel_searches(kernel) ? sizeof(PackOutlines) / sizeof(float) : 0);
+ALWAYS_INLINE size_t pack_corner(Kernel kernel, bool second, size_t corner) {
+    const size_t first = pack_part_count(kernel, false);
+    return pack_middle(kernel) + (pack_field_count(kernel, true) + second * first +
+                                  corner * (first + pack_part_count(kernel, true))) *
+                                     MAX_LANES;
 }
 
 typedef struct PackHead {
     uint32_t pairs[MAX_LANES]; /* each lane's, in rising order; 0 for an unused lane */
     uint8_t count;
-    bool off_center; /* some figure is */
-    bool in_a_row;   /* it is full, and its pairs follow one another */
+    uint8_t corners[2]; /* the most that each figure has; one with fewer repeats its last */
+    bool off_center;    /* some figure is */
+    bool in_a_row;      /* it is full, and its pairs follow one another */
 } PackHead;
+
+ALWAYS_INLINE uint32_t pack_corner_count(const PackHead *head) {
+    return head->corners[head->corners[1] > head->corners[0]];
+}
+
+ALWAYS_INLINE size_t pack_length(Kernel kernel, const PackHead *head) {
+    return pack_corner(kernel, false, pack_corner_count(head));
+}
 
 enum { ANSWER_DEPTH, ANSWER_X, ANSWER_Y, ANSWER_Z, ANSWER_COUNT };
 
 typedef struct PackRun {
     const PackHead *heads;
     const float *rows;
-    const void *figures; /* where the heap that holds them starts */
     size_t count;
     bool swapped;               /* the first figure is the pair's second shape */
     const shove_pose *poses[2]; /* by pair, for the first figure and the second */

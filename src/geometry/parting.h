@@ -190,15 +190,37 @@ ALWAYS_INLINE Vec parting_square_to(Vec away, Vec run, float share) {
     return vec_along(away, run, -along / maxf(vec_dot(run, run), KERNEL_TINY));
 }
 
-/* From an edge to the nearer rim of a cylinder, or to its side if the edge runs along that. */
-static inline Vec parting_way_to_rim(const Slant *cylinder, SlantEdge edge, Vec center) {
+/* Of some points, that which is nearest to a cylinder's axis, and that which is nearest to it. */
+typedef struct RimPoints {
+    Vec points[2];
+    float squares[2];
+} RimPoints;
+
+ALWAYS_INLINE void parting_note_point(const Slant *cylinder, Vec point, RimPoints *nearest) {
+    const Vec at = slant_in_frame(cylinder, point);
+    const float level = vec_y(at) * vec_y(at) + vec_z(at) * vec_z(at);
+    const float out = positive_part(sqrtf(level) - cylinder->halves[1]);
+    const float over = positive_part(fabsf(vec_x(at)) - cylinder->halves[0]);
+    const float squares[2] = {level, out * out + over * over};
+    LANES_UNROLL for (uint32_t i = 0; i < 2; i++) {
+        const Axes nearer = vec_less(vec_splat(squares[i]), vec_splat(nearest->squares[i]));
+        nearest->points[i] = vec_select(nearer, point, nearest->points[i]);
+        nearest->squares[i] = minf(squares[i], nearest->squares[i]);
+    }
+}
+
+/* From an edge to a rim of a cylinder, or to its side if the edge runs along that. `which` is 1 for
+ * the nearer rim and -1 for the other. */
+static inline Vec parting_way_to_rim(const Slant *cylinder, SlantEdge edge, Vec center,
+                                     float which) {
     const Vec run = frame_roll(slant_in_frame(cylinder, edge.run)); /* with the axis as z */
     Vec point = frame_roll(slant_in_frame(cylinder, vec_sub(center, edge.from)));
     Vec way = vec_mul(point, (Vec){1, 1, 0});
     const Vec level = {vec_y(run), -vec_x(run), 0};
     if (vec_size(level) > PARTING_LEAST_PART * vec_size(run) + KERNEL_TINY) {
         const Vec side = vec_unit(level), up = slant_cross(side, run);
-        const Vec flip = vec_splat(copysignf(1, vec_dot(up, point))), mirror = {1, 1, vec_x(flip)};
+        const Vec flip = vec_splat(which * copysignf(1, vec_dot(up, point))),
+                  mirror = {1, 1, vec_x(flip)};
         point = vec_sub(vec_mul(point, mirror), (Vec){0, 0, cylinder->halves[0]});
         way = vec_mul(
             vec_of(column_way_to_rim(vec3_of(side), vec3_of(vec_mul(vec_mul(up, flip), mirror)),

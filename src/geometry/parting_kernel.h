@@ -217,37 +217,57 @@ LANES_INLINE void LANES_NAME(parting_offer_crossing)(Parting *parting, Vec first
     LANES_NAME(parting_offer)(parting, vec_across(slant_cross(first, second), first));
 }
 
-/* An edge of a polyhedron makes a face only with one along which it is on the outline. */
+/* The runs of up to MAX_LANES edges, and the normals of the two faces of each. Only a polyhedron
+ * has those, and a list. */
+LANES_INLINE void LANES_NAME(edges_load)(const Slant *slant, const uint16_t *ids, uint32_t count,
+                                         Vec3 runs[MAX_LANES], Lanes out[][3][3]) {
+    Vec3 normals[2][MAX_LANES] = {{{0}}};
+    for (uint32_t k = 0; k < count; k++) {
+        const bool listed = slant->kind == SLANT_POLYHEDRON;
+        vec_store(runs + k, listed ? slant_edge(slant, ids[k]).run : slant->ways[k]);
+        for (uint32_t i = 0; listed && i < 2; i++)
+            normals[i][k] = *slant_edge_normal(slant, ids[k], i);
+    }
+    for (uint32_t at = 0; at < count; at += LANE_COUNT)
+        LANES_UNROLL for (uint32_t i = 0; i < 3; i++) lanes_load_vectors(
+            (const float *)((i < 2 ? normals[i] : runs) + at), out[at / LANE_COUNT][i]);
+}
+
+/* Two edges make a face only if each is on its outline as seen along the other, and if they are
+ * there on opposite sides. */
 LANES_OUTLINED void LANES_NAME(parting_offer_outlines)(Parting *parting, const Slant *solid,
                                                        const SlantEdges *edges, const Slant *other,
                                                        const SlantEdges *others) {
-    const FacePlane *planes = polyhedron_planes(solid->polyhedron);
-    const bool listed = other->kind == SLANT_POLYHEDRON;
-    const uint32_t total = listed ? others->count : other->way_count;
+    const uint32_t total = other->kind == SLANT_POLYHEDRON ? others->count : other->way_count;
+    const Lanes zero = lanes_splat(0);
     for (uint32_t start = 0; start < total && edges->count > 0; start += MAX_LANES) {
         const uint32_t count = total - start < MAX_LANES ? total - start : MAX_LANES;
         Vec3 runs[MAX_LANES] = {{0}};
-        for (uint32_t k = 0; k < count; k++)
-            vec_store(runs + k,
-                      listed ? slant_edge(other, others->ids[start + k]).run : other->ways[k]);
-        Lanes ways[MAX_LANES / LANE_COUNT][3];
-        for (uint32_t at = 0; at < count; at += LANE_COUNT)
-            lanes_load_vectors((const float *)(runs + at), ways[at / LANE_COUNT]);
-        for (uint32_t i = 0; i < edges->count; i++) {
-            const uint16_t *faces = polyhedron_edges(solid->polyhedron)[edges->ids[i]].faces;
-            uint32_t bits = 0;
-            for (uint32_t at = 0; at < count; at += LANE_COUNT) {
-                const Lanes *way = ways[at / LANE_COUNT];
-                const Lanes both = lanes_mul(LANES_NAME(way_along)(way, &planes[faces[0]].normal),
-                                             LANES_NAME(way_along)(way, &planes[faces[1]].normal));
-                bits |= mask_bits(lanes_at_most(both, lanes_splat(0))) << at;
+        Lanes theirs[MAX_LANES / LANE_COUNT][3][3];
+        LANES_NAME(edges_load)(other, others->ids + start, count, runs, theirs);
+        /* The pairs of several edges are found with no branch, a byte for each. */
+        for (uint32_t first = 0; first < edges->count; first += 8) {
+            uint64_t pairs = 0;
+            for (uint32_t i = 0; i < 8 && first + i < edges->count; i++) {
+                const uint32_t id = edges->ids[first + i];
+                const Vec run = slant_edge(solid, id).run;
+                for (uint32_t at = 0; at < count; at += LANE_COUNT) {
+                    Lanes(*their)[3] = theirs[at / LANE_COUNT], own[2], seen[2];
+                    LANES_UNROLL for (uint32_t k = 0; k < 2; k++) {
+                        own[k] = LANES_NAME(way_along)(their[2], slant_edge_normal(solid, id, k));
+                        seen[k] = LANES_NAME(way_dot)(their[k], run);
+                    }
+                    const Lanes sides =
+                        lanes_mul(lanes_sub(own[0], own[1]), lanes_sub(seen[1], seen[0]));
+                    const Lanes worst = lanes_max(
+                        lanes_max(lanes_mul(own[0], own[1]), lanes_mul(seen[0], seen[1])), sides);
+                    pairs |= (uint64_t)mask_bits(lanes_at_most(worst, zero)) << (8 * i + at);
+                }
             }
-            bits &= (1u << count) - 1;
-            const Vec run = bits ? slant_edge(solid, edges->ids[i]).run : VEC_ZERO;
-            for (; bits; bits &= bits - 1) {
-                const uint32_t k = bits_lowest(bits);
-                if (!listed || slant_edge_shows(other, others->ids[start + k], run))
-                    LANES_NAME(parting_offer_crossing)(parting, vec_unit(run), vec_load(runs + k));
+            for (pairs &= UINT64_MAX / 0xFF * ((1u << count) - 1); pairs; pairs &= pairs - 1) {
+                const uint32_t k = bits_lowest_of_64(pairs);
+                const Vec run = slant_edge(solid, edges->ids[first + k / 8]).run;
+                LANES_NAME(parting_offer_crossing)(parting, vec_unit(run), vec_load(runs + k % 8));
             }
         }
     }
@@ -329,24 +349,32 @@ LANES_OUTLINED float LANES_NAME(parting_offer_nearest)(Parting *parting,
     return sqrtf(fabsf(least));
 }
 
-/* From each listed edge of the other piece, and from its ends, to a cylinder. Gives the least gap
- * for which those are enough. */
-LANES_OUTLINED float LANES_NAME(parting_offer_rims)(Parting *parting, const SlantEdges both[2]) {
+/* From each listed edge of the other piece, and from its ends, to a cylinder. */
+LANES_OUTLINED void LANES_NAME(parting_try_rims)(Parting *parting, const SlantEdges both[2]) {
     const bool first = parting->a->kind == SLANT_CYLINDER;
     const SlantEdges *edges = both + first;
     const Slant *cylinder = first ? parting->a : parting->b,
                 *other = first ? parting->b : parting->a;
     const Vec center = vec_flipped(parting->apart, !first);
+    const float deep = -PARTING_RIM_DEPTH * minf(cylinder->halves[0], cylinder->halves[1]);
+    RimPoints nearest = {.squares = {FLT_MAX, FLT_MAX}};
     for (uint32_t i = 0; i < edges->count; i++) {
         const SlantEdge edge = slant_edge(other, edges->ids[i]);
         const Vec from = vec_sub(edge.from, center);
-        LANES_NAME(parting_offer)(parting, parting_way_to_rim(cylinder, edge, center));
-        LANES_NAME(parting_offer)(parting, vec_of(slant_gap_to(cylinder, from).normal));
-        if (other->kind != SLANT_TRIANGLE) /* whose edges each end where the next begins */
-            LANES_NAME(parting_offer)
-        (parting, vec_of(slant_gap_to(cylinder, vec_add(from, edge.run)).normal));
+        LANES_NAME(parting_offer)(parting, parting_way_to_rim(cylinder, edge, center, 1));
+        parting_note_point(cylinder, from, &nearest);
+        parting_note_point(cylinder, vec_add(from, edge.run), &nearest);
     }
-    return -PARTING_RIM_DEPTH * minf(cylinder->halves[0], cylinder->halves[1]);
+    const Vec axis = cylinder->ways[0];
+    LANES_NAME(parting_offer)(parting, vec_across(vec_across(nearest.points[0], axis), axis));
+    LANES_NAME(parting_offer)(parting, vec_of(slant_gap_to(cylinder, nearest.points[1]).normal));
+    LANES_NAME(parting_flush)(parting);
+    if (parting->best.distance >= deep) return;
+    for (uint32_t i = 0; i < edges->count; i++) {
+        const SlantEdge edge = slant_edge(other, edges->ids[i]);
+        LANES_NAME(parting_offer)(parting, parting_way_to_rim(cylinder, edge, center, -1));
+    }
+    LANES_NAME(parting_flush)(parting);
 }
 
 /* ---- The gap and the sweep ---- */
@@ -397,10 +425,13 @@ LANES_OUTLINED Gap LANES_NAME(slant_gap)(const SlantPair *pair, Vec moved, float
     for (uint32_t i = 0; i < 2 && !listed[0] && !listed[1]; i++)
         if (!LANES_NAME(parting_doubts)(&parting, i == 0, flat.normal, margin, edges + i))
             return flat;
-    const float expected = rimmed ? LANES_NAME(parting_offer_rims)(&parting, edges)
-                                  : LANES_NAME(parting_offer_nearest)(&parting, edges) - 8 * margin;
-    LANES_NAME(parting_flush)(&parting);
-    if (parting.best.distance < expected) return (Gap){-ENDLESS, flat.normal, false};
+    if (rimmed) {
+        LANES_NAME(parting_try_rims)(&parting, edges);
+    } else {
+        const float expected = LANES_NAME(parting_offer_nearest)(&parting, edges) - 8 * margin;
+        LANES_NAME(parting_flush)(&parting);
+        if (parting.best.distance < expected) return (Gap){-ENDLESS, flat.normal, false};
+    }
     /* A curve that only rounding puts ahead of a face is that face. */
     if (parting.best.distance <= flat.distance + 2 * margin) return flat;
     return (Gap){parting.best.distance, parting.best.normal, true};

@@ -295,13 +295,10 @@ static inline void slant_list_edges(const Slant *slant, Vec point, float level, 
     edges->count = count;
 }
 
-/* Whether an edge of a polyhedron may be on its outline as seen along `way`. */
-ALWAYS_INLINE bool slant_edge_shows(const Slant *slant, uint32_t id, Vec way) {
-    const FacePlane *planes = polyhedron_planes(slant->polyhedron);
-    const uint16_t *faces = polyhedron_edges(slant->polyhedron)[id].faces;
-    return vec_dot(frame_load(&planes[faces[0]].normal), way) *
-               vec_dot(frame_load(&planes[faces[1]].normal), way) <=
-           0;
+/* That of one of the two faces of a polyhedron's edge. */
+ALWAYS_INLINE const Vec3 *slant_edge_normal(const Slant *slant, uint32_t id, uint32_t face) {
+    const Polyhedron *solid = slant->polyhedron;
+    return &polyhedron_planes(solid)[polyhedron_edges(solid)[id].faces[face]].normal;
 }
 
 #endif

@@ -4,6 +4,37 @@
  * that it came in through, and one that is fast may have passed right through: those are swept. */
 #include "contact/contact.h"
 
+/* What is found of a pair besides its ContactFlag. */
+typedef enum MeetingFlag {
+    MEETING_NEAR = 1 << 16, /* it is not plainly apart */
+    MEETING_OVERLAPS = 1 << 17,
+    MEETING_SQUARE = 1 << 18, /* its normal is along an axis */
+    MEETING_TWINS = 1 << 19,  /* it began and ends on one spot */
+    MEETING_FAST = 1 << 20,
+    MEETING_ROLLS = 1 << 21,   /* it keeps its normal on a curve */
+    MEETING_OUTSIDE = 1 << 22, /* it began in front of its plane */
+    MEETING_SWEEPS = 1 << 23   /* it may have come in by another face */
+} MeetingFlag;
+
+/* A batch of pairs. Each part is done with before the next in its union is written. */
+typedef struct Meetings {
+    GapBatch gaps;
+    float from[3][GAP_BATCH];
+    union {
+        const Motion *sides[GAP_BATCH][2];
+        float planes[GAP_BATCH][4];
+    };
+    union {
+        float width[GAP_BATCH], entry[GAP_BATCH];
+    };
+    union {
+        uint32_t traits[2][GAP_BATCH], flags[GAP_BATCH];
+    };
+} Meetings;
+
+#define LANES_TEMPLATE "contact/narrowphase_kernel.h"
+#include "base/lanes_each.h"
+
 void contact_judge(const Motions *motions, Contact *pair, float depth) {
     const World *world = motions->world;
     const uint32_t *traits = world->movables.traits;
@@ -68,8 +99,8 @@ static bool contact_sweep(const Motions *motions, Contact *pair, Vec from, Vec t
         return false;
     const Vec normal = vec_load(&impact.normal);
     if (impact.feature == FEATURE_INSIDE && vec_dot(normal, move) >= 0) return false;
-    pair->entry = impact.fraction;
     if (impact.feature == FEATURE_INSIDE && (pair->flags & CONTACT_SOFT)) return false;
+    pair->entry = impact.fraction;
     if (impact.feature == FEATURE_CURVE && rolls) return true;
     if (!vec_equal(normal, pair->normal) || fast)
         pair->distance = kernel_reach(a, b, impact.normal);
@@ -81,111 +112,135 @@ static bool contact_sweep(const Motions *motions, Contact *pair, Vec from, Vec t
     return true;
 }
 
-static bool contact_part_twins(const Motions *motions, Contact *pair, bool dynamic) {
+OUTLINED static bool contact_part_twins(const Motions *motions, Contact *pair) {
     const Convex *a = contact_convex(motions, pair, 0), *b = contact_convex(motions, pair, 1);
     if (!vec3_equal(a->core.min, b->core.min) || !vec3_equal(a->core.max, b->core.max))
         return false;
     pair->normal = parting_direction(motions, pair);
     pair->distance = kernel_reach(a, b, vec3_of(pair->normal));
-    if (dynamic) pair->flags |= CONTACT_SOFT;
+    pair->entry = 0;
+    if (!((motions->of[pair->row[0]].traits | motions->of[pair->row[1]].traits) & BODY_TYPE))
+        pair->flags |= CONTACT_SOFT;
     return true;
 }
 
-ALWAYS_INLINE bool pair_is_fast(const Motions *motions, const Contact *pair, Vec offset) {
-    const Motion *a = &motions->of[pair->row[0]], *b = &motions->of[pair->row[1]];
-    const float width =
-        pair->detail == NONE
-            ? minf(a->width, b->width)
-            : WORK_ITEMS(motions->work, SCRATCH_PIECES, ContactPieces)[pair->detail].width;
-    const Vec move = vec_sub(offset, vec_sub(a->start, b->start));
-    return !vec_within(move, FAST_SHARE * width) || ((a->traits | b->traits) & BODY_BULLET);
-}
-
-/* Gives a pair the plane of a gap. Returns whether it is plainly apart. */
-ALWAYS_INLINE bool contact_take_gap(const Motions *motions, Contact *pair, Vec offset, Vec normal,
-                                    float gap) {
-    const Motion *a = &motions->of[pair->row[0]], *b = &motions->of[pair->row[1]];
-    pair->normal = normal;
-    pair->distance = vec_dot(normal, offset) - gap;
-    pair->measured = (uint16_t)(a->moves + b->moves);
-    pair->flags &= (uint16_t) ~(CONTACT_TOUCHING | CONTACT_CURVED | CONTACT_SOFT | CONTACT_FAST);
-    return !pair_is_fast(motions, pair, offset) & (gap > a->tolerance);
+/* Gives a pair with a square normal its exact plane. Returns whether it is two boxes that began
+ * over each other's faces, and so came in through those. */
+ALWAYS_INLINE bool contact_square(const Motions *motions, Contact *pair, Vec from) {
+    const Convex *a = contact_convex(motions, pair, 0), *b = contact_convex(motions, pair, 1);
+    const Extent zone = zone_of(form_extent(b), form_extent(a));
+    const Vec normal = pair->normal;
+    pair->distance = vec_dot(vec_select(vec_less(VEC_ZERO, normal), zone.max, zone.min), normal);
+    const float inset = a->radius + b->radius + 2 * SOFT_PIXELS * motions->world->def.pixel_size;
+    return (a->kind == FORM_BOX) & (b->kind == FORM_BOX) &
+           axes_all(vec_less(vec_splat(inset),
+                             vec_along(zone_depths(zone, from), vec_abs(normal), 2 * ENDLESS)));
 }
 
 /* For a pair that is not plainly apart. Returns whether it touches. */
 ALWAYS_INLINE bool contact_meet(const Motions *motions, Contact *pair, Vec to, float gap,
-                                bool bends) {
-    const Motion *first = &motions->of[pair->row[0]], *second = &motions->of[pair->row[1]];
-    const Convex *a = contact_convex(motions, pair, 0), *b = contact_convex(motions, pair, 1);
-    const Vec from = vec_sub(first->start, second->start);
-    const uint32_t traits = first->traits | second->traits;
-    const float tolerance = first->tolerance;
-    const bool fast = pair_is_fast(motions, pair, to), dynamic = !(traits & BODY_TYPE);
-    const bool rounds[2] = {convex_is_round(a), convex_is_round(b)};
-    const bool curved = bends & (rounds[0] | rounds[1]),
-               soft = curved & rounds[0] & rounds[1] & dynamic;
-    const bool overlaps = gap < -tolerance, square = is_along_axis(pair->normal);
-    pair->flags |= (uint16_t)(curved * CONTACT_CURVED | soft * CONTACT_SOFT);
-    if (square) pair->distance = kernel_reach_along(a, b, pair->normal);
-    pair->entry = 0;
-    if (vec_is_zero(vec_max(vec_abs(to), vec_abs(from))) && overlaps &&
-        contact_part_twins(motions, pair, dynamic))
+                                uint32_t found) {
+    const Motion *a = &motions->of[pair->row[0]], *b = &motions->of[pair->row[1]];
+    const Vec from = vec_sub(a->start, b->start);
+    if ((found & MEETING_SQUARE) && contact_square(motions, pair, from) &&
+        (found & (MEETING_OUTSIDE | MEETING_FAST | CONTACT_CURVED)) == MEETING_OUTSIDE)
+        found &= ~(uint32_t)MEETING_SWEEPS;
+    if (RARELY(found & MEETING_TWINS) && contact_part_twins(motions, pair)) return true;
+    if ((found & MEETING_SWEEPS) && !(pair->flags & CONTACT_SKIRTED) &&
+        contact_sweep(motions, pair, from, to, found & MEETING_FAST, found & MEETING_ROLLS))
         return true;
+    return (found & MEETING_OVERLAPS) ||
+           (gap <= a->tolerance &&
+            !pieces_graze(motions->world, contact_convex(motions, pair, 0),
+                          contact_convex(motions, pair, 1), to, pair->normal, a->tolerance));
+}
 
-    /* A slow pair rolls round a curve, and keeps a slanted face that it began outside of. A
-     * character can only take its own move back, so it rolls only on another, and not far. */
-    const float closing = vec_dot(vec_sub(from, to), pair->normal);
-    const bool outside = closing + gap >= -SOFT_PIXELS * motions->world->def.pixel_size;
-    const bool rolls =
-        !fast && !(traits & TRAIT_BOUNCY) &&
-        (dynamic || (outside && motion_is_character(first) && motion_is_character(second)));
-    const bool keeps = curved ? rolls : !square && outside;
-    if ((fast || (overlaps && !keeps)) && !(pair->flags & CONTACT_SKIRTED) &&
-        contact_sweep(motions, pair, from, to, fast, rolls))
-        return true;
-    if (overlaps && (curved || keeps)) {
-        /* On a tie a curve comes after a face, which may bury it. */
-        pair->entry = maxf(1 + gap / maxf(closing, -gap), curved ? 0x1p-8f : 0);
-    }
-    return overlaps ||
-           (gap <= tolerance && !pieces_graze(motions->world, a, b, to, pair->normal, tolerance));
+/* Gives the traits of a pair's sides, as they are for its pieces, and returns their least width. */
+ALWAYS_INLINE float contact_traits(const Motions *motions, const Contact *pair,
+                                   uint32_t traits[2]) {
+    const Motion *a = &motions->of[pair->row[0]], *b = &motions->of[pair->row[1]];
+    traits[0] = a->traits, traits[1] = b->traits;
+    if (pair->detail == NONE) return minf(a->width, b->width);
+    const ContactPieces *pieces =
+        WORK_ITEMS(motions->work, SCRATCH_PIECES, ContactPieces) + pair->detail;
+    for (uint32_t side = 0; side < 2; side++)
+        traits[side] |= convex_is_round(pieces->convex[side]) ? TRAIT_ROUND : 0u;
+    return pieces->width;
 }
 
 void contact_measure(const Motions *motions, Contact *pair, Vec offset) {
+    const Motion *a = &motions->of[pair->row[0]], *b = &motions->of[pair->row[1]];
     const Gap gap = kernel_gap(motions->world->simd, contact_convex(motions, pair, 0),
                                contact_convex(motions, pair, 1), vec3_of(offset));
-    if (contact_take_gap(motions, pair, offset, vec_of(gap.normal), gap.distance) ||
-        !contact_meet(motions, pair, offset, gap.distance, gap.curved))
-        return;
+    const Vec from = vec_sub(a->start, b->start);
+    uint32_t traits[2];
+    const float width = contact_traits(motions, pair, traits);
+    const Meeting_scalar meeting = {{vec_x(from), vec_y(from), vec_z(from)},
+                                    {vec_x(offset), vec_y(offset), vec_z(offset)},
+                                    {gap.normal.x, gap.normal.y, gap.normal.z},
+                                    gap.distance,
+                                    gap.curved,
+                                    a->tolerance,
+                                    width,
+                                    {traits[0], traits[1]}};
+    const Finding_scalar finding =
+        meeting_find_scalar(&meeting, SOFT_PIXELS * motions->world->def.pixel_size);
+    pair->normal = vec_of(gap.normal);
+    pair->distance = finding.distance;
+    pair->entry = finding.entry;
+    pair->measured = (uint16_t)(a->moves + b->moves);
+    pair->flags &= (uint16_t) ~(CONTACT_TOUCHING | CONTACT_CURVED | CONTACT_SOFT | CONTACT_FAST);
+    pair->flags |= (uint16_t)finding.flags;
+    if (!finding.flags || !contact_meet(motions, pair, offset, gap.distance, finding.flags)) return;
     pair->flags |= CONTACT_TOUCHING;
     contact_allow(motions, pair, pair->distance - vec_dot(pair->normal, offset));
 }
 
+ALWAYS_INLINE void meetings_list(Meetings *meetings, const Motions *motions, Contact *pairs,
+                                 uint32_t count) {
+    GapBatch *gaps = &meetings->gaps;
+    gaps->count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        Contact *pair = &pairs[i];
+        const Motion *a = &motions->of[pair->row[0]], *b = &motions->of[pair->row[1]];
+        uint32_t traits[2];
+        meetings->width[i] = contact_traits(motions, pair, traits);
+        meetings->traits[0][i] = traits[0], meetings->traits[1][i] = traits[1];
+        meetings->sides[i][0] = a, meetings->sides[i][1] = b;
+        gaps->a[i] = contact_convex(motions, pair, 0);
+        gaps->b[i] = contact_convex(motions, pair, 1);
+        gaps->enough[i] = a->tolerance;
+        pair->measured = (uint16_t)(a->moves + b->moves);
+    }
+    for (uint32_t i = count; i < lanes_padded(count); i++) {
+        meetings->sides[i][0] = meetings->sides[i][1] = meetings->sides[0][0];
+        meetings->width[i] = gaps->enough[i] = gaps->distance[i] = 0;
+        gaps->normal[0][i] = gaps->normal[1][i] = gaps->normal[2][i] = 0;
+        meetings->traits[0][i] = meetings->traits[1][i] = gaps->curved[i] = 0;
+    }
+}
+
 static void contacts_measure_batch(const Motions *motions, Contact *pairs, uint32_t count) {
-    GapBatch batch;
-    batch.count = count;
+    const World *world = motions->world;
+    Meetings meetings;
+    meetings_list(&meetings, motions, pairs, count);
+    LANES_PICK(world->simd, meetings_open)(&meetings);
+    kernel_gaps(world->simd, &meetings.gaps);
+    uint32_t doubtful[GAP_BATCH + MAX_LANES];
+    const uint32_t doubts =
+        LANES_PICK(world->simd, meetings_find)(&meetings, SOFT_PIXELS * world->def.pixel_size,
+                                               world->callback ? ~0u : TRAIT_ONE_WAY, doubtful);
     for (uint32_t i = 0; i < count; i++) {
-        const Vec offset = contact_offset(motions, &pairs[i]);
-        batch.a[i] = contact_convex(motions, &pairs[i], 0);
-        batch.b[i] = contact_convex(motions, &pairs[i], 1);
-        batch.offset[0][i] = vec_x(offset), batch.offset[1][i] = vec_y(offset),
-        batch.offset[2][i] = vec_z(offset);
-        batch.enough[i] = motion_tolerance(motions, pairs[i].row[0]);
+        memcpy(&pairs[i].normal, meetings.planes[i], sizeof pairs[i].normal);
+        pairs[i].distance = meetings.planes[i][3];
+        pairs[i].entry = meetings.entry[i];
+        pairs[i].flags = (uint16_t)meetings.flags[i];
     }
-    kernel_gaps(motions->world->simd, &batch);
-    uint8_t near[GAP_BATCH];
-    uint32_t near_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const Vec normal = {batch.normal[0][i], batch.normal[1][i], batch.normal[2][i]};
-        near[near_count] = (uint8_t)i;
-        near_count += !contact_take_gap(motions, &pairs[i], contact_offset(motions, &pairs[i]),
-                                        normal, batch.distance[i]);
-    }
-    for (uint32_t k = 0; k < near_count; k++) {
-        Contact *pair = &pairs[near[k]];
+    for (const uint32_t *i = doubtful; i < doubtful + doubts; i++) {
+        Contact *pair = &pairs[*i];
         Motion *a = &motions->of[pair->row[0]], *b = &motions->of[pair->row[1]];
         const Vec offset = vec_sub(a->position, b->position);
-        if (!contact_meet(motions, pair, offset, batch.distance[near[k]], batch.curved[near[k]]))
+        if (!contact_meet(motions, pair, offset, meetings.gaps.distance[*i], meetings.flags[*i]))
             continue;
         pair->flags |= CONTACT_TOUCHING;
         const float depth = pair->distance - vec_dot(pair->normal, offset);

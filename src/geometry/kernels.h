@@ -45,12 +45,6 @@ ALWAYS_INLINE Extent form_extent(const Form *form) {
                     vec_add(vec_load(&form->core.max), rounding)};
 }
 
-/* kernel_reach() for a normal that lies along an axis. */
-ALWAYS_INLINE float kernel_reach_along(const Convex *a, const Convex *b, Vec normal) {
-    const Extent zone = zone_of(form_extent(b), form_extent(a));
-    return vec_dot(vec_select(vec_less(VEC_ZERO, normal), zone.max, zone.min), normal);
-}
-
 enum { GAP_BATCH = 128 };
 
 /* Pairs of any kinds, and their gaps. */

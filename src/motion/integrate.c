@@ -80,26 +80,31 @@ static bool rows_move_alike(const World *world, const Rows *rows, uint32_t a, ui
                   (const char *)tuning_at(world, rows->tuning[b]) + FIRST, END - FIRST) == 0;
 }
 
-void rows_integrate(World *world, Rows *rows, const uint32_t *list, uint32_t count) {
-    for (uint32_t done = 0, run; done < count; done += run) {
-        const uint32_t first = list[done];
-        bool drops = false;
-        for (run = 0; done + run < count && list[done + run] == first + run &&
-                      rows_move_alike(world, rows, first, first + run);
-             run++)
-            if (rows->traits[first + run] & TRAIT_EXTRAS)
-                drops |= row_take_extras(world, rows, first + run);
-        integrate_run(world, rows, first, run);
-        for (uint32_t row = first; drops && rows == &world->movables && row < first + run; row++)
-            if (rows->traits[row] & TRAIT_EXTRAS) drop_update(world, row, rows->velocity[row]);
+void rows_integrate(World *world, Rows *rows, const uint32_t *list, uint32_t count,
+                    uint32_t traits) {
+    bool drops = false;
+    for (uint32_t i = 0; (traits & TRAIT_EXTRAS) && i < count; i++)
+        if (rows->traits[list[i]] & TRAIT_EXTRAS) drops |= row_take_extras(world, rows, list[i]);
+    for (uint32_t done = 0; done < count;) {
+        uint32_t first = list[done];
+        const uint32_t end = first + rows_in_run(list + done, count - done);
+        done += end - first;
+        for (uint32_t next; first < end; first = next) {
+            next = first + rows_tuned_alike(rows, first, end - first);
+            while (next < end && rows_move_alike(world, rows, first, next)) next++;
+            integrate_run(world, rows, first, next - first);
+        }
     }
+    for (uint32_t i = 0; drops && rows == &world->movables && i < count; i++)
+        if (rows->traits[list[i]] & TRAIT_EXTRAS) drop_update(world, list[i], rows->velocity[list[i]]);
 }
 
 uint32_t platforms_advance(World *world, uint32_t *list) {
     Rows *rows = &world->kinematics;
-    const uint32_t count = rows_list_awake(rows, list);
+    uint32_t traits = 0;
+    const uint32_t count = rows_list_awake(rows, list, &traits);
     for (uint32_t i = 0; i < count; i++) rows->start[list[i]] = rows->position[list[i]];
-    rows_integrate(world, rows, list, count);
+    rows_integrate(world, rows, list, count, traits);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t row = list[i];
         const Extras *extras = body_extras(world, body_at(world, rows->body[row]));

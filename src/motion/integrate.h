@@ -4,8 +4,9 @@
 
 #include "world/world.h"
 
-/* Gives the listed rows their new velocities, and ends their drops. */
-INTERNAL void rows_integrate(World *world, Rows *rows, const uint32_t *list, uint32_t count);
+/* Gives the listed rows their new velocities, and ends their drops. `traits` has all of theirs. */
+INTERNAL void rows_integrate(World *world, Rows *rows, const uint32_t *list, uint32_t count,
+                             uint32_t traits);
 
 /* Moves, turns and indexes the kinematic bodies. `list` has room for their rows, and gets them. */
 INTERNAL uint32_t platforms_advance(World *world, uint32_t *list);

@@ -165,7 +165,17 @@ ALWAYS_INLINE Vec motion_aim(const Motions *motions, uint32_t row, Vec carry, Ve
     return goal;
 }
 
-static void motion_aim_moored(const Motions *motions, uint32_t row) {
+/* Whether a row is a dynamic body whose ground can carry it nowhere. */
+ALWAYS_INLINE bool row_lies_still(const World *world, uint32_t row) {
+    if (world->movables.traits[row] & (BODY_TYPE | BODY_CLINGS)) return false;
+    if (!(world->movables.state[row] & STATE_GROUNDED)) return true;
+    const Footing *footing = footing_of(world, row);
+    const Body *ground = body_find(world, footing->ground.body);
+    return ground && type_of(ground->flags) == SHOVE_STATIC &&
+           vec_is_zero(vec_load(&footing->conveyor));
+}
+
+OUTLINED static void motion_aim_moored(const Motions *motions, uint32_t row) {
     const World *world = motions->world;
     Motion *motion = &motions->of[row];
     const Vec carry = motion_moor(motions, row);
@@ -199,7 +209,7 @@ void motions_aim(const Motions *all, Range entries) {
         }
         for (uint32_t i = 0; i < count; i++) {
             footing_prefetch(all->world, moored[list_ahead(i, count)]);
-            motion_aim_moored(all, moored[i]);
+            if (!row_lies_still(all->world, moored[i])) motion_aim_moored(all, moored[i]);
         }
     }
 }

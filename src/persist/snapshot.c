@@ -169,7 +169,8 @@ static void restore_rows(World *world, Rows *rows) {
     rows->index.mode = rows->parked.mode = world->def.mode;
     index_rebuild(&rows->parked, NULL, 0);
     for (uint32_t row = 0; row < rows->count; row++) rows->traits[row] &= ~(uint32_t)TRAIT_PARKED;
-    rows_reindex(rows, list, rows_list_awake(rows, list), rows->position, rows->position);
+    rows_reindex(rows, list, rows_list_awake(rows, list, &(uint32_t){0}), rows->position,
+                 rows->position);
 }
 
 static void restore_reports(Reports *reports) {

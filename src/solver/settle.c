@@ -343,7 +343,9 @@ void solver_settle(Solver *solver) {
     const Motions *motions = solver->motions;
     const World *world = solver->world;
     const bool has_up = !vec3_is_zero(world->up) || (motions->traits & TRAIT_OWN_UP);
-    for (uint32_t i = 0; (has_up || (motions->states & STATE_LEANS)) && i < motions->count; i++) {
+    const bool paired = contact_count(motions) > motions->first_pair;
+    if (!(has_up && paired) && !(motions->states & STATE_LEANS)) return;
+    for (uint32_t i = 0; i < motions->count; i++) {
         /* One that stands on a level floor has nothing to find, unless another comes to lie on it.
          */
         const uint32_t first = motions->active[i], flags = motions->of[first].flags;

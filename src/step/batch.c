@@ -82,33 +82,49 @@ void step_clear(Step *step) {
     step->motions.first_pair = step->batches.count = 0;
 }
 
+/* Drops from a rising list the rows that take part already, and returns how many are left. */
+static uint32_t rows_drop_active(const Motions *motions, uint32_t *list, uint32_t count) {
+    uint32_t kept = 0, known = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (known < motions->count && motions->active[known] == list[i]) known++;
+        else list[kept++] = list[i];
+    }
+    return kept;
+}
+
+static uint32_t states_in(const uint16_t *states, uint32_t count) {
+    uint64_t any = 0, four;
+    uint32_t i = 0;
+    for (; i + 4 <= count; i += 4) any |= (memcpy(&four, states + i, sizeof four), four);
+    for (; i < count; i++) any |= states[i];
+    return (uint16_t)(any | any >> 16 | any >> 32 | any >> 48);
+}
+
+/* Readies some adjacent rows to take part. */
+static void step_take_rows(Step *step, uint32_t first, uint32_t count) {
+    Rows *rows = &step->world->movables;
+    const bool placed = states_in(rows->state + first, count) & STATE_PLACED;
+    for (uint32_t row = first; placed && row < first + count; row++)
+        if (rows->state[row] & STATE_PLACED) row_find_ground(step->world, &step->work, row);
+    step->motions.states |= states_in(rows->state + first, count);
+    memcpy(rows->start + first, rows->position + first, count * sizeof(Vec3));
+    memcpy(step->motions.before + first, rows->velocity + first, count * sizeof(Vec3));
+}
+
 void step_enlist(Step *step) {
     World *world = step->world;
     Motions *motions = &step->motions;
     Rows *rows = &world->movables;
-    uint32_t *fresh = motions->stack, count = 0, known = 0;
-    if (world->first_joint) joints_unpark(world, fresh);
-    const uint32_t awake = rows_list_awake(rows, fresh);
-    for (uint32_t i = 0; i < awake; i++) {
-        const uint32_t row = fresh[i];
-        if (known < motions->count && motions->active[known] == row) {
-            known++;
-            continue;
-        }
-        fresh[count++] = row;
-        motions->traits |= rows->traits[row];
-        if (rows->state[row] & STATE_PLACED) row_find_ground(world, &step->work, row);
-        motions->states |= rows->state[row];
-    }
+    if (world->first_joint) joints_unpark(world, motions->stack);
+    uint32_t *const fresh = motions->count > 0 ? motions->stack : motions->active;
+    const uint32_t awake = rows_list_awake(rows, fresh, &motions->traits);
+    const uint32_t count = motions->count > 0 ? rows_drop_active(motions, fresh, awake) : awake;
     for (uint32_t done = 0, run; done < count; done += run) {
-        const uint32_t row = fresh[done];
         run = rows_in_run(fresh + done, count - done);
-        memcpy(rows->start + row, rows->position + row, run * sizeof(Vec3));
-        memcpy(motions->before + row, rows->velocity + row, run * sizeof(Vec3));
+        step_take_rows(step, fresh[done], run);
     }
-    rows_integrate(world, rows, fresh, count);
-    if (motions->count == 0) memcpy(motions->active, fresh, awake * sizeof *fresh);
-    else rows_list_awake(rows, motions->active);
+    rows_integrate(world, rows, fresh, count, motions->traits);
+    if (motions->count > 0) rows_list_awake(rows, motions->active, &motions->traits);
     motions->count = awake;
 }
 

@@ -42,23 +42,27 @@ static uint32_t move_choose(const Step *step, Range run, uint32_t list[RANGE_RUN
     const World *world = step->world;
     const uint32_t *const traits = world->movables.traits, *const nearby = motions->nearby;
     const uint16_t *const states = world->movables.state;
-    const bool has_up = !vec3_is_zero(world->up) || (motions->traits & TRAIT_OWN_UP);
-    uint32_t aloft[RANGE_RUN], aloft_count = 0, count = 0;
-    for (uint32_t i = run.first; i < run.end; i++) {
-        const uint32_t row = list[count] = aloft[aloft_count] = motions->active[i];
-        const bool walks = has_up & (type_of(traits[row]) == SHOVE_CHARACTER);
-        const bool bound = walks | step->work.starved | ((traits[row] & BODY_CLINGS) != 0) |
-                           ((states[row] & (STATE_GROUNDED | STATE_LEANS)) != 0);
-        const bool alone = nearby[row] == nearby[row + 1], free = !is_rigid(traits[row]);
-        list[count] |= alone * (uint32_t)IN_THE_CLEAR;
-        count += bound & free;
-        aloft_count += !(bound | alone) & free;
+    _Static_assert((SHOVE_CHARACTER & 1) && !((SHOVE_DYNAMIC | SHOVE_RIGID) & 1),
+                   "a bit tells them");
+    const uint32_t walks = !vec3_is_zero(world->up) || (motions->traits & TRAIT_OWN_UP),
+                   binding = step->work.starved ? ~0u : BODY_CLINGS | walks;
+    uint32_t aloft[RANGE_RUN];
+    size_t aloft_count = 0, count = 0;
+    for (const uint32_t *at = motions->active + run.first; at < motions->active + run.end; at++) {
+        const uint32_t row = *at;
+        if (is_rigid(traits[row])) continue;
+        const bool bound = (traits[row] & binding) | (states[row] & (STATE_GROUNDED | STATE_LEANS)),
+                   alone = nearby[row] == nearby[row + 1];
+        aloft[aloft_count] = row;
+        list[count] = row | alone * (uint32_t)IN_THE_CLEAR;
+        count += bound;
+        aloft_count += !(bound | alone);
     }
-    for (uint32_t i = 0; i < aloft_count; i++) {
+    for (size_t i = 0; i < aloft_count; i++) {
         list[count] = aloft[i];
         count += row_is_near_immovables(motions, aloft[i]);
     }
-    return count;
+    return (uint32_t)count;
 }
 
 /* All but the riders of movables, which are only counted. */

@@ -56,6 +56,8 @@ static void row_take_shape(World *world, const Body *body, uint32_t slot) {
     if (surface->bounce > 0) rows->traits[row] |= TRAIT_BOUNCY;
     const bool alone = !(before & TRAIT_SOLID) && form_is_convex(form);
     rows->piece[row] = alone ? shape_block(world, shape) : 0;
+    rows->traits[row] &= ~(uint32_t)TRAIT_ROUND;
+    if (alone && convex_is_round(form)) rows->traits[row] |= TRAIT_ROUND;
     rows->shape[row] = alone ? slot : NONE;
     rows->surface[row] = alone ? shape->surface : 0;
 }

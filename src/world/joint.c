@@ -119,7 +119,7 @@ void joints_unpark(World *world, uint32_t *list) {
     /* Unparking a row unparks its neighbours too, whose joints the next pass sees to. */
     for (uint32_t parked = 0; rows->parked.count > 0 && rows->parked.count != parked;) {
         parked = rows->parked.count;
-        uint32_t count = rows_list_awake(rows, list);
+        uint32_t count = rows_list_awake(rows, list, &(uint32_t){0});
         for (uint32_t i = 0; i < count; i++)
             if (rows->traits[list[i]] & TRAIT_JOINTED)
                 count = body_unpark_joined(world, rows->body[list[i]], list, count);

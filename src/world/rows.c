@@ -1,5 +1,8 @@
 #include "world/body.h"
 
+#define LANES_TEMPLATE "world/rows_kernel.h"
+#include "base/lanes_each.h"
+
 /* One gap in this many rows repays closing them all. */
 enum { GAP_SHARE = 16 };
 
@@ -80,13 +83,13 @@ void rows_remove(World *world, Rows *rows, uint32_t row) {
     rows->gaps++;
 }
 
-uint32_t rows_list_awake(const Rows *rows, uint32_t *list) {
-    uint32_t count = 0;
-    for (uint32_t row = 0; row < rows->count; row++) {
-        list[count] = row;
-        count += !(rows->traits[row] & (TRAIT_PARKED | TRAIT_GONE));
-    }
-    return count;
+uint32_t rows_list_awake(const Rows *rows, uint32_t *list, uint32_t *traits) {
+    return LANES_PICK(rows->index.path, rows_list_without)(rows->traits, rows->count,
+                                                           TRAIT_PARKED | TRAIT_GONE, list, traits);
+}
+
+uint32_t rows_tuned_alike(const Rows *rows, uint32_t first, uint32_t most) {
+    return LANES_PICK(rows->index.path, words_in_run)(rows->tuning + first, most);
 }
 
 void rows_reindex(Rows *rows, const uint32_t *list, uint32_t count, const Vec3 *from,

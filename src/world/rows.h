@@ -21,9 +21,10 @@ typedef enum Trait {
     TRAIT_GONE = 1 << 23,    /* a gap */
     TRAIT_BOUNCY = 1 << 24,
     TRAIT_OWN_UP = 1 << 25,
-    TRAIT_JOINTED = 1 << 30,
     TRAIT_FILLED = 1 << 26, /* its one solid piece has the extent and the filter of its row */
-    TRAIT_NIMBLE = 1 << 27  /* a character that takes steps, or slips round corners */
+    TRAIT_NIMBLE = 1 << 27, /* a character that takes steps, or slips round corners */
+    TRAIT_ROUND = 1 << 28,  /* it has one solid piece, and some of that is curved */
+    TRAIT_JOINTED = 1 << 30
 } Trait;
 
 /* What the last step or move left a body with. */
@@ -101,8 +102,11 @@ INTERNAL void rows_remove(shove_world *world, Rows *rows, uint32_t row);
 INTERNAL void rows_tidy(shove_world *world, Rows *rows);
 
 /* Lists the rows that are neither gaps nor parked, in order, and returns how many. `list` has room
- * for every row. */
-INTERNAL uint32_t rows_list_awake(const Rows *rows, uint32_t *list);
+ * for every row. Their traits are added to `*traits`. */
+INTERNAL uint32_t rows_list_awake(const Rows *rows, uint32_t *list, uint32_t *traits);
+
+/* How many rows from `first`, and at most `most`, have its tuning. */
+INTERNAL uint32_t rows_tuned_alike(const Rows *rows, uint32_t first, uint32_t most);
 
 /* Replaces the index by the listed rows, each as it goes from `from[row]` to `to[row]`. */
 INTERNAL void rows_reindex(Rows *rows, const uint32_t *list, uint32_t count, const Vec3 *from,

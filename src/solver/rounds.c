@@ -3,7 +3,7 @@
  * Each overlap is a constraint, and so is each wall that one pushes a body towards. A body's mass
  * is split among its constraints, so that all can be solved at once and the order of creation
  * changes only the rounding. Round bodies that still overlap deeply get more rounds. */
-#include "solver/solver.h"
+#include "solver/votes.h"
 
 #include <stddef.h>
 
@@ -12,57 +12,101 @@
 
 typedef struct Rounds {
     Solver *solver;
-    uint32_t count;
+    Constraints *groups;
+    uint32_t count, room;
     uint32_t fixed; /* the row that stands for the immovables */
     uint32_t *rows, row_count;
-    float slack[2];      /* the depth that a hard and a soft contact may keep without more rounds */
-    uint32_t directions; /* vec_directions() of every overlap, either way round */
+    float slack[2]; /* the depth that a hard and a soft contact may keep without more rounds */
+    Vec spread;     /* the most that any overlap's normal has along each axis */
 } Rounds;
 
-ALWAYS_INLINE Constraints *rounds_group(const Rounds *rounds, uint32_t index) {
-    return WORK_ITEMS(rounds->solver->motions->work, SCRATCH_CONSTRAINTS, Constraints) +
-           index / MAX_LANES;
-}
-
-/* Returns the row's inverse mass. */
-ALWAYS_INLINE float rounds_enter(const Rounds *rounds, uint32_t row, uint32_t flags) {
-    Motion *motion = &rounds->solver->motions->of[row];
-    motion->flags |= MOTION_IN_ROW | flags;
+ALWAYS_INLINE void rounds_enter(const Rounds *rounds, uint32_t row, uint32_t flags) {
+    rounds->solver->motions->of[row].flags |= MOTION_IN_ROW | flags;
     rounds->solver->pushes[row].degree++;
-    return 1 / motion->mass;
 }
 
-/* Room for one more constraint, or null. */
-ALWAYS_INLINE Constraints *rounds_add(Rounds *rounds, Vec normal, float depth, float soft,
-                                      uint32_t *lane) {
-    *lane = rounds->count % MAX_LANES;
-    if (*lane == 0 && !WORK_PUSH(rounds->solver->motions->work, SCRATCH_CONSTRAINTS, Constraints))
-        return NULL;
-    Constraints *group = rounds_group(rounds, rounds->count++);
-    group->normal[0][*lane] = vec_x(normal);
-    group->normal[1][*lane] = vec_y(normal);
-    group->normal[2][*lane] = vec_z(normal);
-    group->depth[*lane] = depth;
-    group->impulse[*lane] = 0;
-    group->soft[*lane] = soft;
-    return group;
+typedef struct Constraint {
+    uint32_t row[2];
+    float response[2];
+    float depth, soft, split;
+} Constraint;
+
+ALWAYS_INLINE bool rounds_add(Rounds *rounds, Vec normal, Constraint added) {
+    const uint32_t lane = rounds->count % MAX_LANES;
+    Workspace *work = rounds->solver->motions->work;
+    if (RARELY(rounds->count == rounds->room)) {
+        if (!work_reserve(work, SCRATCH_CONSTRAINTS, rounds->count / MAX_LANES + 1,
+                          sizeof(Constraints)))
+            return false;
+        rounds->groups = WORK_ITEMS(work, SCRATCH_CONSTRAINTS, Constraints);
+        rounds->room =
+            (uint32_t)(work->lists[SCRATCH_CONSTRAINTS].capacity / sizeof(Constraints)) * MAX_LANES;
+    }
+    Constraints *group = &rounds->groups[rounds->count++ / MAX_LANES];
+    group->row[0][lane] = added.row[0];
+    group->row[1][lane] = added.row[1];
+    group->normal[0][lane] = vec_x(normal);
+    group->normal[1][lane] = vec_y(normal);
+    group->normal[2][lane] = vec_z(normal);
+    group->depth[lane] = added.depth;
+    group->response[0][lane] = added.response[0];
+    group->response[1][lane] = -added.response[1];
+    group->stride[lane] = added.split;
+    group->soft[lane] = added.soft;
+    group->impulse[lane] = 0;
+    return true;
 }
 
 ALWAYS_INLINE void rounds_add_pair(Rounds *rounds, Contact *pair, float depth) {
-    const bool soft = pair->flags & CONTACT_SOFT,
-               eased = contact_may_ease(rounds->solver->motions, pair);
-    pair->flags |= (uint16_t)(eased * CONTACT_EASED);
+    const Motions *motions = rounds->solver->motions;
+    const bool soft = pair->flags & CONTACT_SOFT, eased = !soft && contact_may_ease(motions, pair);
+    const uint32_t a = pair->row[0], b = pair->row[1];
     const uint32_t flags =
         (soft ? MOTION_SOFT : 0u) | (pair->flags & CONTACT_FAST ? MOTION_STRUCK : 0u);
-    uint32_t lane;
-    Constraints *group =
-        rounds_add(rounds, pair->normal, depth, rounds->slack[soft | eased], &lane);
-    if (!group) return;
+    static const float splits[] = {1, SOFT_SPLIT};
+    pair->flags |= (uint16_t)(eased * CONTACT_EASED);
+    if (!rounds_add(rounds, pair->normal,
+                    (Constraint){{a, b},
+                                 {1 / motions->of[a].mass, 1 / motions->of[b].mass},
+                                 depth,
+                                 rounds->slack[soft | eased],
+                                 splits[soft | eased]}))
+        return;
+    rounds_enter(rounds, a, flags);
+    rounds_enter(rounds, b, flags);
+}
 
-    group->row[0][lane] = pair->row[0];
-    group->row[1][lane] = pair->row[1];
-    group->response[0][lane] = rounds_enter(rounds, pair->row[0], flags);
-    group->response[1][lane] = -rounds_enter(rounds, pair->row[1], flags);
+/* Whether a character meets another on the level, and neither pushes nor is carried. */
+ALWAYS_INLINE bool character_only_walks(const Motions *motions, uint32_t row, Vec normal) {
+    const Motion *motion = &motions->of[row];
+    return (motion->traits & (BODY_TYPE | BODY_PUSHES)) == SHOVE_CHARACTER &&
+           (!(motion->flags & MOTION_SEATED) || vec_is_zero(motions->loads[row].carry)) &&
+           fabsf(vec_dot(row_up(motions->world, row), normal)) < SQUARE_COS;
+}
+
+/* Two characters share an overlap by how far each came. Shock propagation sees to any that must be
+ * exactly flush, and to the other rules for characters. */
+ALWAYS_INLINE void rounds_add_characters(Rounds *rounds, Contact *pair, float depth) {
+    const Motions *motions = rounds->solver->motions;
+    const uint32_t a = pair->row[0], b = pair->row[1];
+    const Vec normal = pair->normal;
+    const float gives[2] = {positive_part(-vec_dot(motion_move(motions, a), normal)),
+                            positive_part(vec_dot(motion_move(motions, b), normal))},
+                tolerance = motion_tolerance(motions, a);
+    if (!contact_may_ease(motions, pair) ||
+        gives[0] + gives[1] <= maxf(depth - 2 * rounds->slack[1], tolerance) ||
+        !character_only_walks(motions, a, normal) || !character_only_walks(motions, b, normal) ||
+        !rounds_add(rounds, normal,
+                    (Constraint){{a, b}, {gives[0], gives[1]}, depth, rounds->slack[1], 1}))
+        return;
+    const uint32_t stops[2] = {gives[0] > 0, gives[1] > 0};
+    pair->flags |=
+        (uint16_t)(CONTACT_EASED | stops[0] * CONTACT_STOPS_A | stops[1] * CONTACT_STOPS_B);
+    for (uint32_t side = 0; side < 2; side++) {
+        motions->of[pair->row[side]].flags |=
+            stops[side] * (MOTION_IN_ROW | MOTION_BEARS | MOTION_STOPPED);
+        rounds->solver->pushes[pair->row[side]].degree += (float)stops[side];
+    }
 }
 
 /* Presses the contacts that overlap. One that was entered after another of either body's waits,
@@ -90,11 +134,11 @@ static void rounds_add_overlaps(Rounds *rounds) {
             continue;
         }
         contact_press(pair, depth);
-        rounds->directions |= vec_directions(vec_abs(pair->normal), 0) * 9;
-        /* A character has rules of its own, and the constraints must be in order. */
-        if (((a->traits | b->traits) & BODY_TYPE) || motions->by_hand)
-            pair->flags &= (uint16_t)~CONTACT_SOFT;
-        else rounds_add_pair(rounds, pair, depth);
+        rounds->spread = vec_max(rounds->spread, vec_abs(pair->normal));
+        if (motions->by_hand)
+            pair->flags &= (uint16_t)~CONTACT_SOFT; /* its pairs are in no order */
+        else if (!((a->traits | b->traits) & BODY_TYPE)) rounds_add_pair(rounds, pair, depth);
+        else rounds_add_characters(rounds, pair, depth);
     }
 }
 
@@ -120,49 +164,47 @@ static void rounds_add_walls(Rounds *rounds, uint32_t row) {
         const Contact *wall = contact_at(motions, at);
         if (!(wall->flags & CONTACT_TOUCHING) || vec_equal(wall->normal, last)) continue;
         last = wall->normal;
-        uint32_t lane;
-        Constraints *group = row_is_pressed_towards(motions, row, last)
-                                 ? rounds_add(rounds, last, 0, ENDLESS, &lane)
-                                 : NULL;
-        if (!group) continue;
-        group->row[0][lane] = row;
-        group->row[1][lane] = rounds->fixed;
-        group->response[0][lane] = rounds_enter(rounds, row, 0);
-        group->response[1][lane] = 0;
+        const Constraint held = {
+            {row, rounds->fixed}, {1 / motions->of[row].mass, 0}, 0, ENDLESS, 1};
+        if (row_is_pressed_towards(motions, row, last) && rounds_add(rounds, last, held))
+            rounds_enter(rounds, row, 0);
     }
 }
 
 static void rounds_run(const Rounds *rounds, bool first) {
     const Solver *solver = rounds->solver;
     for (uint32_t i = rounds->count; i % MAX_LANES != 0; i++) {
-        Constraints *group = rounds_group(rounds, i);
+        Constraints *group = &rounds->groups[i / MAX_LANES];
         for (size_t field = 0; field < sizeof *group; field += sizeof group->depth)
             memset((char *)group + field + i % MAX_LANES * sizeof(float), 0, sizeof(float));
         group->row[0][i % MAX_LANES] = group->row[1][i % MAX_LANES] = rounds->fixed;
     }
     LANES_PICK(solver->world->simd, constraints_run)
-    (rounds_group(rounds, 0), lanes_padded(rounds->count) / MAX_LANES, solver->pushes, first);
+    (rounds->groups, lanes_padded(rounds->count) / MAX_LANES, solver->pushes, first);
 }
 
 /* Keeps the constraints of the bodies that are still deep in another. Those get a mark in place of
  * their degree. `look` counts from 1. */
 static void rounds_keep_deep(Rounds *rounds, uint32_t look) {
-    const Motions *motions = rounds->solver->motions;
     Push *pushes = rounds->solver->pushes;
-    Constraints *groups = rounds_group(rounds, 0);
+    Constraints *groups = rounds->groups;
     const float mark = -(float)look;
-    uint32_t *list = contacts_chosen(motions), deep = 0, kept = 0;
-    for (uint32_t first = 0; list && first < rounds->count; first += MAX_LANES)
-        for (uint32_t lane = 0; lane < MAX_LANES; lane++) {
-            list[deep] = first + lane;
-            deep += groups[first / MAX_LANES].deep[0] >> lane & 1;
+    uint32_t deep = 0, kept = 0;
+    for (uint32_t first = 0; first < rounds->count; first += 8 * MAX_LANES) {
+        const Constraints *eight = &groups[first / MAX_LANES];
+        uint64_t bits = 0;
+        for (uint32_t i = 0; i < 8 && first + i * MAX_LANES < rounds->count; i++)
+            bits |= (uint64_t)eight[i].deep[0] << i * MAX_LANES;
+        for (; bits != 0; bits &= bits - 1, deep++) {
+            const uint32_t at = bits_lowest_of_64(bits);
+            pushes[eight[at / MAX_LANES].row[0][at % MAX_LANES]].degree = mark;
+            pushes[eight[at / MAX_LANES].row[1][at % MAX_LANES]].degree = mark;
         }
-    for (uint32_t i = 0; i < deep; i++)
-        for (uint32_t side = 0; side < 2; side++)
-            pushes[groups[list[i] / MAX_LANES].row[side][list[i] % MAX_LANES]].degree = mark;
+    }
     for (uint32_t first = 0; deep > 0 && first < rounds->count; first += MAX_LANES) {
         const Constraints *from = &groups[first / MAX_LANES];
         uint32_t bits = 0;
+        LANES_UNROLL
         for (uint32_t lane = 0; lane < MAX_LANES; lane++)
             bits |= (uint32_t)(minf(pushes[from->row[0][lane]].degree,
                                     pushes[from->row[1][lane]].degree) <= mark)
@@ -227,15 +269,15 @@ void solver_share(Solver *solver) {
     const Motions *motions = solver->motions;
     Rounds rounds = {solver, .fixed = solver->fixed, .rows = motions->stack,
                      .slack = {ENDLESS, SOFT_PIXELS * solver->world->def.pixel_size}};
-    motions->work->lists[SCRATCH_CONSTRAINTS].size = 0;
     solver->pushes[rounds.fixed] = (Push){0};
     rounds_add_overlaps(&rounds);
     for (uint32_t i = 0; rounds.count > 0 && i < motions->count; i++) {
         rounds.rows[rounds.row_count] = motions->active[i];
         rounds.row_count += solver->pushes[motions->active[i]].degree > 0;
     }
+    const uint32_t directions = vec_directions(rounds.spread, 0) * 9;
     for (uint32_t i = 0; i < rounds.row_count; i++)
-        if (motions->of[rounds.rows[i]].walls & rounds.directions)
+        if (motions->of[rounds.rows[i]].walls & directions)
             rounds_add_walls(&rounds, rounds.rows[i]);
     for (uint32_t look = 1; rounds.count > 0; look++) {
         rounds_run(&rounds, look == 1);

@@ -1,11 +1,11 @@
 /* Jacobi rounds: every constraint reads the pushes of the last round, and then all are applied. */
 
-/* Splitting a mass in full never pushes past flush. Soft contacts may, to be stiffer. */
+/* Each `stride` comes as what the constraint counts its bodies' others for. In full, that never
+ * pushes past flush. Soft contacts may, to be stiffer. */
 LANES_INLINE void LANES_NAME(constraints_split)(Constraints *group, const Push *pushes) {
     const Lanes one = lanes_splat(1);
     for (uint32_t lane = 0; lane < MAX_LANES; lane += LANE_COUNT) {
-        const Mask soft = lanes_less(lanes_load(group->soft + lane), lanes_splat(ENDLESS));
-        const Lanes split = lanes_select(soft, lanes_splat(SOFT_SPLIT), one);
+        const Lanes split = lanes_load(group->stride + lane);
         Lanes parts[2];
         LANES_UNROLL
         for (uint32_t side = 0; side < 2; side++) {

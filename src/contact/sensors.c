@@ -22,12 +22,16 @@ typedef struct Sensing {
     const Placed *piece; /* the one of a's being tested */
 } Sensing;
 
-static Passage passage_of_movable(const Motions *motions, uint32_t row) {
+ALWAYS_INLINE uint32_t row_only_shape(const World *world, const Rows *rows, uint32_t row) {
+    return rows->traits[row] & TRAIT_SINGLE ? body_at(world, rows->body[row])->first_shape : NONE;
+}
+
+ALWAYS_INLINE Passage passage_of_movable(const Motions *motions, uint32_t row) {
     const Rows *rows = &motions->world->movables;
     const uint32_t path = motions->of[row].path;
     return (Passage){rows->body[row],
                      rows->traits[row],
-                     NONE,
+                     row_only_shape(motions->world, rows, row),
                      rows->position[row],
                      vec3_of(motions->of[row].position),
                      rows->extent[row],
@@ -39,14 +43,21 @@ static Passage passage_of_movable(const Motions *motions, uint32_t row) {
 static Passage passage_of_platform(const Motions *motions, uint32_t row) {
     const Rows *rows = &motions->world->kinematics;
     const Vec3 from = motions->by_hand ? rows->position[row] : rows->start[row];
-    return (Passage){rows->body[row],   rows->traits[row], NONE, from, rows->position[row],
-                     rows->extent[row], rows->width[row],  NULL};
+    return (Passage){rows->body[row],
+                     rows->traits[row],
+                     row_only_shape(motions->world, rows, row),
+                     from,
+                     rows->position[row],
+                     rows->extent[row],
+                     rows->width[row],
+                     NULL};
 }
 
-static Passage passage_of_static(const World *world, uint32_t shape) {
+ALWAYS_INLINE Passage passage_of_static(const World *world, uint32_t shape) {
     const Fixture *fixture = fixture_at(world, shape);
     const Body *body = body_at(world, fixture->body);
-    const uint32_t traits = body->flags | TRAIT_PICKY | (fixture->reports ? TRAIT_REPORTS : 0u);
+    const uint32_t traits = body->flags | (body->extras != NONE ? TRAIT_PICKY : 0u) |
+                            (fixture->reports ? TRAIT_REPORTS : 0u);
     return (Passage){fixture->body,
                      traits,
                      shape,
@@ -71,11 +82,11 @@ ALWAYS_INLINE Aabb aabb_along(Aabb extent, Aabb way) {
 
 /* ---- Two passages ---- */
 
-static bool sensing_is_fast(const Sensing *sensing, const Placed *a, const Placed *b) {
+ALWAYS_INLINE bool sensing_is_fast(const Sensing *sensing, const Placed *a, const Placed *b) {
     if (((sensing->a->traits | sensing->b->traits) & BODY_BULLET)) return true;
     const Aabb own = form_bounds(a->piece.convex), other = form_bounds(b->piece.convex);
     float width = minf(sensing->a->width, vec3_least(vec3_sub(own.max, own.min)));
-    if (sensing->b->shape == NONE)
+    if (type_of(sensing->b->traits) != SHOVE_STATIC)
         width = minf(width, minf(sensing->b->width, vec3_least(vec3_sub(other.max, other.min))));
     return sensing->motions->by_hand ||
            vec3_largest(vec3_sub(sensing->way.max, sensing->way.min)) > FAST_SHARE * width;
@@ -83,8 +94,8 @@ static bool sensing_is_fast(const Sensing *sensing, const Placed *a, const Place
 
 /* Finds where a first entered b, from its end. Only entering counts, so that a sweep delays no end.
  */
-static bool sensing_sweep(const Sensing *sensing, const Placed *b, float tolerance, Vec3 *place,
-                          Vec3 *normal) {
+OUTLINED static bool sensing_sweep(const Sensing *sensing, const Placed *b, float tolerance,
+                                   Vec3 *place, Vec3 *normal) {
     const Passage *own = sensing->a, *other = sensing->b;
     const Vec3 offset = vec3_sub(sensing->piece->origin, b->origin);
     uint32_t turns = 0;
@@ -141,22 +152,30 @@ static bool sense_pieces(void *context, const Placed *b) {
 
 ALWAYS_INLINE void passage_visit(Sensing *sensing, const Passage *passage, Aabb region,
                                  PlacedVisitor *visit) {
-    if (passage->shape == NONE)
-        body_visit(sensing->world, passage->body, passage->to, region, visit, sensing);
-    else shape_visit(sensing->world, passage->shape, passage->to, region, visit, sensing);
+    const World *world = sensing->world;
+    if (passage->shape == NONE) {
+        body_visit(world, passage->body, passage->to, region, visit, sensing);
+        return;
+    }
+    const Form *form = shape_form(world, shape_at(world, passage->shape));
+    if (!form_is_convex(form)) {
+        shape_visit(world, passage->shape, passage->to, region, visit, sensing);
+        return;
+    }
+    /* Its bounds are the passage's, which meet the region. */
+    const Placement placement = placement_of(world, passage->shape, passage->to);
+    Placed placed;
+    placement_place(&placement, &(Piece){form, .column = -1, .row = -1}, &placed);
+    visit(sensing, &placed);
 }
 
-static bool sense_piece(void *context, const Placed *a) {
+ALWAYS_INLINE bool sense_piece(void *context, const Placed *a) {
     Sensing *sensing = context;
     const uint32_t either = sensing->a->traits | sensing->b->traits;
-    const Rows *rows = &sensing->world->movables;
     const Body *other = body_at(sensing->world, sensing->b->body);
     if (!a->reports && !(sensing->b->traits & TRAIT_REPORTS) && !(either & BODY_ONE_WAY_EVENTS))
         return true;
-    if (!filters_match(a->filter, is_movable(other->flags)
-                                      ? rows->filter[other->slot.link]
-                                      : tuning_at(sensing->world, other->tuning)->filter))
-        return true;
+    if (!filters_match(a->filter, tuning_at(sensing->world, other->tuning)->filter)) return true;
     sensing->piece = a;
     passage_visit(sensing, sensing->b,
                   aabb_along(aabb_shift(form_bounds(a->piece.convex), a->origin), sensing->way),

@@ -44,9 +44,9 @@ ALWAYS_INLINE void row_take_forces(World *world, Rows *rows, uint32_t row, const
     const uint32_t body = rows->body[row];
     const Tuning *tuning = tuning_at(world, rows->tuning[row]);
     const Vec3 torque = extras_torque(known);
-    if (vec3_is_zero(known->force) && vec3_is_zero(torque) &&
+    if (vec_is_zero(vec_max(vec_abs(vec_load(&known->force)), vec_abs(vec_of(torque)))) &&
         ((tuning->spin_damping == 0 && is_rigid(rows->traits[row])) ||
-         vec3_is_zero(extras_spin(known))))
+         vec_is_zero(vec_of(extras_spin(known)))))
         return;
     Extras *extras = extras_edit(world, body);
     if (rows == &world->movables && !vec3_is_zero(extras->force))

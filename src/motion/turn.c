@@ -52,10 +52,7 @@ static void movable_turn(World *world, Workspace *work, uint32_t row, Attitude f
 }
 
 void row_turn(World *world, Workspace *work, Rows *rows, uint32_t row) {
-    const Extras *known = body_extras(world, body_at(world, rows->body[row]));
-    if (!known->has_target && vec3_is_zero(extras_spin(known)) &&
-        attitude_equal(extras_start(known), extras_attitude(known)))
-        return;
+    if (extras_are_steady(body_extras(world, body_at(world, rows->body[row])))) return;
     Extras *extras = extras_edit(world, rows->body[row]);
     Attitude from = extras_attitude(extras),
              to = extras->has_target ? (Attitude){extras->target_angle, extras->target_orientation}

@@ -103,6 +103,13 @@ ALWAYS_INLINE Vec3 extras_torque(const Extras *extras) {
     return (Vec3){extras->torque_xy.x, extras->torque_xy.y, extras->torque};
 }
 
+/* Whether nothing turns the body, or turned it in the last step. */
+ALWAYS_INLINE bool extras_are_steady(const Extras *extras) {
+    return !extras->has_target && vec_is_zero(vec_of(extras_spin(extras))) &&
+           extras->angle == extras->start_angle &&
+           memcmp(&extras->orientation, &extras->start_orientation, sizeof(Quat)) == 0;
+}
+
 ALWAYS_INLINE void extras_set_torque(Extras *extras, Vec3 torque) {
     extras->torque_xy = (Vec2){torque.x, torque.y};
     extras->torque = torque.z;

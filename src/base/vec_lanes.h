@@ -15,16 +15,34 @@
 typedef float Vec __attribute__((vector_size(16), aligned(4)));
 typedef FOUR(Bools) Axes; /* a truth for each axis */
 
+typedef int32_t VecBits __attribute__((vector_size(16)));
+
+/* SSE2 can shuffle integers without first copying them. */
+#if defined(__SSE2__) && !defined(__wasm_simd128__)
+#define VEC_LANE(a, lane)                                                                          \
+    (__builtin_constant_p((a)[lane]) ? (a)[lane] : ((Vec)_mm_shuffle_epi32((__m128i)(a), lane))[0])
+#else
+#define VEC_LANE(a, lane) (a)[lane]
+#endif
+
 ALWAYS_INLINE float vec_x(Vec a) { return a[0]; }
-ALWAYS_INLINE float vec_y(Vec a) { return a[1]; }
-ALWAYS_INLINE float vec_z(Vec a) { return a[2]; }
-ALWAYS_INLINE Vec vec_splat(float s) { return FOUR(lanes_splat)(s); }
+ALWAYS_INLINE float vec_y(Vec a) { return VEC_LANE(a, 1); }
+ALWAYS_INLINE float vec_z(Vec a) { return VEC_LANE(a, 2); }
+
+/* gcc builds a constant whose lanes are all alike afresh at each use, and loads any other. */
+ALWAYS_INLINE Vec vec_splat(float s) {
+    if (__builtin_constant_p(s) && s != 0) return (Vec){s, s, s, 2 * s};
+    return FOUR(lanes_splat)(s);
+}
+
 ALWAYS_INLINE Vec vec_add(Vec a, Vec b) { return a + b; }
 ALWAYS_INLINE Vec vec_sub(Vec a, Vec b) { return a - b; }
 ALWAYS_INLINE Vec vec_mul(Vec a, Vec b) { return a * b; }
 ALWAYS_INLINE Vec vec_min(Vec a, Vec b) { return FOUR(lanes_min)(a, b); }
 ALWAYS_INLINE Vec vec_max(Vec a, Vec b) { return FOUR(lanes_max)(a, b); }
-ALWAYS_INLINE Vec vec_abs(Vec a) { return FOUR(lanes_abs)(a); }
+ALWAYS_INLINE Vec vec_abs(Vec a) {
+    return (Vec)((VecBits)a & (VecBits){INT32_MAX, INT32_MAX, INT32_MAX, 0});
+}
 ALWAYS_INLINE Axes vec_less(Vec a, Vec b) { return FOUR(lanes_less)(a, b); }
 ALWAYS_INLINE Axes vec_at_most(Vec a, Vec b) { return FOUR(lanes_at_most)(a, b); }
 ALWAYS_INLINE Axes vec_same(Vec a, Vec b) { return FOUR(lanes_equal)(a, b); }

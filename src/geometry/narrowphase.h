@@ -36,16 +36,17 @@ ALWAYS_INLINE bool poses_are_valid(const shove_pose *a, const shove_pose *b) {
     Axes fits[2];
     Vec turns[2];
     for (uint32_t i = 0; i < 2; i++) {
-        const Vec most = vec_splat(SHOVE_MAX_COORDINATE);
+        const Vec most = FOUR(lanes_splat)(SHOVE_MAX_COORDINATE);
         turns[i] = FOUR(lanes_load)(of[i] + 3);
-        fits[i] = FOUR(mask_and)(vec_at_most(vec_abs(FOUR(lanes_load)(of[i])), most),
-                                 vec_at_most(vec_abs(turns[i]), most));
+        fits[i] = FOUR(mask_and)(vec_at_most(FOUR(lanes_abs)(FOUR(lanes_load)(of[i])), most),
+                                 vec_at_most(FOUR(lanes_abs)(turns[i]), most));
     }
     const Vec both = {turns[0][0], turns[0][1], turns[1][0], turns[1][1]}, square = both * both;
-    const Vec error =
-        vec_abs(square + (Vec){square[1], square[0], square[3], square[2]} - vec_splat(1));
+    const Vec error = FOUR(lanes_abs)(square + (Vec){square[1], square[0], square[3], square[2]} -
+                                      FOUR(lanes_splat)(1));
     return FOUR(mask_bits)(FOUR(mask_and)(FOUR(mask_and)(fits[0], fits[1]),
-                                          vec_at_most(error, vec_splat(POSE_MAX_ERROR)))) == 15;
+                                          vec_at_most(error, FOUR(lanes_splat)(POSE_MAX_ERROR)))) ==
+           15;
 #else
     return vector_is_valid(a->position) && pose_has_turn(a) && pose_tilt_is_valid(a) &&
            vector_is_valid(b->position) && pose_has_turn(b) && pose_tilt_is_valid(b);

@@ -146,7 +146,7 @@ ALWAYS_INLINE void casting_offer(Casting *casting, Barrier *barrier, Vec from, f
     if (vec_equal(normal, mover->up)) casting->unburied[0] = casting->unburied[1];
 }
 
-OUTLINED static void cast_kernel(Casting *casting, Barrier *barrier, Vec from) {
+ALWAYS_INLINE void cast_kernel(Casting *casting, Barrier *barrier, Vec from) {
     const Vec to = casting->leg->to;
     if (!barrier->parted && vec_equal(from, to)) {
         barrier->apart = barrier_plane(
@@ -260,18 +260,35 @@ ALWAYS_INLINE bool casting_reaches(const Casting *casting, const Barrier *barrie
            zone_is_entered(&barrier->zone, casting->unburied[barrier->rounding < ENDLESS]);
 }
 
+/* The one that the body is most squarely over goes first, since its face may bury the rest. */
+OUTLINED static void cast_doubtful(Casting *casting, Barrier *begin, const Barrier *end) {
+    const Leg *leg = casting->leg;
+    ptrdiff_t best = 0;
+    float most = -FLT_MAX;
+    for (Barrier *each = begin; each < end; each++) {
+        const float cover =
+            vec_middle(zone_depths(each->zone, leg->from)) - ENDLESS * !each->doubtful;
+        best += (each - begin - best) * (cover > most);
+        most = maxf(cover, most);
+    }
+    for (ptrdiff_t i = 0; i < end - begin; i++) {
+        Barrier *each = begin + (i == 0 ? best : i - (i <= best));
+        if (each->doubtful && casting_reaches(casting, each))
+            cast_kernel(casting, each, leg_start_for(casting->mover, leg, each));
+    }
+}
+
 static bool cast_covered(const Mover *mover, const Leg *leg, uint32_t skipped, Hit *first) {
     const Extent span = span_of(leg->from, leg->to);
     Casting casting = {mover, leg, first, false, {span, span}};
-    Barrier *const end = mover->barriers + mover->barrier_count, *doubtful = end;
-    for (Barrier *each = mover->barriers + skipped; each < end; each++) {
-        each->doubtful = casting_reaches(&casting, each) &&
-                         !cast_zone(&casting, each, leg_start_for(mover, leg, each), leg->to);
-        if (each->doubtful && doubtful == end) doubtful = each;
-    }
-    for (Barrier *each = doubtful; each < end; each++)
-        if (each->doubtful && casting_reaches(&casting, each))
-            cast_kernel(&casting, each, leg_start_for(mover, leg, each));
+    Barrier *const begin = mover->barriers + skipped, *const end =
+                                                          mover->barriers + mover->barrier_count;
+    bool doubts = false;
+    for (Barrier *each = begin; each < end; each++)
+        doubts |= each->doubtful =
+            casting_reaches(&casting, each) &&
+            !cast_zone(&casting, each, leg_start_for(mover, leg, each), leg->to);
+    if (doubts) cast_doubtful(&casting, begin, end);
     if (mover_has_crushers(mover)) cast_pins(&casting);
     else if (casting.found && first->feature == FEATURE_CORNER && !first->barrier->moves &&
              first->barrier->limb->convex->kind != FORM_BOX)

@@ -96,7 +96,8 @@ void rows_integrate(World *world, Rows *rows, const uint32_t *list, uint32_t cou
         }
     }
     for (uint32_t i = 0; drops && rows == &world->movables && i < count; i++)
-        if (rows->traits[list[i]] & TRAIT_EXTRAS) drop_update(world, list[i], rows->velocity[list[i]]);
+        if (rows->traits[list[i]] & TRAIT_EXTRAS)
+            drop_update(world, list[i], rows->velocity[list[i]]);
 }
 
 uint32_t platforms_advance(World *world, uint32_t *list) {

@@ -288,15 +288,15 @@ static bool slide_run(Slide *slide, uint32_t first) {
     Mover *mover = slide->mover;
     Leg *leg = &slide->leg;
     Hit hit;
-    for (uint32_t faces = 0, stalls = 0; first != NONE && mover_cast_from(mover, leg, first, &hit);
-         faces++) {
+    for (uint32_t faces = 0, stalls = 0; mover_cast_from(mover, leg, first, &hit); faces++) {
         const Vec before = leg->from;
         if (RARELY(faces == MOST_FACES || stalls == MOST_STALLS) || !slide_add(slide, &hit))
             return false;
-        stalls = vec_within(vec_sub(leg->from, before), mover->tolerance) ? stalls + 1 : 0;
         while (RARELY(!slide_solve(slide)))
             if (!slide_yield(slide)) return false;
         first = mover_first_doubt(mover, leg->from, leg->to);
+        if (first == NONE) break;
+        stalls = vec_within(vec_sub(leg->from, before), mover->tolerance) ? stalls + 1 : 0;
     }
     return true;
 }
@@ -333,12 +333,12 @@ void mover_slide_from(Mover *mover, Vec target, uint32_t first) {
     const Vec from = mover->at;
     Slide slide;
     slide.mover = mover;
-    slide.leg = (Leg){from,
-                      target,
-                      .sliding = true,
-                      .no_one_way = mover->forced,
-                      .start = from,
-                      .planes = slide.planes};
+    slide.leg.from = slide.leg.start = from;
+    slide.leg.to = target;
+    slide.leg.sliding = true;
+    slide.leg.no_one_way = mover->forced;
+    slide.leg.planes = slide.planes;
+    slide.leg.plane_count = 0;
     slide.target = target;
     slide.count = 0;
     slide.oblique = false;

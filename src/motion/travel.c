@@ -252,21 +252,26 @@ void motion_open(const Motions *motions, uint32_t row, Mover *mover) {
     travel_open(motions, row, mover);
 }
 
-ALWAYS_INLINE void travel_close(const Motions *motions, const Mover *mover) {
+/* Returns its position. */
+ALWAYS_INLINE Vec travel_close(const Motions *motions, const Mover *mover) {
     Motion *motion = &motions->of[mover->row];
     if (!motions->work->starved) motion->checked = vec_within_limit(mover->at);
     motion->position = motion->checked;
     motion->velocity = mover->velocity;
     motion->flags |=
         (mover->bounced ? MOTION_BOUNCED : 0u) | (mover->looked_far ? MOTION_RESTLESS : 0u);
-    motions->clear[mover->row] = NOWHERE;
     Crush *crush = mover_has_crushers(mover) ? motion_crush(motions, mover->row) : NULL;
-    if (!crush) return;
-    memcpy(crush->by, mover->crushers, sizeof crush->by);
-    crush->crushed |= mover->crushed;
+    if (crush) {
+        memcpy(crush->by, mover->crushers, sizeof crush->by);
+        crush->crushed |= mover->crushed;
+    }
+    return motion->position;
 }
 
-void motion_close(const Motions *motions, const Mover *mover) { travel_close(motions, mover); }
+void motion_close(const Motions *motions, const Mover *mover) {
+    travel_close(motions, mover);
+    motions->clear[mover->row] = NOWHERE;
+}
 
 /* The part of a leaning row's velocity that it owes to gravity: its weight, but for what slows its
  * rise, or the whole of a slow slide downhill. */
@@ -299,10 +304,10 @@ OUTLINED static void travel_upright(const Motions *motions, Mover *mover, Vec mo
     }
 }
 
-ALWAYS_INLINE void travel_by_mover(const Motions *motions, uint32_t row, Vec move, Vec target,
+/* As motion_travel(). */
+ALWAYS_INLINE bool travel_by_mover(const Motions *motions, uint32_t row, Vec move, Vec target,
                                    bool leans, bool near) {
     const World *world = motions->world;
-    const Extent reach = motions->clear[row];
     Mover mover;
     travel_open(motions, row, &mover);
     if (!near) mover.nearby.count = 0;
@@ -311,7 +316,7 @@ ALWAYS_INLINE void travel_by_mover(const Motions *motions, uint32_t row, Vec mov
                    (motions->by_hand || (mover.traits & BODY_BULLET) ||
                     !vec_within(vec_sub(target, mover.at), FAST_SHARE * motions->of[row].width));
     const uint32_t path = WORK_COUNT(motions->work, SCRATCH_PATHS, Vec3);
-    if (!motions->by_hand) mover_expect(&mover, reach);
+    if (!motions->by_hand) mover_expect(&mover, motions->clear[row]);
     if (type_of(mover.traits) != SHOVE_CHARACTER) mover_slide(&mover, target);
     else if (is_upright(mover.traits, mover.up)) travel_upright(motions, &mover, move, leans);
     else walk_freely(&mover, move);
@@ -320,11 +325,11 @@ ALWAYS_INLINE void travel_by_mover(const Motions *motions, uint32_t row, Vec mov
         if (end) *end = PATH_END, motions->of[row].path = path;
     }
     mover_feel(&mover);
-    travel_close(motions, &mover);
-    if (!filters_match(world->movables.filter[row], world->movables.index.any))
-        return; /* nothing can push it */
-    const Extent clear = mover_clearance(&mover);
+    const bool pushable = filters_match(world->movables.filter[row], world->movables.index.any);
+    const Extent clear = pushable ? mover_clearance(&mover) : NOWHERE, reach = motions->clear[row];
+    const bool within = extent_holds(reach, travel_close(motions, &mover));
     motions->clear[row] = (Extent){vec_max(clear.min, reach.min), vec_min(clear.max, reach.max)};
+    return within;
 }
 
 bool motion_travel(const Motions *motions, uint32_t row, Vec move, bool near) {
@@ -347,7 +352,8 @@ bool motion_travel(const Motions *motions, uint32_t row, Vec move, bool near) {
     const bool alone = !near && extent_holds(reach, target) &&
                        !(walks && ((motion->flags & MOTION_SEATED) ||
                                    is_upright(traits, row_up(motions->world, row))));
-    if ((traits & TRAIT_SOLID) && !alone) travel_by_mover(motions, row, move, target, leans, near);
-    else if (!motions->work->starved) motion->position = motion->checked = target;
+    if ((traits & TRAIT_SOLID) && !alone)
+        return travel_by_mover(motions, row, move, target, leans, near);
+    if (!motions->work->starved) motion->position = motion->checked = target;
     return alone || extent_holds(reach, motion->position);
 }

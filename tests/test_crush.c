@@ -139,6 +139,24 @@ static void a_ram_does_not_move_what_it_has_crushed(void) {
     }
 }
 
+/* The bar lies across the joint of its two shapes, and would push one up and the other down. */
+static void a_third_immovable_is_not_named_as_both_crushers(void) {
+    weightless();
+    const shove_body_id body = spawn(def_at(mover(), 0, 0), shove_rect(-8, -10, 16, 10));
+    attach(body, shove_rect(-8, -20, 16, 10));
+    const shove_body_id wall = block(8, -100, 6, 200),
+                        ram = platform(shove_rect(-50, -50, 40, 80), 1, 0);
+    run(4);
+    assert_crushed_by(body, ram, wall);
+    platform(shove_rect(-100, -13, 200, 6), 0, 0.25f);
+    for (int32_t step = 0; step < 4; step++) {
+        run(1);
+        const shove_body_state state = state_of(body);
+        assert_true(state.crushed);
+        assert_true(state.crushers[0].bits != state.crushers[1].bits);
+    }
+}
+
 /* A press 40 wide stops 6 px into a box that stands at 0. */
 static shove_body_id press_onto(shove_body_id *press) {
     ground();
@@ -302,6 +320,7 @@ int main(void) {
         PLAY(immovables_that_do_not_close_crush_nothing, EACH),
         PLAY(a_press_pushes_a_stack_through_a_one_way_ledge, EACH),
         PLAY(a_ram_does_not_move_what_it_has_crushed, EACH),
+        PLAY(a_third_immovable_is_not_named_as_both_crushers, BOXES),
         PLAY(a_crushed_body_can_walk_out, BOXES),
         PLAY(a_crushed_body_cannot_jump_out_through_its_crusher, BOXES),
         PLAY(a_crushed_body_is_released_once_it_no_longer_overlaps, BOXES),

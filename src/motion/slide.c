@@ -248,6 +248,11 @@ static void slide_crush(Slide *slide, const Press *const culprits[2]) {
             pins[i] |= mover->crushers[known].body.bits == id.bits &&
                        !vec3_is_zero(mover->crushers[known].normal);
     }
+    /* One body crushes nothing alone, so what has crushed it already is still named. */
+    const bool alone = culprits[0]->body == culprits[1]->body;
+    const Bearing other =
+        mover->crushers[id_slot(mover->crushers[0].body.bits) == culprits[0]->body];
+    const bool keeps = alone && mover_has_crushers(mover);
     mover->crushed |= press_closing(culprits[0]) + press_closing(culprits[1]) > least;
     for (uint32_t i = 0; i < 2; i++) {
         mover->crushers[i] = (Bearing){body_id(mover->world, culprits[i]->body),
@@ -256,6 +261,7 @@ static void slide_crush(Slide *slide, const Press *const culprits[2]) {
              press++)
             press->held &= press->body != culprits[i]->body;
     }
+    if (keeps) mover->crushers[1] = other;
     /* One crusher pushes it as far as it can go. Between two, it stays. */
     if (!pins[1]) slide->target = slide->leg.to;
 }

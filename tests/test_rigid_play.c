@@ -60,6 +60,74 @@ static void a_hard_blow_passes_along_balls_that_lie_apart(void) {
     }
 }
 
+/* The worst overlap of neighbours in a row of balls of radius 8 in the next steps. */
+static float row_overlap(const shove_body_id *balls, int32_t count, int32_t steps) {
+    float worst = 0;
+    for (int32_t step = 0; step < steps; step++) {
+        run(1);
+        for (int32_t k = 1; k < count; k++) {
+            const shove_vec3 own = at(balls[k]), last = at(balls[k - 1]);
+            worst = fmaxf(worst, 16 - hypotf(own.x - last.x, own.y - last.y));
+        }
+    }
+    return worst;
+}
+
+static void a_hard_blow_with_no_bounce_gathers_up_balls_that_lie_apart(void) {
+    static const float speeds[] = {30, 50, 80, 200}, pitches[] = {16, 18, 26, 40};
+    for (int32_t i = 0; i < 64; i++) {
+        restart();
+        weightless();
+        const float speed = speeds[i % 4], pitch = pitches[i / 4 % 4], mass = i / 16 % 2 ? 20 : 1;
+        const bool walled = i >= 32;
+        shove_body_id balls[5];
+        for (int32_t n = 0; n < 5; n++) {
+            const int32_t k = i % 3 ? n : 4 - n;
+            balls[k] = weighted(k == 0 ? -50 : pitch * (float)k, 0, shove_circle(0, 0, 8),
+                                k == 0 ? mass : 1);
+        }
+        if (walled) block(200, -50, 4, 100);
+        launch(balls[0], speed, 0);
+        assert_near(row_overlap(balls, 5, 20 + (int32_t)(800 / speed)), 0, 1);
+        for (int32_t k = 1; k < 5; k++) assert_true(at(balls[k]).x > at(balls[k - 1]).x);
+        for (int32_t k = 0; k < 5; k++)
+            assert_near(state_of(balls[k]).velocity.x, walled ? 0 : speed * mass / (mass + 4),
+                        0.01 * speed);
+    }
+}
+
+/* A slow one makes no hard blow, and a ball that it pushes finds the next a step late. */
+static void a_ram_does_not_squash_the_balls_before_it(void) {
+    static const float speeds[] = {1, 2, 4, 9, 30};
+    for (int32_t i = 0; i < 20; i++) {
+        restart();
+        if (i % 2) weightless();
+        ground();
+        const int32_t count = i / 2 % 2 ? 10 : 3;
+        shove_body_id balls[10];
+        for (int32_t k = 0; k < count; k++)
+            balls[k] = rigid(17 * (float)k, -8, shove_circle(0, 0, 8));
+        platform(shove_rect(-30, -30, 20, 30), speeds[i / 4], 0);
+        assert_near(row_overlap(balls, count, 30), 0, speeds[i / 4] < 5 ? 2.5 : 1.25);
+    }
+}
+
+static void a_light_sled_on_ice_keeps_the_momentum_of_its_load(void) {
+    static const float masses[] = {1, 4, 10, 100};
+    for (int32_t i = 0; i < LENGTH_OF(masses); i++) {
+        restart();
+        shove_shape ice = shove_rect(-500, 0, 1000, 32);
+        ice.surface.friction = 0;
+        fixed(ice);
+        const shove_body_id sled = weighted(0, -4, slab(200, 8), 1),
+                            load = weighted(0, -16, slab(16, 16), masses[i]);
+        launch(load, 4, 0);
+        run(30);
+        assert_near(state_of(sled).velocity.x, 4 * masses[i] / (masses[i] + 1), 0.02);
+        assert_near(state_of(load).velocity.x, 4 * masses[i] / (masses[i] + 1), 0.02);
+    }
+}
+
 static void a_crate_slides_onto_a_ramp_without_a_snag(void) {
     for (int32_t i = 0; i < 8; i++) {
         restart();
@@ -207,6 +275,10 @@ int main(void) {
              VIEW_PIXELS | VIEW_Z_UP),
         PLAY(a_ball_bounces_off_a_light_flipper_that_its_motor_holds, VIEW_PIXELS),
         PLAY(a_hard_blow_passes_along_balls_that_lie_apart, VIEW_PIXELS | VIEW_UNITS | VIEW_Z_UP),
+        PLAY(a_hard_blow_with_no_bounce_gathers_up_balls_that_lie_apart,
+             VIEW_PIXELS | VIEW_UNITS | VIEW_Z_UP),
+        PLAY(a_ram_does_not_squash_the_balls_before_it, VIEW_PIXELS | VIEW_UNITS | VIEW_Z_UP),
+        PLAY(a_light_sled_on_ice_keeps_the_momentum_of_its_load, VIEWS_UPRIGHT),
         PLAY(a_crate_slides_onto_a_ramp_without_a_snag, VIEW_PIXELS | VIEW_UNITS),
         PLAY(a_ball_rolls_through_a_half_pipe_and_up_its_far_side, VIEW_PIXELS | VIEW_UNITS),
         PLAY(a_fast_ball_keeps_its_speed_round_a_narrow_lane, VIEW_PIXELS),

@@ -64,7 +64,7 @@ typedef struct Totals {
 
 static Totals totals_of(const Heap *heap, float gravity) {
     Totals sum = {0};
-    for (int32_t i = 0; i < BODIES; i++) {
+    for (int32_t i = 0; i < BODIES && heap->bodies[i].bits; i++) {
         shove_body_state state;
         shove_mass own;
         assert_ok(shove_body_get_state(heap->world, heap->bodies[i], &state));
@@ -100,6 +100,18 @@ static void momentum_is_kept_and_energy_never_grows_in_free_space(void **state) 
     }
 }
 
+/* The most that its energy rises in the next steps, as a height. */
+static double heap_gain(const Heap *heap, float gravity, int32_t steps) {
+    double least = totals_of(heap, gravity).energy, gain = 0;
+    for (int32_t step = 0; step < steps; step++) {
+        assert_ok(shove_world_step(heap->world));
+        const Totals now = totals_of(heap, gravity);
+        gain = fmax(gain, (now.energy - least) / now.mass / gravity);
+        least = fmin(least, now.energy);
+    }
+    return gain;
+}
+
 /* Parting an overlap lifts a body a little. Of 400 heaps, half gain under 0.07 px of height at
  * their worst, and the worst of all 0.64. */
 static void a_falling_heap_only_loses_energy(void **state) {
@@ -108,18 +120,38 @@ static void a_falling_heap_only_loses_energy(void **state) {
     double mean = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         const Heap heap = heap_make(seed, def, (float)(seed % 2) * 0.6f);
-        double least = totals_of(&heap, def.gravity.y).energy, gain = 0;
-        for (int32_t step = 0; step < 200; step++) {
-            assert_ok(shove_world_step(heap.world));
-            const Totals now = totals_of(&heap, def.gravity.y);
-            gain = fmax(gain, (now.energy - least) / now.mass / def.gravity.y);
-            least = fmin(least, now.energy);
-        }
+        const double gain = heap_gain(&heap, def.gravity.y, 200);
         assert_near(gain, 0, 0.75);
         mean += gain / SEEDS;
         shove_world_destroy(heap.world);
     }
     assert_near(mean, 0, 0.2);
+}
+
+/* Planks, and loads of 40 times their density, fall on each other. What is left of a gain is the
+ * parting of overlaps; a blow that was passed twice would give tens of pixels. */
+static void planks_fling_no_heavy_load(void **state) {
+    (void)state;
+    const shove_world_def def = shove_world_defaults();
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        Rng rng = {seed};
+        Heap heap = {0};
+        assert_ok(shove_world_create(&def, &heap.world));
+        heap_add_bin(&heap, 0);
+        for (int32_t i = 0; i < 7; i++) {
+            const bool plank = i % 2 == 0;
+            const float a = plank ? rng_float(&rng, 25, 40) : rng_float(&rng, 5, 10);
+            const float b = plank ? rng_float(&rng, 2, 4) : rng_float(&rng, 5, 10);
+            shove_body_def body = shove_body_defaults(SHOVE_RIGID);
+            body.position = shove_xy(rng_float(&rng, -28, 28), (float)(-25 - 35 * i));
+            body.angle = rng_float(&rng, -0.3f, 0.3f) * (plank ? 1.0f : 10.0f);
+            shove_shape shape = shove_rect(-a, -b, 2 * a, 2 * b);
+            shape.surface.density *= plank ? 1.0f : 40.0f;
+            assert_ok(shove_body_create(heap.world, &body, &shape, 1, &heap.bodies[i]));
+        }
+        assert_near(heap_gain(&heap, def.gravity.y, 50), 0, 5);
+        shove_world_destroy(heap.world);
+    }
 }
 
 static void assert_heaps_alike(const Heap *a, const Heap *b) {
@@ -201,6 +233,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(momentum_is_kept_and_energy_never_grows_in_free_space),
         cmocka_unit_test(a_falling_heap_only_loses_energy),
+        cmocka_unit_test(planks_fling_no_heavy_load),
         cmocka_unit_test(far_bodies_sleep_paths_and_a_callback_change_no_bit),
         cmocka_unit_test(snapshots_saves_and_body_snapshots_replay),
     };

@@ -1,11 +1,58 @@
-/* Bounces go one after another, before the substeps, which is what sends a blow along a row of
- * balls. A body takes its new velocity from the start of the step, and a shift that makes up for
- * the time before the blow. */
+/* One blow. After a bounce, a body takes its new velocity from the start of the step, and a shift
+ * that makes up for the time before the blow.
+ *
+ * A hard blow with no bounce leaves two bodies just the speed that closes their gap, as the
+ * substeps would. Bodies that are stuck together so take the next blow as one train. After the
+ * substeps, those that have met lose the rest of that speed. */
 #include "solver/manifolds.h"
+
+typedef struct Train {
+    uint32_t mobiles[MOST_TRAIN], count;
+    Vec yield; /* of each to a blow on the first */
+} Train;
+
+/* The manifold by which a body is stuck to the next along a way, or null. */
+static const Manifold *mobile_backer(const Impulses *impulses, uint32_t index, Vec way) {
+    for (uint32_t i = 0; i < 2 && impulses->mobiles[index].backers[i]; i++) {
+        const Manifold *backer = manifold_at(impulses, impulses->mobiles[index].backers[i]);
+        const uint32_t side = backer->mobile[0] == index, next = backer->mobile[side];
+        const Twists moves = impulses->tier == NONE ? impulses->deltas : impulses->velocities;
+        const Vec normal = vec_flipped(vec_load(&backer->normal), side),
+                  parting = vec_sub(twists_linear(impulses->velocities, next),
+                                    twists_linear(impulses->velocities, index));
+        const float gap =
+            manifold_gap(backer) +
+            vec_dot(vec_sub(twists_linear(moves, next), twists_linear(moves, index)), normal);
+        if (vec_dot(normal, way) > TRAIN_COS &&
+            maxf(gap, vec_dot(parting, way)) <= impulses->mobiles[index].slop)
+            return backer;
+    }
+    return NULL;
+}
+
+/* Lists a body and those that are stuck behind it along a way, which may be zero for none. */
+static void train_list(const Impulses *impulses, uint32_t index, Vec way, Train *train) {
+    const Mobile *first = &impulses->mobiles[index];
+    train->mobiles[0] = index, train->count = first->inverse_mass > 0;
+    train->yield = vec_load(&first->yield);
+    float share = 1; /* their mass, in the first's */
+    for (const Manifold *backer;
+         train->count < MOST_TRAIN && (backer = mobile_backer(impulses, index, way));) {
+        const Mobile *next = &impulses->mobiles[index ^= backer->mobile[0] ^ backer->mobile[1]];
+        const float yield = vec_dot(vec_mul(way, vec_load(&next->yield)), way);
+        if (!(yield > 0)) {
+            train->yield = VEC_ZERO;
+            return;
+        }
+        share += first->inverse_mass / yield;
+        train->mobiles[train->count++] = index;
+    }
+    train->yield = vec_scale(train->yield, 1 / share);
+}
 
 /* Some of a manifold's impulses, and the spin that a unit of each gives each side. */
 typedef struct Blow {
-    const Mobile *sides[2];
+    Train sides[2];
     Thrust thrusts[MOST_SPOTS];
     Vec spins[MOST_SPOTS][2];
     float by[MOST_SPOTS];
@@ -17,19 +64,21 @@ ALWAYS_INLINE void blow_aim(Blow *blow, const Manifold *manifold, uint32_t first
     for (uint32_t i = 0; i < count; i++) blow->thrusts[i] = manifold_thrust(manifold, first + i);
 }
 
-static void blow_weigh(Blow *blow, const Impulses *impulses, const Manifold *manifold) {
+/* `way` is the normal if trains are to take it, and otherwise zero. */
+static void blow_weigh(Blow *blow, const Impulses *impulses, const Manifold *manifold, Vec way) {
     for (uint32_t side = 0; side < 2; side++) {
-        blow->sides[side] = &impulses->mobiles[manifold->mobile[side]];
+        const uint32_t index = manifold->mobile[side];
+        train_list(impulses, index, vec_flipped(way, side), &blow->sides[side]);
         for (uint32_t i = 0; i < blow->count; i++)
             blow->spins[i][side] =
-                mobile_spin_from(impulses, blow->sides[side], blow->thrusts[i].lever[side]);
+                mobile_spin_from(impulses, &impulses->mobiles[index], blow->thrusts[i].lever[side]);
     }
 }
 
 /* How fast a unit of one of them opens another. */
 static float blow_response(const Blow *blow, uint32_t i, uint32_t j) {
     const Thrust *other = &blow->thrusts[j];
-    const Vec yield = vec_add(vec_load(&blow->sides[0]->yield), vec_load(&blow->sides[1]->yield));
+    const Vec yield = vec_add(blow->sides[0].yield, blow->sides[1].yield);
     return vec_dot(vec_mul(blow->thrusts[i].way, yield), other->way) +
            vec_dot(blow->spins[i][0], other->lever[0]) +
            vec_dot(blow->spins[i][1], other->lever[1]);
@@ -59,7 +108,7 @@ static float blow_push(Blow *blow, const float wanted[MOST_SPOTS]) {
 /* The friction that a push of this size allows, as in bundle_rub(). */
 static void blow_rub(Blow *blow, const Impulses *impulses, const Manifold *manifold, float push) {
     blow_aim(blow, manifold, FIRST_RUB, manifold_is_deep(manifold) ? 2 : 1);
-    blow_weigh(blow, impulses, manifold);
+    blow_weigh(blow, impulses, manifold, VEC_ZERO);
     float greatest = blow_response(blow, 0, 0), square = 0;
     if (blow->count == 2)
         greatest = maxf(greatest, blow_response(blow, 1, 1)) + fabsf(blow_response(blow, 0, 1));
@@ -73,21 +122,24 @@ static void blow_rub(Blow *blow, const Impulses *impulses, const Manifold *manif
 }
 
 /* It lands after `time` of the step. */
-static void blow_land(const Blow *blow, Impulses *impulses, const Manifold *manifold, float time) {
+static void blow_land(const Blow *blow, Impulses *impulses, float time) {
     for (uint32_t side = 0; side < 2; side++) {
-        if (blow->sides[side]->inverse_mass == 0) continue;
+        const Train *train = &blow->sides[side];
         Vec linear = VEC_ZERO, angular = VEC_ZERO;
         for (uint32_t i = 0; i < blow->count; i++) {
             linear = vec_along(linear, blow->thrusts[i].way, blow->by[i]);
             angular = vec_along(angular, blow->spins[i][side], blow->by[i]);
         }
-        linear = vec_mul(linear, vec_load(&blow->sides[side]->yield));
-        const uint32_t index = manifold->mobile[side];
-        for (uint32_t shifts = 0; shifts < 2; shifts++) {
-            const Twists twists = shifts ? impulses->shifts : impulses->velocities;
-            const float share = (shifts ? -time : 1) * (side ? -1.0f : 1.0f);
-            twists_set(twists, index, vec_along(twists_linear(twists, index), linear, share),
-                       vec_along(twists_angular(twists, index), angular, share));
+        linear = vec_mul(linear, train->yield);
+        for (uint32_t i = 0; i < 2 * train->count; i++) {
+            const uint32_t index = train->mobiles[i / 2];
+            const Twists twists = i % 2 ? impulses->shifts : impulses->velocities;
+            const float share = (i % 2 ? -time : 1) * (side ? -1.0f : 1.0f);
+            const Vec free = vec_select(
+                vec_less(VEC_ZERO, vec_load(&impulses->mobiles[index].yield)), linear, VEC_ZERO);
+            twists_set(twists, index, vec_along(twists_linear(twists, index), free, share),
+                       vec_along(twists_angular(twists, index), angular, i < 2 ? share : 0));
+            if (i >= 2) impulses->mobiles[index].flags |= MOBILE_KNOCKED;
         }
     }
 }
@@ -104,10 +156,14 @@ static float manifold_strike(Impulses *impulses, Manifold *manifold, const float
                                                           impulses->velocities)
                               : -SHOVE_MAX_COORDINATE;
     if (count % 2) blow.thrusts[blow.count++] = blow.thrusts[0];
-    blow_weigh(&blow, impulses, manifold);
+    blow_weigh(&blow, impulses, manifold,
+               manifold->bounce > 0 ? VEC_ZERO : vec_load(&manifold->normal));
+    /* Between two immovables, only a boundless spin could part them. */
+    if (vec_is_zero(vec_add(blow.sides[0].yield, blow.sides[1].yield)) && !(manifold->bounce > 0))
+        return 0;
     const float push = blow_push(&blow, wanted);
     if (!(push > 0 && push < ENDLESS)) return 0;
-    blow_land(&blow, impulses, manifold, time);
+    blow_land(&blow, impulses, time);
     manifold->total += push;
     return push;
 }
@@ -142,7 +198,66 @@ ALWAYS_INLINE bool manifold_is_half_jointed(const Impulses *impulses, const Mani
     return a->rigid && b->rigid && ((traits[a->row] ^ traits[b->row]) & TRAIT_JOINTED);
 }
 
-static bool manifold_bounce(Impulses *impulses, Manifold *manifold) {
+/* Notes what a push has done to the bodies. */
+static void manifold_note_push(Impulses *impulses, const Manifold *manifold, float push) {
+    const uint32_t index = (uint32_t)(manifold - manifold_at(impulses, 0));
+    for (uint32_t side = 0; side < 2; side++) {
+        Mobile *mobile = &impulses->mobiles[manifold->mobile[side]];
+        if (mobile->row == NONE) continue;
+        mobile->flags |= MOBILE_KNOCKED;
+        if (!(manifold->bounce > 0) ||
+            (manifold->mobile[1] != STATIC_MOBILE &&
+             push * mobile->inverse_mass > REBOUND_SHARE * mobile->width))
+            mobile_send(impulses, manifold->mobile[side]);
+        if (manifold->bounce > 0) continue;
+        const Vec way = vec_flipped(vec_load(&manifold->normal), side);
+        const Manifold *other = mobile_backer(impulses, manifold->mobile[side], way);
+        mobile->backers[1] = other ? (uint32_t)(other - manifold_at(impulses, 0)) : 0;
+        mobile->backers[0] = index;
+    }
+}
+
+/* manifold_strike(), with what that asks of the walls behind, and with friction. */
+static bool manifold_pass_blow(Impulses *impulses, Manifold *manifold,
+                               const float least[MOST_SPOTS], float time) {
+    float push = manifold_strike(impulses, manifold, least, time);
+    if (push == 0) return false;
+    manifold_note_push(impulses, manifold, push);
+    /* A ball bounces off a light plank on the floor as it does off the floor. */
+    for (uint32_t round = 0; !(manifold->flags & MANIFOLD_WALL) && round < BRACE_ROUNDS; round++) {
+        const float first = mobile_brace(impulses, manifold->mobile[0], time);
+        if (first + mobile_brace(impulses, manifold->mobile[1], time) <= BRACE_SHARE * push) break;
+        push += manifold_strike(impulses, manifold, least, time);
+    }
+    if (manifold->friction > 0) {
+        Blow blow;
+        blow_rub(&blow, impulses, manifold, push);
+        blow_land(&blow, impulses, time);
+    }
+    return true;
+}
+
+/* Without a bounce: pushes until no point would pass its gap in the step, or closes after it. */
+static bool manifold_stick(Impulses *impulses, Manifold *manifold, float gain) {
+    const bool after = impulses->tier == NONE;
+    float least[MOST_SPOTS], deepest = 0;
+    for (uint32_t i = 0; i < (uint32_t)manifold->count; i++) {
+        const Thrust thrust = manifold_thrust(manifold, i);
+        const float gap =
+            manifold->spots[i].gap +
+            thrust_opening(&thrust, manifold->mobile, after ? impulses->deltas : impulses->shifts);
+        least[i] = !after ? -maxf(gap + positive_part(gain), 0)
+                   : gap > SOFT_PIXELS * impulses->solver->world->def.pixel_size
+                       ? -SHOVE_MAX_COORDINATE
+                       : 0;
+        deepest = maxf(deepest,
+                       least[i] - thrust_opening(&thrust, manifold->mobile, impulses->velocities));
+    }
+    return deepest > STICK_PIXELS * impulses->solver->world->def.pixel_size &&
+           manifold_pass_blow(impulses, manifold, least, 0);
+}
+
+bool manifold_bounce(Impulses *impulses, Manifold *manifold) {
     const float pixel = impulses->solver->world->def.pixel_size, slop = 2 * SLOP_PIXELS * pixel;
     const Vec normal = vec_load(&manifold->normal);
     const float gains[2] = {
@@ -153,6 +268,7 @@ static bool manifold_bounce(Impulses *impulses, Manifold *manifold) {
                     (gains[0] > 0 && mobile_stands(impulses, manifold->mobile[0]) ? 0 : gains[0]) -
                     (gains[1] < 0 && mobile_stands(impulses, manifold->mobile[1]) ? 0 : gains[1]),
                 weight = maxf(fabsf(gains[0]), fabsf(gains[1]));
+    if (!(manifold->bounce > 0)) return manifold_stick(impulses, manifold, gain);
     const uint32_t count = (uint32_t)manifold->count;
     float gap[MOST_SPOTS], speed[MOST_SPOTS], least[MOST_SPOTS], time = 2, fastest = 0;
     Blow blow;
@@ -180,61 +296,5 @@ static bool manifold_bounce(Impulses *impulses, Manifold *manifold) {
             gap[i] + (speed[i] + gain * time / 2) * time > 2 * slop
                 ? -SHOVE_MAX_COORDINATE
                 : speed[i] - gain * SUBSTEP / 2 - (1 + manifold->bounce) * (speed[i] + gain * time);
-    float push = manifold_strike(impulses, manifold, least, time);
-    if (push == 0) return false;
-    /* A ball bounces off a light plank on the floor as it does off the floor. */
-    for (uint32_t round = 0; !(manifold->flags & MANIFOLD_WALL) && round < BRACE_ROUNDS; round++) {
-        const float first = mobile_brace(impulses, manifold->mobile[0], time);
-        if (first + mobile_brace(impulses, manifold->mobile[1], time) <= BRACE_SHARE * push) break;
-        push += manifold_strike(impulses, manifold, least, time);
-    }
-    if (manifold->friction > 0) {
-        blow_rub(&blow, impulses, manifold, push);
-        blow_land(&blow, impulses, manifold, time);
-    }
-    return true;
-}
-
-/* Of a body's walls from `*at` on, bounces it off that which it meets first, or else off any.
- * Leaves
- * `*at` at the last of them. */
-static bool walls_bounce(Impulses *impulses, uint32_t *at) {
-    Manifold *first = manifold_at(impulses, *at), *end = first + 1, *soonest = NULL;
-    for (; manifold_is_stop_of(impulses, *at + 1, first->mobile[0]); ++*at) end++;
-    float least = 1;
-    for (Manifold *each = first; each < end && first + 1 < end; each++) {
-        const Thrust thrust = manifold_thrust(each, each->spots[1].gap < each->spots[0].gap);
-        const float closing = -thrust_opening(&thrust, each->mobile, impulses->velocities),
-                    gap = manifold_gap(each) +
-                          thrust_opening(&thrust, each->mobile, impulses->shifts);
-        if (each->bounce > 0 && closing > 0 && gap < least * closing)
-            soonest = each, least = gap / closing;
-    }
-    if (soonest && manifold_bounce(impulses, soonest)) return true;
-    bool any = false;
-    for (Manifold *each = first; each < end; each++)
-        if (each != soonest && each->bounce > 0) any |= manifold_bounce(impulses, each);
-    return any;
-}
-
-/* An island that has no blow left is not changed by the rounds that another needs. */
-bool manifolds_bounce(Impulses *impulses, bool again) {
-    for (uint32_t round = 0; round < BOUNCE_ROUNDS; round++) {
-        bool any = false;
-        for (uint32_t i = 1, count = manifold_count(impulses); i < count; i++) {
-            Manifold *manifold = manifold_at(impulses, i);
-            if (!(manifold->bounce > 0)) continue;
-            Mobile *a = &impulses->mobiles[manifold->mobile[0]],
-                   *b = &impulses->mobiles[manifold->mobile[1]];
-            if (again && !((a->flags | b->flags) & MOBILE_KNOCKED)) continue;
-            const bool wall = manifold->flags & MANIFOLD_WALL;
-            if (!(wall ? walls_bounce(impulses, &i) : manifold_bounce(impulses, manifold)))
-                continue;
-            a->flags |= MOBILE_KNOCKED;
-            if (!wall) b->flags |= MOBILE_KNOCKED;
-            any = true;
-        }
-        if (!any) return round > 0;
-    }
-    return true;
+    return manifold_pass_blow(impulses, manifold, least, time);
 }

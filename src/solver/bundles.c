@@ -16,6 +16,7 @@ enum { BUNDLE_ALIGNMENT = 64 }; /* so that no register lies across two lines of 
 typedef struct BundleHead {
     uint32_t manifold[MAX_LANES], mobile[2][MAX_LANES];
     uint32_t base[MAX_LANES], flips[MAX_LANES]; /* a support's; 1 if its sides are changed round */
+    float grip[MAX_LANES];
 } BundleHead;
 
 typedef struct BundleRun {
@@ -102,6 +103,7 @@ static bool bundles_lay_out(Workspace *work, BundleRun runs[2 * BUNDLE_KINDS]) {
             if (!runs[i].supports) continue;
             memset(head->base, 0, sizeof head->base);
             memset(head->flips, 0, sizeof head->flips);
+            memset(head->grip, 0, sizeof head->grip);
         }
     }
     work->starved |= !made;
@@ -162,6 +164,7 @@ static void bundles_make(Impulses *impulses, BundleRun runs[2 * BUNDLE_KINDS]) {
         BundleHead *head =
             bundle_enter(runs + BUNDLE_KINDS, deep, at, each->manifold, each->upper, each->lower);
         head->flips[at % MAX_LANES] = manifolds[each->manifold].mobile[1] == each->upper;
+        head->grip[at % MAX_LANES] = each->grip;
         head->base[at % MAX_LANES] = impulses->mobiles[each->upper].base;
     }
 }

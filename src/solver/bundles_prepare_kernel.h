@@ -93,7 +93,7 @@ LANES_INLINE void OWN(bundle_face_up)(Bundle *bundle, uint32_t lane, const Bundl
     EACH(i, SPOTS - 1)
     flat = mask_and(flat, lanes_less(lanes_abs(lanes_sub(AT(gap[0]), AT(gap[i + 1]))),
                                      lanes_splat(SLOP_PIXELS * run->pixel)));
-    SET(friction, lanes_select(flat, AT(friction), lanes_splat(0)));
+    SET(friction, lanes_select(flat, AT(head.grip), lanes_splat(0)));
     Lanes base[4];
     OWN(bundle_fetch)(bundle->head.base + lane, run->impulses->velocities.of, sizeof(Twist), base);
     EACH(w, AXES) SET(base[w], OWN(bundle_along)(bundle, lane, w, base));

@@ -4,17 +4,6 @@
 
 #include <stddef.h>
 
-/* False if the circles that they turn in stay more than `margin` apart. */
-ALWAYS_INLINE bool mobiles_may_meet(const Mobile *a, const Mobile *b, float margin) {
-    static const Vec axes[2] = {{1, 1, 0}, {1, 1, 1}};
-    const Vec line =
-        vec_mul(vec_add(vec_sub(vec_load_padded(&a->position), vec_load_padded(&b->position)),
-                        vec_sub(vec_load_padded(&a->center), vec_load_padded(&b->center))),
-                axes[(a->tumbler != 0) & (b->tumbler != 0)]);
-    const float square = vec_dot(line, line);
-    return square <= mobiles_closing(a, b, line) + sqrtf(square) * (a->outer + b->outer + margin);
-}
-
 /* Makes the manifolds of the pairs that have a rigid side, and lists in SCRATCH_SPARE those that
  * have another. A pair with one of each is in both. */
 static void impulses_take_pairs(Impulses *impulses) {
@@ -48,87 +37,22 @@ static void impulses_take_pairs(Impulses *impulses) {
     manifolds_add_pairs(impulses, near, count);
 }
 
-/* ---- After a bounce ---- */
-
-/* Has a rigid body reach along its new move, if a bounce has changed that much. */
-static bool mobile_rebound(Impulses *impulses, uint32_t index) {
+static void impulses_take_walls(Impulses *impulses) {
     const Motions *motions = impulses->solver->motions;
-    Mobile *mobile = &impulses->mobiles[index];
-    Motion *motion = &motions->of[mobile->row];
-    const Vec move = vec_made_sound(vec_along(
-        vec_add(twists_linear(impulses->velocities, index), twists_linear(impulses->shifts, index)),
-        vec_load(&impulses->gains[index].linear), (1 + SUBSTEP) / 2));
-    if (vec_within(vec_sub(move, vec_load(&mobile->move)), REBOUND_SHARE * motion->width))
-        return false;
-    vec_store(&mobile->move, move);
-    const Vec end = vec_within_limit(vec_add(motion->start, move));
-    motion_set_reach(
-        motions, mobile->row,
-        extent_union(motion_reach(motions, mobile->row),
-                     extent_grow((Extent){end, end},
-                                 reach_margin(motions->world, motion->tolerance) + mobile->swing)));
-    motion->flags |= MOTION_STRAYED;
-    Rows *rows = &impulses->solver->world->movables;
-    index_put(&rows->index, mobile->row, motion_bounds(motions, mobile->row),
-              rows->filter[mobile->row]);
-    return true;
-}
-
-/* Lists the manifolds from `*listed` on under their first mobiles, and looks for one of this pair.
- */
-static bool pair_has_manifold(Impulses *impulses, Pair pair, uint32_t *listed) {
-    for (; *listed < manifold_count(impulses); ++*listed) {
-        Manifold *manifold = manifold_at(impulses, *listed);
-        manifold->link = impulses->mobiles[manifold->mobile[0]].first_pair;
-        impulses->mobiles[manifold->mobile[0]].first_pair = *listed;
+    for (uint32_t i = impulses->rigids, count = impulses->count; i < count; i++)
+        if (impulses->mobiles[i].row != NONE) manifolds_add_stops(impulses, i);
+    uint32_t near[RANGE_RUN], count = 0;
+    for (const uint32_t *at = motions->active; at < motions->active + motions->count; at++) {
+        const uint32_t row = *at, traits = motions->world->movables.traits[row];
+        if (motions->nearby[row] == motions->nearby[row + 1] || !is_rigid(traits) ||
+            !(traits & TRAIT_SOLID))
+            continue;
+        const Mobile *mobile = &impulses->mobiles[near[count] = impulses->of_row[row]];
+        PREFETCH(&mobile->move), PREFETCH(&mobile->wall_count), motion_prefetch(motions, row);
+        count += row_is_near_immovables(motions, row);
+        if (count == RANGE_RUN) manifolds_add_walls(impulses, near, count), count = 0;
     }
-    uint32_t at = impulses->mobiles[impulses->of_row[pair.a]].first_pair;
-    while (at && manifold_at(impulses, at)->mobile[1] != impulses->of_row[pair.b])
-        at = manifold_at(impulses, at)->link;
-    return at;
-}
-
-/* A bounce may send a rigid body at others that its own move came nowhere near. This adds their
- * manifolds, after all the rest, and leaves only their bodies MOBILE_KNOCKED. False if there are
- * none. */
-static bool impulses_follow_bounces(Impulses *impulses, uint32_t *listed) {
-    Solver *solver = impulses->solver;
-    const Motions *motions = solver->motions;
-    uint32_t count = 0;
-    for (uint32_t i = 1; i < impulses->count; i++) {
-        Mobile *mobile = &impulses->mobiles[i];
-        if ((mobile->flags & MOBILE_KNOCKED) && mobile->rigid && mobile_rebound(impulses, i))
-            motions->stack[count++] = mobile->row;
-        mobile->flags &= ~(uint32_t)MOBILE_KNOCKED;
-    }
-    const uint32_t before = manifold_count(impulses);
-    for (uint32_t i = 0; i < count && !motions->world->stats.overcrowded; i++) {
-        uint32_t kept = 0;
-        const uint32_t first = WORK_COUNT(motions->work, SCRATCH_PAIRS, Pair);
-        solver_list_pairs(solver, motions->stack[i]);
-        for (uint32_t k = first; k < WORK_COUNT(motions->work, SCRATCH_PAIRS, Pair); k++) {
-            const Pair pair = WORK_ITEMS(motions->work, SCRATCH_PAIRS, Pair)[k];
-            if (is_rigid(motions->of[pair.a].traits & motions->of[pair.b].traits) &&
-                mobiles_may_meet(&impulses->mobiles[impulses->of_row[pair.a]],
-                                 &impulses->mobiles[impulses->of_row[pair.b]],
-                                 SPECULATIVE_PIXELS * motions->world->def.pixel_size) &&
-                !pair_has_manifold(impulses, pair, listed))
-                WORK_ITEMS(motions->work, SCRATCH_PAIRS, Pair)[first + kept++] = pair;
-        }
-        if (kept > 0)
-            manifolds_add_pairs(impulses, WORK_ITEMS(motions->work, SCRATCH_PAIRS, Pair) + first,
-                                kept);
-    }
-    for (uint32_t i = before; i < manifold_count(impulses); i++)
-        impulses->mobiles[manifold_at(impulses, i)->mobile[0]].flags |= MOBILE_KNOCKED;
-    return manifold_count(impulses) > before;
-}
-
-static void impulses_bounce(Impulses *impulses) {
-    uint32_t listed = 1;
-    for (uint32_t round = 0; manifolds_bounce(impulses, round > 0) && round < MOST_REBOUNDS;
-         round++)
-        if (!impulses_follow_bounces(impulses, &listed)) return;
+    manifolds_add_walls(impulses, near, count);
 }
 
 /* ---- The step ---- */
@@ -200,13 +124,12 @@ const Buffer *impulses_run(Impulses *impulses) {
     *empty = (Manifold){.normal = {1, 0, 0}};
     joints_prepare(impulses);
     impulses_take_pairs(impulses);
-    for (uint32_t i = impulses->rigids, count = impulses->count; i < count; i++)
-        if (impulses->mobiles[i].row != NONE) manifolds_add_stops(impulses, i);
-    manifolds_add_walls(impulses);
-    if (impulses->bouncy) impulses_bounce(impulses);
+    impulses_take_walls(impulses);
+    if (impulses->bouncy) blows_strike(impulses);
     supports_list(impulses);
     joints_take_manifolds(impulses);
     manifolds_solve(impulses);
+    if (impulses->bouncy) blows_end(impulses);
     const bool may_rest = mobiles_note_speeds(impulses);
     manifolds_bear(impulses, may_rest);
     if (may_rest) mobiles_find_rest(impulses);

@@ -59,7 +59,10 @@ typedef enum MobileFlag {
     MOBILE_LINKED = 1 << 15,  /* it is a tumbler that the joints turn in each substep */
     MOBILE_KNOCKED = 1 << 16, /* a bounce may have left it a blow to pass on */
     MOBILE_LEVER = 1 << 17,   /* a heavy load bears on it beyond its fulcrum; or it is that */
-    MOBILE_ASTIR = 1 << 18    /* it, or something that lies on it, does more than rock, or may */
+    MOBILE_ASTIR = 1 << 18,   /* it, or something that lies on it, does more than rock, or may */
+    MOBILE_SENT = 1 << 19,    /* a blow has sent it off its way, so all its manifolds are hard */
+    MOBILE_PAIRED = 1 << 20,  /* it has a manifold with a movable */
+    MOBILE_RAMMED = 1 << 21   /* an immovable pushes it along, or a row that it is in */
 } MobileFlag;
 
 /* What a mobile has besides, if it can turn about x or y. */
@@ -92,11 +95,13 @@ typedef struct Mobile {
 
     /* The rest begins as zero. */
     uint32_t first_wall, wall_count;
-    uint32_t first_stop; /* its manifolds with immovables begin here, if it has any */
-    uint32_t faces[3];   /* the manifolds of its ground, wall and ceiling, or 0 */
-    float flatness;      /* of its ground */
-    float angle;         /* a rigid body's, as the step began */
-    uint32_t first_pair; /* of a list of those with later movables, once a bounce needs it */
+    uint32_t first_stop;     /* its manifolds with immovables begin here, if it has any */
+    uint32_t faces[3];       /* the manifolds of its ground, wall and ceiling, or 0 */
+    float flatness;          /* of its ground */
+    float angle;             /* a rigid body's, as the step began */
+    uint32_t first_manifold; /* of a list of all its own, once blows need that */
+    uint32_t backers[2]; /* to either side, the manifold whose blow last stuck it to a body, or 0 */
+    float grip;          /* the least friction on its best way down to an immovable */
     uint32_t support;    /* the first of a list of the manifolds that it lies on, or 0 */
     uint32_t unlisted;   /* the first of those that is not yet a Support */
     uint32_t level;      /* the first after those of its Supports */
@@ -121,11 +126,13 @@ typedef struct Impulses {
     Tumbler *tumblers;
     uint32_t *islands; /* as for forest_root() */
     uint32_t count, room;
-    uint32_t rigids;  /* the rigid bodies' mobiles follow the static one, and end here */
-    uint32_t *of_row; /* the mobile of each active row, or STATIC_MOBILE if it has none */
-    uint32_t levels;  /* of the Supports */
+    uint32_t rigids;    /* the rigid bodies' mobiles follow the static one, and end here */
+    uint32_t *of_row;   /* the mobile of each active row, or STATIC_MOBILE if it has none */
+    uint32_t levels;    /* of the Supports */
+    uint32_t tier;      /* of the gaps that hard blows may cross; NONE after the substeps */
+    uint32_t last_blow; /* in their list */
     bool ran;
-    bool bouncy;  /* some manifold may bounce */
+    bool bouncy;  /* some manifold may bounce, or is hard */
     bool pressed; /* some manifold may squeeze a body against a wall */
     bool levers;  /* some mobile is a MOBILE_LEVER */
     bool tilting; /* some mobile may turn about x or y */

@@ -38,6 +38,23 @@ void manifold_deepen(Manifold *manifold, float pixel) {
     vec_store(&manifold->anchor.at, vec_scale(sum, 1 / maxf(weights, 1)));
 }
 
+void manifold_note_blow(Impulses *impulses, Manifold *manifold) {
+    const Mobile *a = &impulses->mobiles[manifold->mobile[0]],
+                 *b = &impulses->mobiles[manifold->mobile[1]];
+    const Vec normal = vec_load(&manifold->normal);
+    const float own = vec_dot(vec_load(&a->move), normal),
+                other = vec_dot(vec_load(&b->move), normal),
+                shared =
+                    own + (other - own) * (a->inverse_mass / (a->inverse_mass + b->inverse_mass));
+    const float share = b->row == NONE ? RAM_SHARE : REBOUND_SHARE;
+    const bool stops =
+        (a->flags & MOBILE_PAIRED) &&
+        manifold->speed > ADVANCE_SHARE * minf(a->width, b->row == NONE ? ENDLESS : b->width);
+    if (stops || (a->rigid && shared - maxf(own, 0) > share * a->width) ||
+        (b->rigid && minf(other, 0) - shared > share * b->width))
+        manifold->flags |= MANIFOLD_HARD, impulses->bouncy = true;
+}
+
 /* ---- Pairs ---- */
 
 /* A character stands on ground as on a level floor: it neither slides down nor is slowed. */
@@ -137,8 +154,7 @@ _Static_assert(sizeof(ManifoldBatch) <= MAKING_BYTES, "it lies in the list of bu
 
 ALWAYS_INLINE void manifold_add_pair(Impulses *impulses, const World *world,
                                      const Candidate *candidate, const Waiting *each) {
-    const Mobile *a = &impulses->mobiles[each->mobiles[0]],
-                 *b = &impulses->mobiles[each->mobiles[1]];
+    Mobile *a = &impulses->mobiles[each->mobiles[0]], *b = &impulses->mobiles[each->mobiles[1]];
     const Points *points = each->points;
     const float margin = SPECULATIVE_PIXELS * world->def.pixel_size + a->swing + b->swing,
                 slop = minf(a->slop, b->slop);
@@ -183,11 +199,14 @@ ALWAYS_INLINE void manifold_add_pair(Impulses *impulses, const World *world,
     if (!manifold) return;
     manifold->source = candidate->detail;
     manifold->other = b->key;
+    a->flags |= MOBILE_PAIRED, b->flags |= MOBILE_PAIRED;
     manifold->friction = a->hold * b->hold;
     impulses->pressed |= maxf(a->inverse_mass, b->inverse_mass) >
                          SHOCK_RATIO * minf(a->inverse_mass, b->inverse_mass);
     if ((traits & TRAIT_BOUNCY) || !(both & TRAIT_SINGLE))
         manifold_take_shapes(impulses, manifold, both);
+    if (RARELY(manifold->speed > REBOUND_SHARE * minf(a->width, b->width)))
+        manifold_note_blow(impulses, manifold);
     if (is_rigid(both)) manifold_recall(impulses, manifold);
     else manifold_take_load(impulses, manifold, !b->rigid);
 }

@@ -15,6 +15,8 @@ typedef enum ManifoldFlag {
     MANIFOLD_SILENT = 1 << 2,    /* it has no source: it stands for what the other solver does */
     MANIFOLD_UNDERFOOT = 1 << 3, /* a body that is not rigid stands on it */
     MANIFOLD_REBOUNDS = 1 << 4,  /* its bounce is left to the joints, which hold one side */
+    MANIFOLD_HARD = 1 << 5,      /* its blow goes before the substeps, even with no bounce */
+    MANIFOLD_HOLDS = 1 << 6,     /* it is in a list of supports */
     MANIFOLD_JOINTED = 1 << 15   /* it is solved with the joints, and has no color */
 } ManifoldFlag;
 
@@ -121,6 +123,7 @@ typedef struct Wall {
 /* A manifold that one of its sides lies on. No level changes what another of that level reads. */
 typedef struct Support {
     uint32_t manifold, upper, lower, level;
+    float grip; /* its friction, or as much of that as what lies under it could pass on */
 } Support;
 
 enum { COLORS = 32 };
@@ -159,6 +162,10 @@ ALWAYS_INLINE bool approach_points(const Approach *approach, float slop, float r
 
 /* manifolds.c: takes the normal on to where they first touch, or to where it shows them to miss. */
 INTERNAL void approach_advance(Approach *approach, const World *world, float slop);
+
+/* Flags it if its blow would send a rigid side further than that has looked, or stop a row so
+ * sharply that the substeps would let it be squashed. */
+INTERNAL void manifold_note_blow(Impulses *impulses, Manifold *manifold);
 
 /* Makes it deep, and gives it what follows from its normal and its points. */
 INTERNAL void manifold_deepen(Manifold *manifold, float pixel);
@@ -242,6 +249,17 @@ ALWAYS_INLINE float mobiles_closing(const Mobile *a, const Mobile *b, Vec way) {
            positive_part(vec_dot(vec_load_padded(&b->move), way));
 }
 
+/* False if the circles that they turn in stay more than `margin` apart. */
+ALWAYS_INLINE bool mobiles_may_meet(const Mobile *a, const Mobile *b, float margin) {
+    static const Vec axes[2] = {{1, 1, 0}, {1, 1, 1}};
+    const Vec line =
+        vec_mul(vec_add(vec_sub(vec_load_padded(&a->position), vec_load_padded(&b->position)),
+                        vec_sub(vec_load_padded(&a->center), vec_load_padded(&b->center))),
+                axes[(a->tumbler != 0) & (b->tumbler != 0)]);
+    const float square = vec_dot(line, line);
+    return square <= mobiles_closing(a, b, line) + sqrtf(square) * (a->outer + b->outer + margin);
+}
+
 ALWAYS_INLINE void piece_prefetch(const Convex *piece) {
     PREFETCH(piece), PREFETCH_PAST(piece, 64), PREFETCH_PAST(piece, 128);
 }
@@ -275,13 +293,25 @@ ALWAYS_INLINE const Points *batch_enter(PointBatch *batch, const Convex *a, cons
 /* For pairs that have a rigid side, and mobiles. */
 INTERNAL void manifolds_add_pairs(Impulses *impulses, const Pair *pairs, uint32_t count);
 
-/* walls.c: for all the rigid bodies, and for any other. */
-INTERNAL void manifolds_add_walls(Impulses *impulses);
+/* walls.c, for some rigid bodies; and stops.c, for any other. */
+INTERNAL void manifolds_add_walls(Impulses *impulses, const uint32_t *mobiles, uint32_t count);
 INTERNAL void manifolds_add_stops(Impulses *impulses, uint32_t mobile);
 
-/* bounces.c: bounces what meets in this step, one blow after another; `again`, only from the
- * bodies that are MOBILE_KNOCKED. It flags those that bounce so, and returns whether any did. */
-INTERNAL bool manifolds_bounce(Impulses *impulses, bool again);
+/* By manifold, in SCRATCH_BLOWS. Each link is a manifold, or 0. */
+typedef struct BlowLinks {
+    uint32_t next[2]; /* in the list of each side */
+    uint32_t later;   /* in that of those which may have a blow, which begins at the empty one */
+} BlowLinks;
+
+/* blows.c: strikes the bounces and the hard blows; and after the substeps, ends the second. */
+INTERNAL void blows_strike(Impulses *impulses);
+INTERNAL void blows_end(Impulses *impulses);
+
+/* Makes a body MOBILE_SENT. */
+INTERNAL void mobile_send(Impulses *impulses, uint32_t mobile);
+
+/* bounces.c: strikes its blow, if it has one in this step. The bodies are then MOBILE_KNOCKED. */
+INTERNAL bool manifold_bounce(Impulses *impulses, Manifold *manifold);
 
 /* supports.c: lists the Supports that need shock propagation in SCRATCH_SHOCKS. It also finds the
  * levers. */

@@ -3,7 +3,7 @@
  * as if the lower were immovable. That keeps no momentum, so it is only for what the solve would
  * leave sagging or swaying: a body under many times its own mass, or under any load while both are
  * nearly still; and all that lies under it or on it. A body that is squeezed against a wall is
- * likewise a support, and so is a row that a character or a dynamic body pushes against one.
+ * likewise a support, and so is each body of a row that is.
  *
  * A lever is far from immovable, and would jam. Its manifolds are solved directly, as joints are.
  */
@@ -48,9 +48,13 @@ static void supports_descend(Impulses *impulses, uint32_t top) {
         if (lower->row == NONE || (lower->flags & MOBILE_SUPPORTED)) {
             const uint32_t level = upper->level > lower->level ? upper->level : lower->level;
             Support *support = WORK_PUSH(impulses_work(impulses), SCRATCH_SHOCKS, Support);
-            if (support) *support = (Support){upper->unlisted, own, other, level};
+            const float grip = minf(manifold->friction, lower->row == NONE ? ENDLESS : lower->grip);
+            if (support) *support = (Support){upper->unlisted, own, other, level, grip};
+            upper->grip =
+                maxf(upper->grip, grip * (float)(manifold->count > 1)); /* a point rolls */
             upper->level = level + 1;
-            upper->base = lower->row == NONE ? other : lower->base;
+            if (!(upper->flags & MOBILE_RAMMED) || upper->base == STATIC_MOBILE)
+                upper->base = lower->row == NONE ? other : lower->base;
         }
         upper->unlisted = manifold->link;
     }
@@ -148,93 +152,120 @@ ALWAYS_INLINE uint32_t manifold_directions(const Manifold *manifold, uint32_t si
     return vec_directions(vec_flipped(vec_load(&manifold->normal), side), HOLD_COS);
 }
 
-/* The side that is heavy for the other and could squeeze it against a wall, or NONE. */
-ALWAYS_INLINE uint32_t manifold_squeezer(const Impulses *impulses, const Manifold *manifold) {
-    for (uint32_t side = 0; side < 2; side++) {
-        const Mobile *heavy = &impulses->mobiles[manifold->mobile[side]],
-                     *light = &impulses->mobiles[manifold->mobile[1 - side]];
-        if (light->walls && light->inverse_mass > SHOCK_RATIO * heavy->inverse_mass &&
-            (light->walls & manifold_directions(manifold, side)))
-            return side;
-    }
-    return NONE;
-}
-
-/* Makes it a support of one side, if they could meet. */
-ALWAYS_INLINE bool manifold_hold(const Impulses *impulses, uint32_t index, uint32_t side) {
+ALWAYS_INLINE void manifold_support(const Impulses *impulses, uint32_t index, uint32_t side) {
     Manifold *manifold = manifold_at(impulses, index);
     Mobile *upper = &impulses->mobiles[manifold->mobile[side]];
-    const float coming = fabsf(vec_dot(vec_load(&upper->move), vec_load(&manifold->normal)));
+    manifold->flags |= MANIFOLD_HOLDS;
+    manifold->link = upper->support;
+    upper->support = upper->unlisted = index;
+}
+
+/* Makes it a support of one side, if that could meet the other. */
+ALWAYS_INLINE bool manifold_hold(const Impulses *impulses, uint32_t index, uint32_t side) {
+    const Manifold *manifold = manifold_at(impulses, index);
+    const Mobile *upper = &impulses->mobiles[manifold->mobile[side]];
+    const float coming =
+        fabsf(vec_dot(vec_load_padded(&upper->move), vec_load_padded(&manifold->normal)));
     if (manifold_gap(manifold) >
         SOFT_PIXELS * impulses->solver->world->def.pixel_size + coming + upper->swing)
         return false;
-    manifold->link = upper->support;
-    upper->support = upper->unlisted = index;
+    manifold_support(impulses, index, side);
     return true;
 }
 
 /* ---- Rows that are pushed against a wall ---- */
 
-/* Whether it is between two movables, neither of which lies on the other or squeezes it. */
-ALWAYS_INLINE bool manifold_is_in_row(const Impulses *impulses, const Manifold *manifold) {
-    return !(manifold->flags & (MANIFOLD_WALL | MANIFOLD_SILENT)) &&
-           manifold_upper(impulses, manifold) == NONE &&
-           manifold_squeezer(impulses, manifold) == NONE;
+/* A manifold between two movables, neither of which lies on the other. */
+typedef struct Abutment {
+    uint32_t manifold, mobile[2];
+    uint16_t ways[2]; /* manifold_directions(), or 0 if they do not touch */
+    uint32_t presser; /* the side that could squash the other, or NONE */
+} Abutment;
+
+_Static_assert(sizeof(Abutment) <= sizeof(Support), "they take turns in one list");
+
+/* One side presses if it is heavy for the other; or if it is not rigid, since a game gives such a
+ * body its speed again in each step. */
+ALWAYS_INLINE bool abutment_add(const Impulses *impulses, uint32_t index) {
+    const Manifold *manifold = manifold_at(impulses, index);
+    const Mobile *a = &impulses->mobiles[manifold->mobile[0]],
+                 *b = &impulses->mobiles[manifold->mobile[1]];
+    const bool closes = manifold->speed > 0,
+               touches =
+                   manifold_gap(manifold) <= SOFT_PIXELS * impulses->solver->world->def.pixel_size;
+    const uint32_t presser = b->inverse_mass > SHOCK_RATIO * a->inverse_mass   ? 0
+                             : a->inverse_mass > SHOCK_RATIO * b->inverse_mass ? 1
+                             : closes && !(a->rigid && b->rigid)               ? a->rigid != NULL
+                                                                               : NONE;
+    Abutment *added = WORK_PUSH(impulses_work(impulses), SCRATCH_SHOCKS, Abutment);
+    if (added)
+        *added = (Abutment){index,
+                            {manifold->mobile[0], manifold->mobile[1]},
+                            {(uint16_t)(manifold_directions(manifold, 0) * touches),
+                             (uint16_t)(manifold_directions(manifold, 1) * touches)},
+                            presser};
+    return presser != NONE;
 }
 
 /* Gives each rigid body that a row joins to a wall the manifold that it is braced by. */
-static void mobiles_find_braces(const Impulses *impulses) {
-    const float near = SOFT_PIXELS * impulses->solver->world->def.pixel_size;
+static void mobiles_find_braces(Mobile *mobiles, const Abutment *first, const Abutment *end) {
     for (uint32_t round = 0, found = 1; found > 0 && round < BRACE_ROW_ROUNDS; round++) {
         found = 0;
-        for (uint32_t i = 1; i < manifold_count(impulses); i++) {
-            const Manifold *manifold = manifold_at(impulses, i);
+        for (const Abutment *each = first; each < end; each++)
             for (uint32_t side = 0; side < 2; side++) {
-                Mobile *own = &impulses->mobiles[manifold->mobile[side]];
-                const Mobile *other = &impulses->mobiles[manifold->mobile[1 - side]];
-                if (!(other->walls | other->braced) || own->braced || !own->rigid ||
-                    manifold_gap(manifold) > near || !manifold_is_in_row(impulses, manifold))
-                    continue;
-                own->braced = (uint16_t)((other->walls | other->braced) & ~own->walls &
-                                         (int32_t)manifold_directions(manifold, side));
-                own->brace = own->braced ? i : 0;
-                found += own->braced != 0;
+                Mobile *own = &mobiles[each->mobile[side]];
+                const Mobile *other = &mobiles[each->mobile[1 - side]];
+                const uint16_t ways =
+                    (uint16_t)((other->walls | other->braced) & each->ways[side] & ~own->walls);
+                if (!ways || own->braced || !own->rigid) continue;
+                own->braced = ways, own->brace = each->manifold;
+                own->flags |= other->flags & MOBILE_RAMMED;
+                found++;
             }
-        }
     }
 }
 
-/* The side that is not rigid and presses on a rigid body beside it, or NONE. */
-ALWAYS_INLINE uint32_t manifold_pusher(const Impulses *impulses, const Manifold *manifold) {
-    const uint32_t side = impulses->mobiles[manifold->mobile[0]].rigid != NULL;
-    return !impulses->mobiles[manifold->mobile[side]].rigid && manifold->speed > 0 &&
-                   manifold_is_in_row(impulses, manifold)
-               ? side
-               : NONE;
-}
-
-/* A game gives such a body its speed again in each step, which would squash the row. */
+/* Holds what presses a body against a wall, and each body of the row that lies between. If the wall
+ * is a ram, anything before the row presses. */
 static void supports_add_rows(const Impulses *impulses) {
-    bool known = false;
-    for (uint32_t i = 1; i < manifold_count(impulses); i++) {
-        const Manifold *manifold = manifold_at(impulses, i);
-        if (manifold->flags & (MANIFOLD_WALL | MANIFOLD_SILENT)) break;
-        const uint32_t side = manifold_pusher(impulses, manifold);
-        if (side == NONE) continue;
-        if (!known) mobiles_find_braces(impulses);
-        known = true;
-        uint32_t next = manifold->mobile[1 - side];
-        if (!(impulses->mobiles[next].braced & manifold_directions(manifold, side)) ||
-            !manifold_hold(impulses, i, side))
-            continue;
-        while (impulses->mobiles[next].brace) {
-            const uint32_t at = impulses->mobiles[next].brace;
-            const uint32_t *ends = manifold_at(impulses, at)->mobile, own = ends[1] == next;
-            impulses->mobiles[next].brace = 0;
-            manifold_hold(impulses, at, own);
-            next = ends[1 - own];
+    const Workspace *work = impulses_work(impulses);
+    const Abutment *first = WORK_ITEMS(work, SCRATCH_SHOCKS, Abutment),
+                   *end = first + WORK_COUNT(work, SCRATCH_SHOCKS, Abutment);
+    if (first < end) mobiles_find_braces(impulses->mobiles, first, end);
+    for (const Abutment *each = first; each < end; each++) {
+        for (uint32_t side = 0; side < 2; side++) {
+            const Mobile *behind = &impulses->mobiles[each->mobile[1 - side]];
+            const Manifold *manifold = manifold_at(impulses, each->manifold);
+            if ((behind->flags & MOBILE_RAMMED) && !(manifold->flags & MANIFOLD_HOLDS) &&
+                ((behind->walls | behind->braced) & manifold_directions(manifold, side)))
+                manifold_support(impulses, each->manifold, side);
+        }
+        if (each->presser == NONE) continue;
+        uint32_t at = each->manifold, side = each->presser;
+        Mobile *next = &impulses->mobiles[each->mobile[1 - side]];
+        if (!(next->walls | next->braced)) continue;
+        const uint32_t ways = manifold_directions(manifold_at(impulses, at), side);
+        while (((next->walls | next->braced) & ways) &&
+               !(manifold_at(impulses, at)->flags & MANIFOLD_HOLDS) &&
+               manifold_hold(impulses, at, side) && !(next->walls & ways)) {
+            const uint32_t *ends = manifold_at(impulses, at = next->brace)->mobile;
+            side = &impulses->mobiles[ends[1]] == next;
+            next = &impulses->mobiles[ends[1 - side]];
         }
     }
+}
+
+/* For an immovable that the body does not lie on. Returns whether it is a ram. */
+static bool manifold_wall_in(const Impulses *impulses, uint32_t index) {
+    const Manifold *manifold = manifold_at(impulses, index);
+    Mobile *mobile = &impulses->mobiles[manifold->mobile[0]];
+    if (!manifold_hold(impulses, index, 0)) return false;
+    mobile->walls |= (uint16_t)manifold_directions(manifold, 0);
+    const bool rams = (manifold->flags & MANIFOLD_WALL) &&
+                      vec_dot(twists_linear(impulses->velocities, manifold->mobile[1]),
+                              vec_load(&manifold->normal)) > mobile->slop;
+    mobile->flags |= rams ? MOBILE_RAMMED : 0u;
+    return rams;
 }
 
 void supports_list(Impulses *impulses) {
@@ -247,17 +278,17 @@ void supports_list(Impulses *impulses) {
         (manifold_at(impulses, 1)->flags & (MANIFOLD_WALL | MANIFOLD_SILENT)) ||
         (!impulses->pressed && vec3_is_zero(impulses->solver->world->def.gravity)))
         return;
-    /* Walls come last, so this knows of them by the time it gets to the pairs. */
+    bool pressed = false;
     for (uint32_t i = manifold_count(impulses); i-- > 1;) {
         const Manifold *manifold = manifold_at(impulses, i);
-        uint32_t side = manifold_upper(impulses, manifold);
-        const bool wall = side == NONE && (manifold->flags & (MANIFOLD_WALL | MANIFOLD_SILENT));
-        if (side == NONE) side = wall ? 0 : manifold_squeezer(impulses, manifold);
-        if (side != NONE && manifold_hold(impulses, i, side) && wall)
-            mobiles[manifold->mobile[0]].walls |=
-                (uint16_t)vec_directions(vec_load(&manifold->normal), HOLD_COS);
+        const uint32_t side = manifold_upper(impulses, manifold);
+        if (side != NONE) manifold_hold(impulses, i, side);
+        else if (!(manifold->flags & (MANIFOLD_WALL | MANIFOLD_SILENT)))
+            pressed |= impulses->pressed && abutment_add(impulses, i);
+        else pressed |= manifold_wall_in(impulses, i);
     }
-    if (impulses->pressed) supports_add_rows(impulses);
+    if (pressed) supports_add_rows(impulses);
+    impulses_work(impulses)->lists[SCRATCH_SHOCKS].size = 0;
     /* One that nothing lies on, and that lies on immovables alone, needs none. */
     for (uint32_t i = 1, count = manifold_count(impulses); i < count; i++) {
         const Manifold *manifold = manifold_at(impulses, i);

@@ -241,6 +241,9 @@ static void wall_add_manifold(Walling *walling, Barrier *barrier, Wall *wall) {
     manifold->friction = mover->tuning->grip * material_friction(material);
     manifold->bounce = wall->ahead ? 0 : wall_bounce(walling, barrier);
     impulses->bouncy |= manifold->bounce > 0;
+    impulses->pressed |= barrier->moves;
+    if (barrier->moves || (impulses->mobiles[mobiles[0]].flags & MOBILE_PAIRED))
+        manifold_note_blow(impulses, manifold);
     wall->manifold = manifold_count(impulses) - 1;
     wall->nearest = manifold_gap(manifold);
     if (!manifold_is_deep(manifold)) return;
@@ -328,8 +331,12 @@ static void wall_batch_finish(Impulses *impulses, WallBatch *batch) {
     for (i = 0; i < count; i++) walls_bury(crooked[i]), walls_follow(crooked[i]);
     const uint32_t first = manifold_count(impulses);
     for (Walling *each = batch->wallings; each < end; each++) walling_finish(each);
-    for (i = first; i < manifold_count(impulses); i++)
-        manifold_recall(impulses, manifold_at(impulses, i));
+    for (i = first; i < manifold_count(impulses); i++) {
+        Manifold *manifold = manifold_at(impulses, i);
+        /* One that has been sent has its warm starts in its earlier manifolds. */
+        if (!(impulses->mobiles[manifold->mobile[0]].flags & MOBILE_SENT))
+            manifold_recall(impulses, manifold);
+    }
     batch->lanes.count = batch->count = batch->barrier_count = 0;
 }
 
@@ -351,6 +358,7 @@ ALWAYS_INLINE void wall_batch_add(Impulses *impulses, WallBatch *batch, uint32_t
     walling_gather(walling);
     const uint32_t count = mover->barrier_count;
     mobile->first_wall = WORK_COUNT(work, SCRATCH_WALLS, Wall);
+    mobile->wall_count = 0;
     Wall *walls = count > 0 ? work_push(work, SCRATCH_WALLS, count * sizeof(Wall)) : NULL;
     if (!walls) return;
     for (size_t at = 0; at < 4 * 64; at += 64)
@@ -374,73 +382,14 @@ ALWAYS_INLINE void wall_batch_add(Impulses *impulses, WallBatch *batch, uint32_t
     if (!waits || batch->count == WALLING_RUN) wall_batch_finish(impulses, batch);
 }
 
-void manifolds_add_walls(Impulses *impulses) {
-    const Motions *motions = impulses->solver->motions;
+void manifolds_add_walls(Impulses *impulses, const uint32_t *mobiles, uint32_t count) {
     WallBatch *batch = impulses_making(impulses);
     batch->lanes.count = batch->count = batch->barrier_count = 0;
-    for (Range all = {0, motions->count}, run; range_next(&all, &run);) {
-        uint32_t near[RANGE_RUN], count = 0;
-        for (uint32_t i = run.first; i < run.end; i++) {
-            const uint32_t row = motions->active[i], traits = motions->world->movables.traits[row];
-            if (!is_rigid(traits) || !(traits & TRAIT_SOLID)) continue;
-            const Mobile *mobile = &impulses->mobiles[near[count] = impulses->of_row[row]];
-            if (motions->nearby[row] == motions->nearby[row + 1]) continue;
-            PREFETCH(&mobile->move), PREFETCH(&mobile->wall_count), motion_prefetch(motions, row);
-            count += row_is_near_immovables(motions, row);
-        }
-        for (uint32_t i = 0; i < count; i++) {
-            const Mobile *ahead = &impulses->mobiles[near[i + 4 < count ? i + 4 : i]];
-            piece_prefetch(ahead->piece);
-            PREFETCH(&ahead->rigid->past.count), PREFETCH(ahead->rigid->past.starts + 1);
-            wall_batch_add(impulses, batch, near[i]);
-        }
+    for (uint32_t i = 0; i < count; i++) {
+        const Mobile *ahead = &impulses->mobiles[mobiles[i + 4 < count ? i + 4 : i]];
+        piece_prefetch(ahead->piece);
+        PREFETCH(&ahead->rigid->past.count), PREFETCH(ahead->rigid->past.starts + 1);
+        wall_batch_add(impulses, batch, mobiles[i]);
     }
     wall_batch_finish(impulses, batch);
-}
-
-/* ---- Bodies that are not rigid ---- */
-
-static void manifold_add_stop(Impulses *impulses, uint32_t mobile, Vec normal, float gap,
-                              Vec shift) {
-    const uint32_t other = mobile_of_motion(impulses, shift, VEC_ZERO);
-    Manifold *manifold = WORK_PUSH(impulses_work(impulses), SCRATCH_MANIFOLDS, Manifold);
-    if (!manifold) return;
-    /* No body keeps its warm start, so it takes up those of the others. */
-    Mobile *own = &impulses->mobiles[mobile];
-    const Vec load = vec_along(vec_load(&own->load), vec_load(&impulses->gains[mobile].linear),
-                               SUBSTEP / own->inverse_mass);
-    const float impulse = gap > own->slop ? 0 : positive_part(-vec_dot(load, normal));
-    own->load = vec3_along(own->load, vec3_of(normal), impulse);
-    *manifold = (Manifold){vec3_of(normal),          .count = 1,
-                           .impulse = {impulse},     .mobile = {mobile, other},
-                           .flags = MANIFOLD_SILENT, .spots = {{.gap = gap}, {.gap = gap}}};
-    if ((own->flags & MOBILE_DEEP) || vec_z(normal) != 0)
-        manifold_deepen(manifold, impulses->solver->world->def.pixel_size);
-}
-
-/* Its own move has found its walls. A movable that held it in the last step counts as one. */
-void manifolds_add_stops(Impulses *impulses, uint32_t mobile) {
-    const Motions *motions = impulses->solver->motions;
-    const World *world = motions->world;
-    const uint32_t row = impulses->mobiles[mobile].row, state = world->movables.state[row];
-    impulses->mobiles[mobile].first_stop = manifold_count(impulses);
-    for (uint32_t at = motions->of[row].first_wall; at != NONE; at = wall_after(motions, at)) {
-        const Contact *wall = contact_at(motions, at);
-        const Touch *touch = contact_touch(motions, wall);
-        if ((wall->flags & (CONTACT_TOUCHING | CONTACT_DEAD)) == CONTACT_TOUCHING)
-            manifold_add_stop(
-                impulses, mobile, wall->normal,
-                maxf(-plane_depth(touch->plane, vec_add(motions->of[row].start, touch->shift)), 0),
-                touch->shift);
-    }
-    for (uint32_t i = 0; i < 2; i++) {
-        if (!(state & (i == 0 ? STATE_GROUNDED : STATE_WALL))) continue;
-        const Bearing *face =
-            i == 0 ? &footing_of(world, row)->ground : &footing_of(world, row)->wall;
-        const Body *body = body_find(world, face->body);
-        if (body && is_movable(body->flags) && !is_rigid(body->flags) &&
-            motion_is_active(motions, body->slot.link))
-            manifold_add_stop(impulses, mobile, vec_load(&face->normal), 0,
-                              motion_move(motions, body->slot.link));
-    }
 }

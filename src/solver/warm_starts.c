@@ -139,6 +139,23 @@ OUTLINED static void manifold_sum(const Manifold *manifold, float sum[WARM_IMPUL
     memcpy(sum, both, sizeof both);
 }
 
+/* A lever's direct solve passes the whole of a blow, and a hard one has been passed already. The
+ * next step could not take that back, and would fling the bodies. So they keep no more than a
+ * weight could come to. */
+OUTLINED static void start_drop_blow(const Impulses *impulses, const Manifold *manifold,
+                                     WarmStart *start) {
+    float most = 0;
+    for (uint32_t side = 0; side < 2; side++) {
+        const Mobile *mobile = &impulses->mobiles[manifold->mobile[side]];
+        if (mobile->traits & TRAIT_JOINTED) return;
+        if (mobile->row == NONE) continue;
+        most = maxf(most, (mobile->burden + 1 / mobile->inverse_mass) * KEPT_WEIGHTS * SUBSTEP *
+                              vec3_length(impulses->gains[manifold->mobile[side]].linear));
+    }
+    const float share = minf(most / manifold_load(manifold), 1);
+    for (uint32_t i = 0; i < WARM_IMPULSES; i++) start->impulse[i] *= share;
+}
+
 void manifold_remember(const Impulses *impulses, const Manifold *manifold) {
     const float *impulse = manifold->impulse, load = manifold_load(manifold);
     if (!(load > 0 && load + fabsf(impulse[FIRST_RUB]) + fabsf(impulse[FIRST_RUB + 1]) +
@@ -158,6 +175,10 @@ void manifold_remember(const Impulses *impulses, const Manifold *manifold) {
         start->impulse[0] = impulse[0], start->impulse[1] = impulse[1];
         start->impulse[2] = impulse[FIRST_RUB];
         if (manifold_is_deep(manifold)) manifold_sum(manifold, start->impulse);
+        if ((manifold->flags & MANIFOLD_JOINTED) ||
+            (impulses->bouncy && (impulses->mobiles[manifold->mobile[0]].backers[0] |
+                                  impulses->mobiles[manifold->mobile[1]].backers[0])))
+            start_drop_blow(impulses, manifold, start);
         return;
     }
 }

@@ -108,6 +108,7 @@ static bool reserve_impulses(World *world, uint32_t bodies, uint32_t pairs) {
     const uint32_t touches = TOUCHES_A_BODY * bodies;
     const ListSize lists[] = {
         {SCRATCH_MANIFOLDS, touches + pairs + 1, sizeof(Manifold)},
+        {SCRATCH_BLOWS, touches + pairs + 1, sizeof(BlowLinks)},
         {SCRATCH_WALLS, touches + RESERVED_PIECES, sizeof(Wall)},
         {SCRATCH_WALL_PIECES, bodies + RESERVED_PIECES / 4, TRANSIENT_SIZE},
         {SCRATCH_TUMBLERS, bodies + 1, sizeof(Tumbler)},

@@ -119,7 +119,7 @@ ALWAYS_INLINE bool wall_bears(const Step *step, const Wall *wall, uint32_t index
 static void manifold_report_walls(Step *step, uint32_t index) {
     const Manifold *manifold = manifold_at(&step->impulses, index);
     const Mobile *mobile = &step->impulses.mobiles[manifold->mobile[0]];
-    const bool deep = manifold_is_deep(manifold);
+    const bool deep = manifold_is_deep(manifold) && manifold->source >= mobile->first_wall;
     const Wall *first = wall_at(&step->impulses, deep ? mobile->first_wall : manifold->source),
                *end = first + (deep ? mobile->wall_count : 1);
     uint32_t count = 0;

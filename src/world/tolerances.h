@@ -185,8 +185,19 @@ enum {
 /* Slower blows than this do not bounce, even with no gravity, so that they come to an end. */
 #define BOUNCE_PIXELS 0.01f
 
-/* A body that a bounce sends this share of its least width off its way is paired again. */
+/* A blow that sends a body this share of its least width off its way is hard, and the body is
+ * paired again. */
 #define REBOUND_SHARE 0.125f
+
+/* The same for an immovable's blow, which a row does not slow; and for any after a hard one. */
+#define RAM_SHARE 0.04f
+
+/* Those that would pass their gaps by less than this are left to the substeps. */
+#define STICK_PIXELS 0.25f
+
+/* Bodies that are stuck together within 8 degrees of a line, up to so many, take a blow as one. */
+#define TRAIN_COS 0.99f
+enum { MOST_TRAIN = 32 };
 
 /* A blow is passed on to the walls behind a body until they take less than this share more. */
 #define BRACE_SHARE 0.002f
@@ -203,6 +214,11 @@ enum { BRACE_ROW_ROUNDS = 12 };
 
 /* A body that reaches this many of its least widths from its centre may be a lever. */
 #define LEVER_WIDTHS 2.5f
+
+/* A contact that has taken a blow starts the next step from at most this many times the weight of
+ * its heaviest column.
+ */
+#define KEPT_WEIGHTS 3.0f
 
 /* Shock propagation goes through the contacts which face within 60 degrees of straight against
  * gravity. */
@@ -234,7 +250,8 @@ enum {
     MOST_ADVANCES = 5,         /* of Newton's method towards a first touch; a face takes one */
     MOST_BEND_FACES = 16,      /* that a slide along a hollow curve is followed over in a step */
     BRACE_ROUNDS = 32,         /* of that: enough for a ball of ten times the body's mass */
-    MOST_REBOUNDS = 8,         /* a blow crosses this many gaps between balls in a step */
+    BLOW_TIERS = 12,           /* of gaps, each twice the last, from half a width */
+    MOST_REBOUNDS = 16,        /* a blow crosses this many gaps between balls in a step */
     BOUNCE_ROUNDS = 32,        /* a blow passes along at least this many balls in a step */
     DEEP_SOLVES = 2,   /* in each substep; with one, a solid may rock for ever on a lighter one */
     BOUNCE_SWEEPS = 4, /* of a bounce over four points, two at a time */

@@ -1,0 +1,243 @@
+/* Bounces and hard blows go one after another, before the substeps, which is what sends them along
+ * a row of balls. Only the manifolds that may have one are listed, so a few blows in a large world
+ * cost little. An island that has none left is not changed by the rounds that another needs. */
+#include "solver/manifolds.h"
+
+ALWAYS_INLINE BlowLinks *links_at(const Impulses *impulses, uint32_t manifold) {
+    return WORK_ITEMS(impulses_work(impulses), SCRATCH_BLOWS, BlowLinks) + manifold;
+}
+
+/* The next in a mobile's list. */
+ALWAYS_INLINE uint32_t manifold_after(const Impulses *impulses, uint32_t at, uint32_t mobile) {
+    return links_at(impulses, at)->next[manifold_at(impulses, at)->mobile[0] != mobile];
+}
+
+#define EACH_BLOW(at) for (uint32_t at = 0; ((at) = links_at(impulses, at)->later) != 0;)
+
+/* A body's walls are struck together, and the first stands for them. */
+static void blow_list(Impulses *impulses, uint32_t at) {
+    const Manifold *manifold = manifold_at(impulses, at);
+    while ((manifold->flags & MANIFOLD_WALL) &&
+           manifold_is_stop_of(impulses, at - 1, manifold->mobile[0]))
+        at--;
+    if (links_at(impulses, at)->later || at == impulses->last_blow) return;
+    links_at(impulses, impulses->last_blow)->later = at;
+    impulses->last_blow = at;
+}
+
+void mobile_send(Impulses *impulses, uint32_t index) {
+    Mobile *mobile = &impulses->mobiles[index];
+    if (mobile->flags & MOBILE_SENT) return;
+    mobile->flags |= MOBILE_SENT;
+    for (uint32_t at = mobile->first_manifold; at; at = manifold_after(impulses, at, index)) {
+        manifold_at(impulses, at)->flags |= MANIFOLD_HARD;
+        blow_list(impulses, at);
+    }
+}
+
+/* Puts the manifolds that are new in their bodies' lists, and perhaps in that of blows. */
+static void blows_link(Impulses *impulses) {
+    Workspace *work = impulses_work(impulses);
+    const uint32_t end = manifold_count(impulses);
+    if (!work_reserve(work, SCRATCH_BLOWS, end, sizeof(BlowLinks))) return;
+    for (uint32_t at = WORK_COUNT(work, SCRATCH_BLOWS, BlowLinks); at < end; at++) {
+        Manifold *manifold = manifold_at(impulses, at);
+        BlowLinks *links = links_at(impulses, at);
+        links->later = 0;
+        for (uint32_t side = 0; side < 2; side++) {
+            Mobile *mobile = &impulses->mobiles[manifold->mobile[side]];
+            links->next[side] = mobile->first_manifold;
+            mobile->first_manifold = at;
+            manifold->flags |= mobile->flags & MOBILE_SENT ? MANIFOLD_HARD : 0u;
+        }
+        if (manifold->bounce > 0 || (manifold->flags & MANIFOLD_HARD)) blow_list(impulses, at);
+    }
+    work->lists[SCRATCH_BLOWS].size = end * sizeof(BlowLinks);
+}
+
+/* Whether it has no bounce, and yet its blow goes before the substeps. A joint would undo that. */
+ALWAYS_INLINE bool manifold_is_hard(const Impulses *impulses, const Manifold *manifold) {
+    const Mobile *a = &impulses->mobiles[manifold->mobile[0]],
+                 *b = &impulses->mobiles[manifold->mobile[1]];
+    return (manifold->flags & (MANIFOLD_HARD | MANIFOLD_UNDERFOOT | MANIFOLD_SILENT)) ==
+               MANIFOLD_HARD &&
+           !(manifold->bounce > 0) && !((a->traits | b->traits) & TRAIT_JOINTED) &&
+           !((manifold->flags & MANIFOLD_WALL) && wall_at(impulses, manifold->source)->ahead);
+}
+
+/* Hard blows across narrow gaps go first, or a body would strike one that lies behind another. This
+ * is 0 for a gap that is nearly closed, and one more for each doubling. */
+static uint32_t manifold_tier(const Impulses *impulses, const Manifold *manifold) {
+    const float gap = manifold_gap(manifold);
+    uint32_t tier = 0;
+    for (float most = minf(impulses->mobiles[manifold->mobile[0]].width,
+                           STAGE_PIXELS * impulses->solver->world->def.pixel_size) /
+                      2;
+         gap > most && tier < BLOW_TIERS - 1; most *= 2)
+        tier++;
+    return tier;
+}
+
+ALWAYS_INLINE bool manifold_strikes(const Impulses *impulses, const Manifold *manifold) {
+    if (manifold->bounce > 0) return impulses->tier != NONE;
+    return manifold_is_hard(impulses, manifold) &&
+           manifold_tier(impulses, manifold) <= impulses->tier;
+}
+
+/* Of a body's walls from `at` on, bounces it off that which it meets first, or else off any. */
+static bool walls_bounce(Impulses *impulses, uint32_t at) {
+    Manifold *first = manifold_at(impulses, at), *end = first + 1, *soonest = NULL;
+    while (manifold_is_stop_of(impulses, ++at, first->mobile[0])) end++;
+    float least = 1;
+    for (Manifold *each = first; each < end && first + 1 < end; each++) {
+        const Thrust thrust = manifold_thrust(each, each->spots[1].gap < each->spots[0].gap);
+        const float closing = -thrust_opening(&thrust, each->mobile, impulses->velocities),
+                    gap = manifold_gap(each) +
+                          thrust_opening(&thrust, each->mobile, impulses->shifts);
+        if (manifold_strikes(impulses, each) && closing > 0 && gap < least * closing)
+            soonest = each, least = gap / closing;
+    }
+    if (soonest && manifold_bounce(impulses, soonest)) return true;
+    bool any = false;
+    for (Manifold *each = first; each < end; each++)
+        if (each != soonest && manifold_strikes(impulses, each))
+            any |= manifold_bounce(impulses, each);
+    return any;
+}
+
+/* `again`, only from the bodies that are MOBILE_KNOCKED. */
+static void blows_pass(Impulses *impulses, bool again) {
+    for (uint32_t round = 0, any = 1; any && round < BOUNCE_ROUNDS; round++) {
+        any = 0;
+        EACH_BLOW(at) {
+            Manifold *manifold = manifold_at(impulses, at);
+            const Mobile *a = &impulses->mobiles[manifold->mobile[0]],
+                         *b = &impulses->mobiles[manifold->mobile[1]];
+            if (again && !((a->flags | b->flags) & MOBILE_KNOCKED)) continue;
+            if (manifold->flags & MANIFOLD_WALL) any |= walls_bounce(impulses, at);
+            else if (manifold_strikes(impulses, manifold))
+                any |= manifold_bounce(impulses, manifold);
+        }
+    }
+}
+
+/* ---- After a blow ---- */
+
+/* Has a rigid body reach along its new move, if a bounce has changed that much. */
+static bool mobile_rebound(Impulses *impulses, uint32_t index) {
+    const Motions *motions = impulses->solver->motions;
+    Mobile *mobile = &impulses->mobiles[index];
+    Motion *motion = &motions->of[mobile->row];
+    const Vec move = vec_made_sound(vec_along(
+        vec_add(twists_linear(impulses->velocities, index), twists_linear(impulses->shifts, index)),
+        vec_load(&impulses->gains[index].linear), (1 + SUBSTEP) / 2));
+    const float share = mobile->backers[0] ? RAM_SHARE : REBOUND_SHARE;
+    if (vec_within(vec_sub(move, vec_load(&mobile->move)), share * motion->width)) return false;
+    vec_store(&mobile->move, move);
+    const Vec end = vec_within_limit(vec_add(motion->start, move));
+    motion_set_reach(
+        motions, mobile->row,
+        extent_union(motion_reach(motions, mobile->row),
+                     extent_grow((Extent){end, end},
+                                 reach_margin(motions->world, motion->tolerance) + mobile->swing)));
+    motion->flags |= MOTION_STRAYED;
+    if (mobile->flags & MOBILE_SENT)
+        motions->clear[mobile->row] = motion_reach(motions, mobile->row);
+    Rows *rows = &impulses->solver->world->movables;
+    index_put(&rows->index, mobile->row, motion_bounds(motions, mobile->row),
+              rows->filter[mobile->row]);
+    return true;
+}
+
+/* Whether two rigid bodies may meet, and have no manifold. */
+static bool pair_is_new(const Impulses *impulses, Pair pair) {
+    const uint32_t first = impulses->of_row[pair.a], second = impulses->of_row[pair.b];
+    const Mobile *a = &impulses->mobiles[first], *b = &impulses->mobiles[second];
+    uint32_t at = a->first_manifold;
+    while (at && manifold_at(impulses, at)->mobile[1] != second)
+        at = manifold_after(impulses, at, first);
+    return !at &&
+           mobiles_may_meet(a, b, SPECULATIVE_PIXELS * impulses->solver->world->def.pixel_size);
+}
+
+/* Clears MOBILE_KNOCKED. Lists in the stack the rows that it had sent a new way, and counts them.
+ */
+static uint32_t blows_list_rebounds(Impulses *impulses) {
+    uint32_t count = 0;
+    EACH_BLOW(at) {
+        for (uint32_t side = 0; side < 2; side++) {
+            const uint32_t index = manifold_at(impulses, at)->mobile[side];
+            Mobile *mobile = &impulses->mobiles[index];
+            if ((mobile->flags & MOBILE_KNOCKED) && mobile->rigid &&
+                mobile_rebound(impulses, index))
+                impulses->solver->motions->stack[count++] = mobile->row;
+            mobile->flags &= ~(uint32_t)MOBILE_KNOCKED;
+        }
+    }
+    return count;
+}
+
+/* A blow may send a rigid body at bodies or walls that its own move came nowhere near. This adds
+ * their manifolds, after all the rest, and leaves only their bodies MOBILE_KNOCKED. False if there
+ * are none. */
+static bool blows_follow(Impulses *impulses) {
+    const Motions *motions = impulses->solver->motions;
+    Workspace *work = motions->work;
+    const uint32_t count = blows_list_rebounds(impulses), before = manifold_count(impulses);
+    for (uint32_t i = 0; i < count && !motions->world->stats.overcrowded && !work->starved; i++) {
+        const uint32_t first = WORK_COUNT(work, SCRATCH_PAIRS, Pair),
+                       index = impulses->of_row[motions->stack[i]];
+        solver_list_pairs(impulses->solver, motions->stack[i]);
+        Pair *pairs = WORK_ITEMS(work, SCRATCH_PAIRS, Pair);
+        uint32_t end = first;
+        for (uint32_t k = first; k < WORK_COUNT(work, SCRATCH_PAIRS, Pair); k++)
+            if (is_rigid(motions->of[pairs[k].a].traits & motions->of[pairs[k].b].traits) &&
+                pair_is_new(impulses, pairs[k]))
+                pairs[end++] = pairs[k];
+        if (end > first) manifolds_add_pairs(impulses, pairs + first, end - first);
+        if (impulses->mobiles[index].flags & MOBILE_SENT) manifolds_add_walls(impulses, &index, 1);
+        blows_link(impulses);
+    }
+    if (work->starved) return false;
+    for (uint32_t i = before; i < manifold_count(impulses); i++)
+        impulses->mobiles[manifold_at(impulses, i)->mobile[0]].flags |= MOBILE_KNOCKED;
+    return manifold_count(impulses) > before;
+}
+
+/* Lets in the next tier, and leaves its bodies MOBILE_KNOCKED. False if no wider gap is left. */
+static bool blows_widen(Impulses *impulses) {
+    uint32_t next = NONE;
+    EACH_BLOW(first) {
+        const uint32_t index = manifold_at(impulses, first)->mobile[0];
+        for (uint32_t at = first; at == first || (manifold_is_stop_of(impulses, first, index) &&
+                                                  manifold_is_stop_of(impulses, at, index));
+             at++) {
+            const Manifold *manifold = manifold_at(impulses, at);
+            const uint32_t tier =
+                manifold_is_hard(impulses, manifold) ? manifold_tier(impulses, manifold) : 0;
+            if (tier > impulses->tier) next = impulses->tier + 1;
+            if (tier == impulses->tier + 1) impulses->mobiles[index].flags |= MOBILE_KNOCKED;
+        }
+    }
+    impulses->tier = next;
+    return next != NONE;
+}
+
+void blows_strike(Impulses *impulses) {
+    Workspace *work = impulses_work(impulses);
+    work->lists[SCRATCH_BLOWS].size = 0;
+    impulses->tier = impulses->last_blow = 0;
+    blows_link(impulses);
+    if (work->starved) return;
+    do {
+        for (uint32_t round = 0; round <= MOST_REBOUNDS; round++) {
+            blows_pass(impulses, round + impulses->tier > 0);
+            if (round == MOST_REBOUNDS) (void)blows_list_rebounds(impulses);
+            else if (!blows_follow(impulses)) break;
+        }
+    } while (!work->starved && blows_widen(impulses));
+}
+
+void blows_end(Impulses *impulses) {
+    if (!impulses_work(impulses)->starved) blows_pass(impulses, false);
+}

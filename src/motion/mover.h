@@ -182,9 +182,11 @@ ALWAYS_INLINE void mover_open(Mover *mover, const World *world, Workspace *work,
     mover->thin = mover->meets_motion = false;
     if (mover->limb_count == 1) {
         const shove_surface *surface = heap_at(&world->heap, rows->surface[row]);
-        limb_make(&mover->only_limb, heap_at(&world->heap, rows->piece[row]), surface,
-                  filter_narrowed(rows->filter[row], surface), rows->shape[row]);
-        mover->extent = mover->only_limb.extent;
+        const Convex *piece = heap_at(&world->heap, rows->piece[row]);
+        const Extent extent = form_extent(piece);
+        limb_make(&mover->only_limb, piece, surface, filter_narrowed(rows->filter[row], surface),
+                  rows->shape[row]);
+        mover->extent = extent;
     }
     if (RARELY(mover->limb_count == 0 || row_may_be_thin(world, row))) mover_find_limbs(mover);
     mover->at = vec_load(&rows->position[row]);

@@ -51,7 +51,7 @@ static bool ground_remains(const World *world, const Rows *grounds, uint32_t gro
 
 Vec motion_carry_from(const Motions *motions, uint32_t carrier, uint32_t rider) {
     const World *world = motions->world;
-    const Load *load = &motions->loads[carrier];
+    const Load *load = motion_load(motions, carrier);
     const Vec conveyor = row_conveyor(motions, rider);
     const bool whole =
         motion_is_character(&motions->of[carrier]) || motion_is_character(&motions->of[rider]);
@@ -126,19 +126,27 @@ ALWAYS_INLINE Motion *motion_reset(const Motions *motions, const Rows *rows, uin
     motion->width = rows->width[row];
     motion->piece = rows->piece[row];
     memset(&motion->moves, 0, offsetof(Motion, velocity) - offsetof(Motion, moves));
-    motions->loads[row] = (Load){VEC_ZERO, VEC_ZERO, 0};
     return motion;
 }
 
 ALWAYS_INLINE bool row_is_moored(const Rows *rows, uint32_t row) {
-    return ((rows->state[row] & (STATE_GROUNDED | STATE_WALL)) != 0) | is_rigid(rows->traits[row]);
+    return ((rows->state[row] & (STATE_GROUNDED | STATE_LEANS)) != 0) |
+           ((rows->traits[row] & BODY_CLINGS) != 0) | is_rigid(rows->traits[row]);
 }
 
-/* The rest of the reset, for a row that is rigid or may be carried. Returns the carry. */
+/* The rest of the reset, for a row that is rigid, leans or may be carried. Returns the carry. */
 ALWAYS_INLINE Vec motion_moor(const Motions *motions, uint32_t row) {
     Motion *motion = &motions->of[row];
-    if (!is_rigid(motion->traits))
-        return motions->loads[row].carry = motion_take_seat(motions, row);
+    if (!is_rigid(motion->traits)) {
+        const uint32_t state = motions->world->movables.state[row];
+        const Vec carry =
+            state & (STATE_GROUNDED | STATE_WALL) ? motion_take_seat(motions, row) : VEC_ZERO;
+        if (!vec_is_zero(carry) || motion->carrier != NONE || (state & STATE_LEANS)) {
+            motions->loads[row] = (Load){carry, VEC_ZERO, 0};
+            motion->flags |= MOTION_LOADED;
+        }
+        return carry;
+    }
     motion->flags = MOTION_TRAVELLED | MOTION_HELD | MOTION_SETTLED; /* only impulses move it */
     motion->mass = UNYIELDING_MASS;
     rigid_prefetch(motions->world, row);
@@ -167,8 +175,9 @@ ALWAYS_INLINE Vec motion_aim(const Motions *motions, uint32_t row, Vec carry, Ve
 
 /* Whether a row is a dynamic body whose ground can carry it nowhere. */
 ALWAYS_INLINE bool row_lies_still(const World *world, uint32_t row) {
-    if (world->movables.traits[row] & (BODY_TYPE | BODY_CLINGS)) return false;
-    if (!(world->movables.state[row] & STATE_GROUNDED)) return true;
+    if ((world->movables.traits[row] & (BODY_TYPE | BODY_CLINGS)) |
+        (world->movables.state[row] & STATE_LEANS))
+        return false;
     const Footing *footing = footing_of(world, row);
     const Body *ground = body_find(world, footing->ground.body);
     return ground && type_of(ground->flags) == SHOVE_STATIC &&
@@ -233,7 +242,7 @@ ALWAYS_INLINE void travel_open(const Motions *motions, uint32_t row, Mover *move
     mover_open(mover, world, motions->work, row, motion->tolerance);
     mover->at = motion->checked;
     mover->velocity = motion->velocity;
-    mover->carry = motions->loads[row].carry;
+    mover->carry = motion_load(motions, row)->carry;
     mover->forced = motion->flags & MOTION_FORCED;
     mover->describes = motions->by_hand && motion->entry == 0;
     if (!motions->by_hand && !(motion->flags & MOTION_STRAYED)) {
@@ -347,7 +356,8 @@ bool motion_travel(const Motions *motions, uint32_t row, Vec move, bool near) {
         move = motion->velocity = vec_sub(move, load->fall);
         motion->flags |= MOTION_LEANING;
     }
-    const Vec target = vec_within_limit(vec_add(vec_add(motion->position, move), load->carry));
+    const Vec target = vec_within_limit(
+        vec_add(vec_add(motion->position, move), motion_load(motions, row)->carry));
     const Extent reach = motions->clear[row];
     const bool alone = !near && extent_holds(reach, target) &&
                        !(walks && ((motion->flags & MOTION_SEATED) ||

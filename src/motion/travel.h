@@ -35,6 +35,7 @@ typedef enum MotionFlag {
     MOTION_ON_LEVEL = 1 << 22, /* which is level */
     MOTION_SEATED = 1 << 23,   /* it rides something */
     MOTION_CLUMPED = 1 << 24,  /* see contact/clumps.c */
+    MOTION_LOADED = 1 << 25,   /* its Load means something */
     MOTION_FORCED = 1 << 30    /* through one-way surfaces */
 } MotionFlag;
 
@@ -60,7 +61,7 @@ typedef struct Motion {
     uint32_t path;       /* where its own move turned: in SCRATCH_PATHS, or NONE */
 } Motion;
 
-/* What only bodies with ground need. It is all zero for the others. */
+/* What only bodies that are carried, or that lean, need. */
 typedef struct Load {
     Vec carry;  /* the part of its move that is its ground's */
     Vec fall;   /* what is kept back of its move; once settled, what that adds to its velocity */
@@ -123,6 +124,12 @@ typedef struct Motions {
 ALWAYS_INLINE bool motion_is_active(const Motions *motions, uint32_t row) {
     const uint32_t entry = motions->of[row].entry;
     return entry < motions->count && motions->active[entry] == row;
+}
+
+/* All zero for a row that has none. */
+ALWAYS_INLINE const Load *motion_load(const Motions *motions, uint32_t row) {
+    static const Load none = {.snap = 0};
+    return motions->of[row].flags & MOTION_LOADED ? &motions->loads[row] : &none;
 }
 
 ALWAYS_INLINE void motion_prefetch(const Motions *motions, uint32_t row) {

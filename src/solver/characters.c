@@ -33,7 +33,7 @@ static void character_walk_on(Solver *solver, uint32_t at, uint32_t side, Vec mo
     const uint32_t row = pair->row[side], other = pair->row[1 - side];
     const Obstruction obstruction = {other, vec3_of(motions->of[other].position)};
     const Vec against = contact_normal(pair, 1 - side);
-    Vec rest = vec_sub(vec_add(move, motions->loads[row].carry), motion_move(motions, row));
+    Vec rest = vec_sub(vec_add(move, motion_load(motions, row)->carry), motion_move(motions, row));
     Mover mover;
     motion_open(motions, row, &mover);
     mover.obstruction = &obstruction;
@@ -67,7 +67,7 @@ static void character_walk_on(Solver *solver, uint32_t at, uint32_t side, Vec mo
 void solver_walk_on(Solver *solver, const Vec *hand_move) {
     const Motions *motions = solver->motions;
     const World *world = solver->world;
-    if (!(motions->traits & TRAIT_NIMBLE)) return;
+    if (!(motions->traits & TRAIT_NIMBLE) || contact_count(motions) == motions->first_pair) return;
     for (uint32_t i = 0; i < (hand_move ? 1 : motions->count); i++) {
         const uint32_t row = motions->active[i], wanted = MOTION_STOPPED | MOTION_PUSHED;
         if (!(motions->of[row].traits & TRAIT_NIMBLE) ||

@@ -119,8 +119,9 @@ ALWAYS_INLINE void mobile_add_rigid(Impulses *impulses, const Motions *motions, 
 /* A body that is not rigid enters with its velocity in the world, and with the whole of its move.
  */
 static Vec row_world_velocity(const Motions *motions, uint32_t row) {
-    const Vec own = vec_add(motions->of[row].velocity, motions->loads[row].carry);
-    return motion_is_character(&motions->of[row]) ? own : vec_add(own, motions->loads[row].fall);
+    const Vec own = vec_add(motions->of[row].velocity, motion_load(motions, row)->carry);
+    return motion_is_character(&motions->of[row]) ? own
+                                                  : vec_add(own, motion_load(motions, row)->fall);
 }
 
 uint32_t mobile_of_row(Impulses *impulses, uint32_t row) {
@@ -128,7 +129,7 @@ uint32_t mobile_of_row(Impulses *impulses, uint32_t row) {
     if (impulses->of_row[row]) return impulses->of_row[row];
     const Vec velocity = row_world_velocity(motions, row);
     const Vec shift =
-        vec_sub(vec_add(motion_move(motions, row), motions->loads[row].fall), velocity);
+        vec_sub(vec_add(motion_move(motions, row), motion_load(motions, row)->fall), velocity);
     const bool footed = motions->of[row].flags & MOTION_FOOTED;
     const uint32_t index =
         mobile_add(impulses, velocity, VEC_ZERO, footed ? VEC_ZERO : row_weight(motions, row));
@@ -275,7 +276,8 @@ void mobile_hand_back(Impulses *impulses, uint32_t index) {
     Vec change =
         vec_sub(twists_linear(impulses->velocities, index), row_world_velocity(motions, row));
     if (mobile->flags & MOBILE_JOINTED) {
-        const Vec move = vec_sub(twists_linear(impulses->deltas, index), motions->loads[row].fall);
+        const Vec move =
+            vec_sub(twists_linear(impulses->deltas, index), motion_load(motions, row)->fall);
         const Vec velocity = vec_add(motion->velocity, change);
         /* Near the origin floats are so fine that a damped swing would never end. */
         const Axes still = vec_less(vec_max(vec_abs(move), vec_abs(velocity)),

@@ -80,7 +80,7 @@ ALWAYS_INLINE void rounds_add_pair(Rounds *rounds, Contact *pair, float depth) {
 ALWAYS_INLINE bool character_only_walks(const Motions *motions, uint32_t row, Vec normal) {
     const Motion *motion = &motions->of[row];
     return (motion->traits & (BODY_TYPE | BODY_PUSHES)) == SHOVE_CHARACTER &&
-           (!(motion->flags & MOTION_SEATED) || vec_is_zero(motions->loads[row].carry)) &&
+           vec_is_zero(motion_load(motions, row)->carry) &&
            fabsf(vec_dot(row_up(motions->world, row), normal)) < SQUARE_COS;
 }
 

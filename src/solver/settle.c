@@ -162,8 +162,8 @@ static Vec fall_friction(const Fall *fall, Vec velocity, Vec weight) {
     if (!bearer) return VEC_ZERO;
     const uint32_t side = contact_side(bearer, fall->row), other = bearer->row[1 - side];
     if (other != NONE && !motion_is_character(&motions->of[other]))
-        velocity =
-            vec_sub(velocity, vec_sub(motion_move(motions, other), motions->loads[other].carry));
+        velocity = vec_sub(
+            velocity, vec_sub(motion_move(motions, other), motion_load(motions, other)->carry));
     return friction_loss(velocity, bearer->normal,
                          load * row_tuning(motions->world, fall->row)->grip *
                              material_friction(contact_material(motions, bearer, side)));

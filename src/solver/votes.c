@@ -243,7 +243,7 @@ static uint32_t contact_weaker_side(const Motions *motions, const Contact *pair,
 }
 
 static bool row_is_idle(const Motions *motions, uint32_t row) {
-    return motions->of[row].crush == NONE && vec_is_zero(motions->loads[row].carry) &&
+    return motions->of[row].crush == NONE && vec_is_zero(motion_load(motions, row)->carry) &&
            vec_within(vec_load(&motions->before[row]),
                       CREEP_PIXELS * motions->world->def.pixel_size);
 }

@@ -37,7 +37,7 @@ ALWAYS_INLINE float character_give(const Motions *motions, uint32_t row, Vec way
     const Vec move = motion_move(motions, row);
     const float all = -vec_dot(move, way);
     if (!(motions->of[row].flags & MOTION_SEATED)) return positive_part(all);
-    const float own = all + vec_dot(motions->loads[row].carry, way);
+    const float own = all + vec_dot(motion_load(motions, row)->carry, way);
     return maxf(carried ? maxf(all, own) : own, 0);
 }
 

@@ -61,7 +61,7 @@ static void character_move(Step *step, uint32_t row, Vec move, HitList *list) {
     contacts_add_touches(motions, row, 0);
     const uint32_t first = motions->first_pair = contact_count(motions);
     /* It may yet drop onto a body. */
-    const Load *load = &motions->loads[row];
+    const Load *load = motion_load(motions, row);
     const Vec lowest =
         vec_along(vec_add(motions->of[row].position, load->fall), row_up(world, row), -load->snap);
     const Motion *motion = &motions->of[row];

@@ -34,10 +34,13 @@ ALWAYS_INLINE bool move_row(Step *step, uint32_t row, bool near) {
     return false;
 }
 
-/* Lists the rows of a run for which the aim's straight flight may not be the whole move. Those in
- * the clear are marked. */
-enum { IN_THE_CLEAR = 1 << 30 };
-static uint32_t move_choose(const Step *step, Range run, uint32_t list[RANGE_RUN]) {
+/* The rows of a run for which the aim's straight flight may not be the whole move. */
+typedef struct Travellers {
+    uint32_t rows[2][RANGE_RUN]; /* by whether they are near immovables */
+    size_t counts[2];
+} Travellers;
+
+static void move_choose(const Step *step, Range run, Travellers *chosen) {
     const Motions *motions = &step->motions;
     const World *world = step->world;
     const uint32_t *const traits = world->movables.traits, *const nearby = motions->nearby;
@@ -47,34 +50,51 @@ static uint32_t move_choose(const Step *step, Range run, uint32_t list[RANGE_RUN
     const uint32_t walks = !vec3_is_zero(world->up) || (motions->traits & TRAIT_OWN_UP),
                    binding = step->work.starved ? ~0u : BODY_CLINGS | walks;
     uint32_t aloft[RANGE_RUN];
-    size_t aloft_count = 0, count = 0;
+    size_t aloft_count = 0, near_count = 0, far_count = 0;
     for (const uint32_t *at = motions->active + run.first; at < motions->active + run.end; at++) {
         const uint32_t row = *at;
         if (is_rigid(traits[row])) continue;
-        const bool bound = (traits[row] & binding) | (states[row] & (STATE_GROUNDED | STATE_LEANS)),
-                   alone = nearby[row] == nearby[row + 1];
-        aloft[aloft_count] = row;
-        list[count] = row | alone * (uint32_t)IN_THE_CLEAR;
-        count += bound;
-        aloft_count += !(bound | alone);
+        const uint32_t stands = states[row] & (STATE_GROUNDED | STATE_LEANS);
+        const bool near = nearby[row] != nearby[row + 1];
+        aloft[aloft_count] = chosen->rows[0][far_count] = chosen->rows[1][near_count] = row;
+        near_count += near & (stands != 0);
+        aloft_count += near & (stands == 0);
+        far_count += !near & (((traits[row] & binding) | stands) != 0);
     }
     for (size_t i = 0; i < aloft_count; i++) {
-        list[count] = aloft[i];
-        count += row_is_near_immovables(motions, aloft[i]);
+        const uint32_t row = chosen->rows[0][far_count] = chosen->rows[1][near_count] = aloft[i];
+        const bool near = row_is_near_immovables(motions, row);
+        near_count += near;
+        far_count += !near & ((traits[row] & binding) != 0);
     }
-    return (uint32_t)count;
+    chosen->counts[0] = far_count;
+    chosen->counts[1] = near_count;
+}
+
+/* Asks for what moving a row reads that lies in no order, or is far from the last row's. */
+ALWAYS_INLINE void move_prefetch(const Motions *motions, uint32_t row) {
+    const Rows *rows = &motions->world->movables;
+    motion_prefetch(motions, row);
+    PREFETCH(&motions->clear[row]);
+    if (!(motions->traits & BODY_EVENTS) && !motions->world->callback) return;
+    PREFETCH(body_at(motions->world, rows->body[row]));
+    if (rows->shape[row] != NONE) PREFETCH(shape_at(motions->world, rows->shape[row]));
 }
 
 /* All but the riders of movables, which are only counted. */
 static void move_rows(Step *step) {
+    enum { AHEAD = 2 };
     for (Range run; range_next(&step->span, &run);) {
-        uint32_t list[RANGE_RUN];
-        for (uint32_t i = 0, count = move_choose(step, run, list); i < count; i++) {
-            if (move_row(step, list[i] & ~(uint32_t)IN_THE_CLEAR, !(list[i] & IN_THE_CLEAR)))
-                continue;
-            step->span.first = run.first;
-            return;
-        }
+        Travellers chosen;
+        move_choose(step, run, &chosen);
+        for (uint32_t near = 0; near < 2; near++)
+            for (size_t i = 0; i < chosen.counts[near]; i++) {
+                if (i + AHEAD < chosen.counts[near])
+                    move_prefetch(&step->motions, chosen.rows[near][i + AHEAD]);
+                if (move_row(step, chosen.rows[near][i], near)) continue;
+                step->span.first = run.first;
+                return;
+            }
     }
 }
 

@@ -59,6 +59,7 @@ void step_report(Step *step) {
     for (uint32_t at = 0, count = contact_count(motions); at < count; at++) {
         const Contact *contact = contact_at(motions, at);
         list[listed] = at;
+        PREFETCH(&motions->of[contact_at(motions, list_ahead(at, count))->row[0]]);
         listed += contact_is_wall(contact) ? wall_is_told(motions, contact, &last)
                                            : pair_is_told(motions, contact);
         if (listed == TOLD_RUN) contacts_tell(step, list, listed), listed = 0;

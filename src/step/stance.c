@@ -40,7 +40,8 @@ static Vec face_velocity(const Stance *stance, const Contact *face) {
     const uint32_t other = face->row[1 - contact_side(face, stance->row)];
     const bool whole =
         motion_is_character(stance->motion) || motion_is_character(&motions->of[other]);
-    return vec_add(conveyor, whole ? motion_move(motions, other) : motions->loads[other].carry);
+    return vec_add(conveyor,
+                   whole ? motion_move(motions, other) : motion_load(motions, other)->carry);
 }
 
 /* How far the row is from slipping off its edge. */
@@ -114,7 +115,7 @@ ALWAYS_INLINE void stance_meet_wall(Stance *stance, const Contact *wall) {
         stance->stops[stance->stop_count++] =
             (Stop){wall->normal,
                    vec_sub(contact_touch(stance->motions, wall)->shift,
-                           stance->motions->loads[stance->row].carry),
+                           motion_load(stance->motions, stance->row)->carry),
                    0,
                    0,
                    0,
@@ -136,7 +137,7 @@ ALWAYS_INLINE void stance_stop_at(Stance *stance, const Contact *pair, uint32_t 
         (Stop){normal,
                vec_sub(is_rigid(motions->of[other].traits) ? motions->of[other].velocity
                                                            : motion_move(motions, other),
-                       motions->loads[stance->row].carry),
+                       motion_load(motions, stance->row)->carry),
                pair->depth,
                grip > 0 ? grip * material_friction(face_material(stance, pair)) : 0,
                bouncy ? contact_bounce(motions, pair) : 0,
@@ -223,7 +224,7 @@ static Vec stance_stop(const Stance *stance, Vec velocity, bool *bounced) {
     const uint32_t count = stance->stop_count;
     if (!is_upright(stance->motion->traits, stance->up))
         return velocity_after(motions->world, stance->tuning, velocity,
-                              motions->loads[stance->row].carry, stops, count, bounced);
+                              motion_load(motions, stance->row)->carry, stops, count, bounced);
     for (uint32_t i = 0; i < count; i++) velocity = walker_velocity(stance, velocity, &stops[i]);
     return velocity;
 }
@@ -325,7 +326,8 @@ bool row_store_stance(Step *step, uint32_t row, Outcome *outcome) {
     stance.flatness = 0;
     stance.wedged = stance.on_level = stance.shares = false;
     Vec velocity = motion->velocity;
-    if (motion->flags & MOTION_LEANING) velocity = vec_add(velocity, step->motions.loads[row].fall);
+    if (motion->flags & MOTION_LEANING)
+        velocity = vec_add(velocity, motion_load(&step->motions, row)->fall);
     if (motion_heeds_pairs(motion)) stance_meet_bodies(&stance, velocity);
     stance_meet_walls(&stance);
     bool bounced = motion->flags & MOTION_BOUNCED;

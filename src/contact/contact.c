@@ -7,9 +7,9 @@
 
 #include <stddef.h>
 
-ALWAYS_INLINE void contact_link(const Motions *motions, Contact *contact, uint32_t index, Pair pair,
+ALWAYS_INLINE void contact_link(Motion *of, Contact *contact, uint32_t index, Pair pair,
                                 uint32_t detail) {
-    Motion *a = &motions->of[pair.a], *b = &motions->of[pair.b];
+    Motion *a = &of[pair.a], *b = &of[pair.b];
     contact->row[0] = pair.a;
     contact->row[1] = pair.b;
     contact->flags = 0;
@@ -76,13 +76,15 @@ uint32_t *contacts_chosen(const Motions *motions) {
 
 uint32_t contacts_choose(const Motions *motions, uint32_t flags) {
     const uint32_t end = contact_count(motions);
-    uint32_t *list = end > motions->first_pair ? contacts_chosen(motions) : NULL, count = 0;
-    for (uint32_t at = motions->first_pair; list && at < end; at++) {
-        const Contact *contact = contact_at(motions, at);
+    uint32_t *const list = end > motions->first_pair ? contacts_chosen(motions) : NULL;
+    if (!list) return 0;
+    const Contact *contact = contact_at(motions, motions->first_pair);
+    size_t count = 0;
+    for (uint32_t at = motions->first_pair; at < end; at++, contact++) {
         list[count] = at;
-        count += (uint32_t)((contact->flags & flags) != 0) & !contact_is_wall(contact);
+        count += (size_t)((contact->flags & flags) != 0) & !contact_is_wall(contact);
     }
-    return count;
+    return (uint32_t)count;
 }
 
 /* ---- Pairs ---- */
@@ -234,29 +236,40 @@ void contacts_add_pair(const Motions *motions, Pair pair, bool again) {
         const uint32_t index = contact_count(motions);
         Contact *contact = WORK_PUSH(work, SCRATCH_CONTACTS, Contact);
         if (contact)
-            contact_link(motions, contact, index, pair,
+            contact_link(motions->of, contact, index, pair,
                          WORK_ITEMS(work, SCRATCH_CANDIDATES, Candidate)[i].detail);
     }
 }
 
+/* Whether the broadphase has tested the very pieces of two rows with these traits, and all else. */
+ALWAYS_INLINE bool rows_fill_pair(uint32_t a, uint32_t b) {
+    return ((a & b & TRAIT_FILLED) | ((a | b) & TRAIT_PICKY)) == TRAIT_FILLED;
+}
+
 void candidates_list(const Motions *motions, const Pair *pairs, uint32_t count) {
     const uint32_t *traits = motions->world->movables.traits;
-    motions->work->lists[SCRATCH_CANDIDATES].size = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t a = traits[pairs[i].a], b = traits[pairs[i].b];
-        if (((a & b & TRAIT_FILLED) | ((a | b) & TRAIT_PICKY)) == TRAIT_FILLED)
-            candidate_add(motions, pairs[i], NONE);
-        else candidates_add_pair(motions, pairs[i], false);
+    Buffer *list = &motions->work->lists[SCRATCH_CANDIDATES];
+    list->size = 0;
+    for (const Pair *pair = pairs, *end = count ? pairs + count : pairs; pair < end; pair++) {
+        const size_t most = list->size / sizeof(Candidate) + (size_t)(end - pair);
+        if (!work_reserve(motions->work, SCRATCH_CANDIDATES, most, sizeof(Candidate))) return;
+        Candidate *next = (void *)((char *)list->data + list->size);
+        for (; pair < end && rows_fill_pair(traits[pair->a], traits[pair->b]); pair++)
+            *next++ = (Candidate){*pair, NONE};
+        list->size = (size_t)((char *)next - (char *)list->data);
+        if (pair == end) return;
+        candidates_add_pair(motions, *pair, false);
     }
 }
 
 void contacts_fill(const Motions *motions, const Candidate *candidates) {
     const uint32_t first = motions->first_pair, count = contact_count(motions) - first;
+    Motion *const of = motions->of;
     Contact *contacts = contact_at(motions, first);
     for (uint32_t i = 0; i < count; i++) {
         const Pair later = candidates[list_ahead(i, count)].pair;
-        PREFETCH(&motions->of[later.a]), PREFETCH(&motions->of[later.b]);
-        contact_link(motions, &contacts[i], first + i, candidates[i].pair, candidates[i].detail);
+        PREFETCH(&of[later.b]);
+        contact_link(of, &contacts[i], first + i, candidates[i].pair, candidates[i].detail);
     }
     contacts_measure(motions, first);
 }

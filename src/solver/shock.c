@@ -398,11 +398,12 @@ ALWAYS_INLINE bool contact_is_through(const Motions *motions, const Contact *pai
 void solver_review(Solver *solver) {
     const Motions *motions = solver->motions;
     const uint32_t end = contact_count(motions);
-    uint32_t *list = end > motions->first_pair ? contacts_chosen(motions) : NULL, count = 0;
-    for (uint32_t at = motions->first_pair; list && at < end; at++) {
-
+    uint32_t *const list = end > motions->first_pair ? contacts_chosen(motions) : NULL, count = 0;
+    if (!list) return;
+    const Contact *pair = contact_at(motions, motions->first_pair);
+    for (uint32_t at = motions->first_pair; at < end; at++, pair++) {
         list[count] = at;
-        count += contact_is_through(motions, contact_at(motions, at), CONTACT_EASED);
+        count += contact_is_through(motions, pair, CONTACT_EASED);
     }
     for (uint32_t i = 0; i < count; i++) {
         const Contact *later = contact_at(motions, list[i + 2 < count ? i + 2 : i]);

@@ -1,4 +1,4 @@
-/* Sharing the overlaps of dynamic bodies by mass.
+/* Sharing by mass the overlaps of dynamic bodies, and of characters that meet aslant on the level.
  *
  * Each overlap is a constraint, and so is each wall that one pushes a body towards. A body's mass
  * is split among its constraints, so that all can be solved at once and the order of creation

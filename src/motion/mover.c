@@ -174,7 +174,8 @@ OUTLINED static void gather_pieces(Gathering *gathering, const Form *form) {
     }
     CellPatch patch;
     grid_spans(grid, gathering_region(gathering), &patch);
-    grid_each_cell(grid, grid_cells(world, gathering->shape), &patch, gather_cell, gathering);
+    grid_each_cell(grid, grid_cells(world, shape_at(world, gathering->shape)), &patch, gather_cell,
+                   gathering);
 }
 
 ALWAYS_INLINE void gather_for_limb(Gathering *gathering, const Form *form, const Limb *limb) {

@@ -6,8 +6,8 @@
 #ifndef SHOVE_MOVER_H
 #define SHOVE_MOVER_H
 
-#include "geometry/kernels.h"
-#include "motion/planes.h"
+#include "motion/barrier.h"
+#include "motion/stops.h"
 #include "world/piece_tree.h"
 
 typedef enum TouchFlag {
@@ -31,44 +31,6 @@ typedef struct Touch {
     uint32_t described; /* its shove_contact in SCRATCH_DESCRIBED, or NONE if nobody asks */
     float cover;        /* how far the body is from slipping off its edge */
 } Touch;
-
-/* One of a mover's own solid pieces, about its position. */
-typedef struct Limb {
-    Extent extent;
-    const Convex *convex;
-    const shove_surface *surface;
-    Filter filter;
-    uint32_t shape;
-    float rounding; /* a box's radius; ENDLESS for any other kind */
-} Limb;
-
-/* A solid piece of another body, as one limb meets it. */
-typedef struct Barrier {
-    /* The positions at which the limb's bounds meet the piece's. A test compares the position with
-     * a side of this, and a push assigns it that very number, so a body at rest is exactly flush.
-     */
-    Extent zone;
-    Vec origin; /* of `convex` */
-    Vec shift;  /* how far it moved in this step, near the mover */
-    const Limb *limb;
-    const Convex *convex;
-    Material material;
-    uint32_t body, shape;
-    int32_t column, row; /* these four are its Piece's */
-    shove_tile tile;
-    uint16_t storey;
-    float give;      /* how deep its turning may have left a body that rested on it */
-    float tolerance; /* the mover's, or more for a piece with large coordinates */
-    float rounding;  /* its zone's faces are its own from this far inside their edges */
-    uint32_t touch;  /* the last that it made, or NONE */
-    bool parted;     /* `apart` is known */
-    bool passed;     /* the callback let the mover through */
-    bool moves, one_way;
-    bool transient; /* `convex` lasts only until the mover next gathers */
-    bool doubtful;  /* its zone has not settled the present cast */
-    Plane apart; /* all of it lies behind this, so a kernel need not be asked about what is in front
-                  */
-} Barrier;
 
 /* Marks a kinematic row among the slots of static shapes. */
 #define NEARBY_KINEMATIC 0x80000000u
@@ -155,16 +117,6 @@ ALWAYS_INLINE bool row_may_be_thin(const World *world, uint32_t row) {
     return world->movables.width[row] <= 2 * THIN_PIXELS * world->def.pixel_size;
 }
 
-ALWAYS_INLINE void limb_make(Limb *limb, const Convex *convex, const shove_surface *surface,
-                             Filter filter, uint32_t shape) {
-    limb->extent = form_extent(convex);
-    limb->convex = convex;
-    limb->surface = surface;
-    limb->filter = filter;
-    limb->shape = shape;
-    limb->rounding = convex->kind == FORM_BOX ? convex->radius : ENDLESS;
-}
-
 /* `row` is a solid one of World.movables. */
 ALWAYS_INLINE void mover_open(Mover *mover, const World *world, Workspace *work, uint32_t row,
                               float tolerance) {
@@ -224,27 +176,13 @@ ALWAYS_INLINE bool mover_has_crushers(const Mover *mover) {
     return RARELY(mover->crushers[0].body.bits);
 }
 
-/* Neither has a filter. */
-ALWAYS_INLINE void barrier_place(const Barrier *barrier, Placed *placed) {
-    *placed = (Placed){{barrier->convex, barrier->material.tile, .column = barrier->column,
-                        .row = barrier->row, .tile = barrier->tile, .storey = barrier->storey,
-                        .transient = barrier->transient},
-                       barrier->material.shape,
-                       vec3_of(barrier->origin),
-                       .body = barrier->body,
-                       .shape = barrier->shape};
-}
-
+/* It has no filter. */
 ALWAYS_INLINE void limb_place(const Mover *mover, const Limb *limb, Vec position, Placed *placed) {
     *placed = (Placed){{limb->convex, .column = -1, .row = -1},
                        limb->surface,
                        vec3_of(position),
                        .body = mover->body,
                        .shape = limb->shape};
-}
-
-ALWAYS_INLINE Vec3 barrier_offset(const Barrier *barrier, Vec position) {
-    return vec3_of(vec_sub(position, barrier->origin));
 }
 
 ALWAYS_INLINE Gap barrier_gap(const Mover *mover, const Barrier *barrier, Vec position) {
@@ -265,12 +203,6 @@ ALWAYS_INLINE bool barrier_sweep(const Mover *mover, const Barrier *barrier, Vec
                         barrier->tolerance, impact);
 }
 
-/* Whether some of these positions lie strictly inside a zone, on every axis. */
-ALWAYS_INLINE bool zone_is_entered(const Extent *zone, Extent positions) {
-    return axes_all(
-        axes_both(vec_less(zone->min, positions.max), vec_less(positions.min, zone->max)));
-}
-
 /* cast.c: does the work of the function below. No barrier before `first` stops the leg, if that is
  * within `covered`. */
 INTERNAL bool mover_cast_from(Mover *mover, const Leg *leg, uint32_t first, Hit *hit);
@@ -289,19 +221,6 @@ ALWAYS_INLINE uint32_t mover_first_doubt(const Mover *mover, Vec from, Vec to) {
 ALWAYS_INLINE bool mover_cast(Mover *mover, const Leg *leg, Hit *hit) {
     const uint32_t first = mover_first_doubt(mover, leg->from, leg->to);
     return first != NONE && mover_cast_from(mover, leg, first, hit);
-}
-
-/* The positions at which the limb is flush with the barrier along `normal`. The anchor is the one
- * nearest to `near`. */
-ALWAYS_INLINE Plane barrier_plane(const Barrier *barrier, Vec normal, Vec near) {
-    if (is_along_axis(normal)) {
-        const Vec side =
-            vec_select(vec_less(VEC_ZERO, normal), barrier->zone.max, barrier->zone.min);
-        return (Plane){normal, vec_select(vec_same(normal, VEC_ZERO), near, side)};
-    }
-    const float reach = kernel_reach(barrier->limb->convex, barrier->convex, vec3_of(normal));
-    const float depth = reach - vec_dot(normal, vec_sub(near, barrier->origin));
-    return (Plane){normal, vec_along(near, normal, depth)};
 }
 
 /* An immovable stops a one-way limb on every side, or such a crate would fall through the floor. */
@@ -384,35 +303,8 @@ ALWAYS_INLINE void mover_slide(Mover *mover, Vec target) {
  * is merely squeezed, and must not be sent through a wall. */
 INTERNAL bool mover_escape(Mover *mover, Vec position, Vec *free);
 
-ALWAYS_INLINE bool is_walkable(const Tuning *tuning, Vec up, Vec normal) {
-    return vec_dot(normal, up) >= tuning->ground_cos;
-}
-
-ALWAYS_INLINE bool is_ceiling(Vec up, Vec normal) { return vec_dot(normal, up) <= -CEILING_COS; }
-
 ALWAYS_INLINE bool mover_can_stand(const Mover *mover, Vec normal) {
     return is_walkable(mover->tuning, mover->up, normal);
 }
-
-/* The part of `motion` along a face that friction takes, if it can take up to `most`. */
-ALWAYS_INLINE Vec friction_loss(Vec motion, Vec normal, float most) {
-    const Vec along = vec_across(motion, normal);
-    const float length = vec_length(along);
-    return length <= most ? along : vec_scale(along, most / length);
-}
-
-/* A face as it acts on a velocity. */
-typedef struct Stop {
-    Vec normal;
-    Vec motion;  /* its own, less the body's carry */
-    float depth; /* that the move would have gone into it */
-    float friction, bounce;
-    bool falls; /* nothing holds it up, so it is no ground */
-} Stop;
-
-/* What is left of a body's velocity: stopped, bounced and rubbed. `*bounced` is set if it
- * bounced off ground. There are at most MOST_PRESSES stops. */
-INTERNAL Vec velocity_after(const World *world, const Tuning *tuning, Vec velocity, Vec carry,
-                            const Stop *stops, uint32_t count, bool *bounced);
 
 #endif

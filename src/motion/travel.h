@@ -222,7 +222,7 @@ ALWAYS_INLINE bool row_is_near_immovables(const Motions *motions, uint32_t row) 
         const Aabb *extent = &world->movables.extent[row];
         const Vec place = vec_load_padded(&fixture->position);
         near |= !grid_is_empty_in(
-            (const Grid *)form, grid_cells(world, id),
+            (const Grid *)form, grid_cells(world, shape_at(world, id)),
             (Extent){vec_sub(vec_add(vec_load_padded(&extent->min), vec_load(&motions->low[row])),
                              place),
                      vec_sub(vec_add(vec_load_padded(&extent->max), vec_load(&motions->high[row])),

@@ -278,14 +278,13 @@ ALWAYS_INLINE Aabb fixture_bounds(const World *world, uint32_t shape) {
 }
 
 /* The shape is a grid. */
-ALWAYS_INLINE const shove_tile *grid_cells(const World *world, uint32_t shape) {
-    return ((const Store *)world->tilemaps.data)[shape_at(world, shape)->own.tilemap].bytes.data;
+ALWAYS_INLINE const shove_tile *grid_cells(const World *world, const Shape *shape) {
+    return ((const Store *)world->tilemaps.data)[shape->own.tilemap].bytes.data;
 }
 
 /* Null unless it is a grid. */
 ALWAYS_INLINE const shove_tile *shape_cells(const World *world, const Shape *shape) {
-    if (shape_form(world, shape)->kind != FORM_GRID) return NULL;
-    return ((const Store *)world->tilemaps.data)[shape->own.tilemap].bytes.data;
+    return shape_form(world, shape)->kind == FORM_GRID ? grid_cells(world, shape) : NULL;
 }
 
 static inline Store *tilemap_at(World *world, uint32_t tilemap) {

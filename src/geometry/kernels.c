@@ -31,11 +31,17 @@ ALWAYS_INLINE Gap kernel_box_gap(const PairFrame *pair, Vec below, Vec above, Ga
 #include "base/lanes_each.h"
 #define LANES_TEMPLATE "geometry/parting_kernel.h"
 #include "base/lanes_each.h"
+#define LANES_TEMPLATE "geometry/triangle_kernel.h"
+#include "base/lanes_each.h"
 #define LANES_TEMPLATE "geometry/pair_kernel.h"
 #include "base/lanes_each.h"
 
 ALWAYS_INLINE bool kernel_are_boxes(const Convex *a, const Convex *b) {
     return !(kernel_key(a) | kernel_key(b));
+}
+
+ALWAYS_INLINE bool kernel_meets_plate(const Convex *a, const Convex *b) {
+    return triangle_takes(a, b) && triangle_knows(a);
 }
 
 /* Doubles and the slanted kernel each need much of the stack, so one follows the other. */
@@ -51,6 +57,7 @@ OUTLINED static Gap kernel_other_gap(shove_simd path, const Convex *a, const Con
 
 ALWAYS_INLINE Gap kernel_pair_gap(shove_simd path, const Convex *a, const Convex *b, Vec offset,
                                   float enough) {
+    if (kernel_meets_plate(a, b)) return LANES_PICK(path, plate_gap)(a, b, offset, enough);
     if (kernel_are_plain(a, b)) return LANES_PICK(path, pair_gap_plain)(a, b, offset, enough);
     uint32_t axis;
     const Family family = kernel_family(a, b, &axis);
@@ -95,6 +102,8 @@ bool kernel_sweep(shove_simd path, const Convex *a, const Convex *b, Vec3 offset
     const Vec from = vec_of(offset), by = vec_of(move);
     if (kernel_are_boxes(a, b))
         return LANES_PICK(path, pair_sweep_boxes)(a, b, from, by, tolerance, impact);
+    if (kernel_meets_plate(a, b))
+        return LANES_PICK(path, plate_sweep)(a, b, from, by, tolerance, impact);
     if (kernel_are_plain(a, b))
         return LANES_PICK(path, pair_sweep_plain)(a, b, from, by, tolerance, impact);
     uint32_t axis;

@@ -34,8 +34,8 @@ INTERNAL float kernel_reach(const Convex *a, const Convex *b, Vec3 normal);
 
 /* How far its bounds are outside those of its core. */
 ALWAYS_INLINE Vec form_rounding(const Form *form) {
-    static const Vec rounded[] = {{0, 1, 1}, {1, 0, 1}, {1, 1, 0}, {1, 1, 1}};
-    return vec_scale(rounded[form->kind == FORM_PRISM ? form->axis : 3], form->radius);
+    static const Vec rounded[] = {{1, 1, 1}, {0, 1, 1}, {1, 0, 1}, {1, 1, 0}};
+    return vec_scale(rounded[(form->kind == FORM_PRISM) * (form->axis + 1u)], form->radius);
 }
 
 /* form_bounds(), in registers. */

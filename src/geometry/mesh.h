@@ -33,6 +33,8 @@ enum {
 typedef struct MeshFork {
     float sides[6][MESH_WAYS]; /* the least x, the greatest x, and so on */
     MeshLink links[MESH_WAYS];
+    uint32_t
+        firsts[MESH_WAYS]; /* the first triangle under a child that is a fork of leaves; or 0 */
 } MeshFork;
 
 typedef struct Mesh {

@@ -28,11 +28,9 @@ LANES_FUNCTION uint32_t LANES_NAME(fork_meet)(const MeshFork *fork, const MeshPa
 LANES_INLINE Mask LANES_NAME(mesh_passes_by)(const MeshPath *path, Lanes corners[3][4]) {
     Lanes seen[3][2], span = lanes_splat(0);
     LANES_UNROLL for (uint32_t i = 0; i < 3; i++) {
-        LANES_UNROLL for (uint32_t k = 0; k < 2; k++) {
-            seen[i][k] = lanes_splat(-path->middle[k]);
-            LANES_UNROLL for (uint32_t axis = 0; axis < 3; axis++) seen[i][k] = lanes_add(
-                seen[i][k], lanes_mul(corners[i][axis], lanes_splat(path->across[k][axis])));
-        }
+        LANES_UNROLL for (uint32_t k = 0; k < 2; k++) seen[i][k] =
+            lanes_add(lanes_sub(corners[i][path->across[k]], lanes_splat(path->middle[k])),
+                      lanes_mul(corners[i][path->along], lanes_splat(path->shear[k])));
         span = lanes_max(span, lanes_add(lanes_abs(seen[i][0]), lanes_abs(seen[i][1])));
     }
     Lanes sides[3];

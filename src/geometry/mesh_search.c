@@ -3,7 +3,6 @@
 #include "geometry/mesh.h"
 
 #include "geometry/pair_frame.h"
-#include "geometry/path.h"
 
 /* As a share of the lengths involved, more than the rounding of a turn or of a product of them. */
 #define MESH_SLACK 0x1p-19f
@@ -137,45 +136,49 @@ static bool mesh_offer(const MeshSearch *search, const MeshTriangle *triangle) {
 
 /* ---- The search ---- */
 
-/* A Path, for the kernel. */
+/* Bounds on the move, for the kernel. */
 typedef struct MeshPath {
-    float front[3], back[3]; /* the sides of its bounds that lead and follow */
-    float pace[3];
+    float front[4], back[4]; /* the sides of its bounds that lead and follow */
+    float pace[4];
     uint32_t near[3]; /* the sides of a fork that it comes to first */
-    /* Two directions across the move, along which its middle is at `middle` and it is no wider than
-     * `width`. That is 0 if it does not move. */
-    float across[2][3], middle[2], width;
+    /* Across the move are the other two axes, sheared along the one that it goes furthest on. Along
+     * those its middle is at `middle`, and it is no wider than `width`, or 0 if it is still. */
+    uint32_t along, across[2];
+    float shear[2], middle[2], width;
 } MeshPath;
 
 #define LANES_TEMPLATE "geometry/mesh_kernel.h"
 #include "base/lanes_each.h"
 
-/* They are the other two axes, sheared along the one that it moves furthest on. */
 ALWAYS_INLINE void mesh_path_aim(MeshPath *path, Extent bounds, Vec move) {
-    const Vec along = vec_first_axis(vec_same(vec_abs(move), vec_splat(vec_size(move))));
-    const Vec shear = vec_div(move, vec_splat(vec_dot(move, along)));
-    Vec other = along;
-    for (uint32_t k = 0; k < 2; k++) {
-        other = frame_roll(other);
-        const Vec across = vec_along(other, along, -vec_dot(shear, other));
-        const Vec3 stored = vec3_of(across);
-        memcpy(path->across[k], &stored, sizeof stored);
-        path->middle[k] = vec_dot(across, vec_add(bounds.min, bounds.max)) / 2;
-        path->width = maxf(path->width, vec_dot(vec_abs(across), vec_sub(bounds.max, bounds.min)));
+    static const uint8_t after[] = {1, 2, 0, 1};
+    float parts[3][4];
+    const Vec all[3] = {move, vec_add(bounds.min, bounds.max), vec_sub(bounds.max, bounds.min)};
+    LANES_UNROLL for (uint32_t i = 0; i < 3; i++) memcpy(parts[i], all + i, sizeof(Vec));
+    const uint32_t along = path->along =
+        bits_lowest_of_64(axes_bits(vec_same(vec_abs(move), vec_splat(vec_size(move)))));
+    LANES_UNROLL for (uint32_t k = 0; k < 2; k++) {
+        const uint32_t axis = path->across[k] = after[along + k];
+        const float shear = path->shear[k] = -parts[0][axis] / parts[0][along];
+        path->middle[k] = (parts[1][axis] + shear * parts[1][along]) / 2;
+        path->width = maxf(path->width, parts[2][axis] + fabsf(shear) * parts[2][along]);
     }
 }
 
+/* As path_make(), in registers. */
 ALWAYS_INLINE void mesh_path_make(MeshPath *made, Extent bounds, Vec move) {
-    const Path path = path_make(aabb_of(bounds), vec3_of(move));
-    const Extent wide = extent_of(path.bounds);
-    const Axes falls = vec_less(vec_of(path.pace), VEC_ZERO);
-    const Vec3 front = vec3_of(vec_select(falls, wide.min, wide.max)),
-               back = vec3_of(vec_select(falls, wide.max, wide.min));
-    memcpy(made->front, &front, sizeof front);
-    memcpy(made->back, &back, sizeof back);
-    memcpy(made->pace, &path.pace, sizeof path.pace);
-    for (uint32_t axis = 0; axis < 3; axis++)
-        made->near[axis] = 2 * axis + (axes_bits(falls) >> axis & 1);
+    const Vec size = vec_add(vec_max(vec_abs(bounds.min), vec_abs(bounds.max)), vec_abs(move));
+    const Vec slack = vec_along(vec_splat(1e-10f), size, 0x1p-20f), still = vec_splat(1e-20f);
+    const Extent wide = {vec_sub(bounds.min, slack), vec_add(bounds.max, slack)};
+    const Vec pace = vec_div(vec_splat(1), vec_select(vec_less(still, vec_abs(move)), move, still));
+    const Axes falls = vec_less(pace, VEC_ZERO);
+    const Vec rows[3] = {vec_select(falls, wide.min, wide.max),
+                         vec_select(falls, wide.max, wide.min), pace};
+    memcpy(made->front, rows, sizeof(Vec));
+    memcpy(made->back, rows + 1, sizeof(Vec));
+    memcpy(made->pace, rows + 2, sizeof(Vec));
+    LANES_UNROLL for (uint32_t axis = 0; axis < 3; axis++) made->near[axis] =
+        2 * axis + (axes_bits(falls) >> axis & 1);
     made->width = 0;
     if (!vec_is_zero(move)) mesh_path_aim(made, wide, move);
 }
@@ -183,20 +186,22 @@ ALWAYS_INLINE void mesh_path_make(MeshPath *made, Extent bounds, Vec move) {
 typedef struct MeshWait {
     MeshLink link;
     float enter;
+    uint32_t first; /* as in MeshFork.firsts */
 } MeshWait;
 
 /* The first of those in `bits`. */
 ALWAYS_INLINE MeshWait fork_child(const MeshFork *fork, const float *enters, uint32_t bits) {
-    return (MeshWait){fork->links[bits_lowest(bits)], enters[bits_lowest(bits)]};
+    return (MeshWait){fork->links[bits_lowest(bits)], enters[bits_lowest(bits)],
+                      fork->firsts[bits_lowest(bits)]};
 }
 
-/* Asks for all the lines of a child at once, so that the waits overlap. */
-ALWAYS_INLINE void mesh_fetch(const Mesh *mesh, MeshLink link) {
+/* Asks for all these lines at once, so that the waits overlap. They may pass the mesh's end. */
+ALWAYS_INLINE void mesh_fetch(const void *start, size_t size) {
     enum { LINE = 64 };
-    const uintptr_t start = link_count(link) > 0 ? (uintptr_t)link_triangles(mesh, link)
-                                                 : (uintptr_t)link_fork(mesh, link);
-    LANES_UNROLL for (uintptr_t at = 0; at < 3 * LINE; at += LINE)
-        PREFETCH((const void *)(start + at));
+    LANES_UNROLL for (uintptr_t at = 0; at < size; at += 2 * LINE) {
+        PREFETCH((const void *)((uintptr_t)start + at));
+        PREFETCH((const void *)((uintptr_t)start + at + LINE));
+    }
 }
 
 /* One that `traces` takes a fork's nearer children first. */
@@ -208,15 +213,21 @@ ALWAYS_INLINE bool mesh_search(const MeshSearch *search, Extent bounds, Vec move
     MeshPath path;
     mesh_path_make(&path, bounds, move);
     MeshWait stack[MESH_MOST_DEPTH * MESH_WAYS], *top = stack;
-    for (MeshWait next = {mesh->root, 0};; next = *--top) {
+    for (MeshWait next = {mesh->root, 0, 0};; next = *--top) {
         while (link_count(next.link) == 0 && next.enter <= *limit) {
             const MeshFork *fork = link_fork(mesh, next.link);
+            /* Its leaves have about six triangles each, which need not wait for it. */
+            if (traces && next.first)
+                mesh_fetch(mesh->triangles + next.first, sizeof(MeshTriangle[MESH_WAYS][6]));
             float enters[MESH_WAYS];
             uint32_t bits = LANES_PICK(mesh->path, fork_meet)(fork, &path, *limit, enters);
-            next = bits ? fork_child(fork, enters, bits) : (MeshWait){0, ENDLESS};
+            next = bits ? fork_child(fork, enters, bits) : (MeshWait){0, ENDLESS, 0};
             for (const MeshWait *first = top; (bits &= bits - 1);) {
                 MeshWait other = fork_child(fork, enters, bits), *at = top++;
-                mesh_fetch(mesh, other.link);
+                mesh_fetch(link_count(other.link) > 0
+                               ? (const void *)link_triangles(mesh, other.link)
+                               : link_fork(mesh, other.link),
+                           sizeof(MeshFork));
                 if (traces && other.enter < next.enter) {
                     *at = next;
                     next = other;

@@ -138,6 +138,8 @@ static bool tree_grow(Mesh *mesh, const TreeRange *range, uint32_t depth, MeshLi
          i++) {
         Extent own = {vec_splat(TREE_NOWHERE), vec_splat(-TREE_NOWHERE)};
         if (i < count && !tree_grow(mesh, &parts[i], depth + 1, &fork.links[i], &own)) return false;
+        if (i < count && parts[i].count > TREE_LEAF && parts[i].count <= TREE_LEAF * MESH_WAYS)
+            fork.firsts[i] = (uint32_t)(parts[i].triangles - mesh->triangles);
         for (uint32_t side = 0; side < 6; side++)
             fork.sides[side][i] = vec3_get(vec3_of(side % 2 ? own.max : own.min), side / 2);
         *bounds = extent_union(*bounds, own);

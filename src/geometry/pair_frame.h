@@ -71,8 +71,9 @@ ALWAYS_INLINE Family kernel_family(const Convex *a, const Convex *b, uint32_t *a
 }
 
 /* Whether they are outlines along z, of which the larger has from three corners to a register of
- * them. It has no branch, which could not foresee the kinds. */
+ * them. No branch tells a box from a prism, as it could not foresee which comes. */
 ALWAYS_INLINE bool kernel_are_plain(const Convex *a, const Convex *b) {
+    if (b->kind > FORM_PRISM) return false;
     const uint32_t most = a->count > b->count ? a->count : b->count;
     return !((kernel_key(a) | kernel_key(b)) & kernel_word(0xFE, 0xFF, 0, 0)) &
            (a->axis + b->axis == 2 * (a->kind + b->kind)) & (most - 3 <= MAX_LANES - 3);

@@ -23,7 +23,7 @@
 /* Whether this kernel is for a pair that has no other. */
 ALWAYS_INLINE bool pieces_are_slanted(const Convex *a, const Convex *b) {
     return (convex_is_slanted(a) || convex_is_slanted(b)) && !convex_is_endless(a) &&
-           !convex_is_endless(b) && !(triangle_takes(a, b) && triangle_knows(a));
+           !convex_is_endless(b);
 }
 
 /* ---- What the bounds tell: all about a piece over the middle of a floor, however large ---- */

@@ -7,7 +7,7 @@
 #define SHOVE_MOVER_H
 
 #include "motion/barrier.h"
-#include "motion/stops.h"
+#include "motion/velocity.h"
 #include "world/piece_tree.h"
 
 typedef enum TouchFlag {

@@ -1,6 +1,6 @@
 /* What the faces that stop a body do to its velocity. */
-#ifndef SHOVE_STOPS_H
-#define SHOVE_STOPS_H
+#ifndef SHOVE_VELOCITY_H
+#define SHOVE_VELOCITY_H
 
 #include "world/world.h"
 

@@ -1,4 +1,4 @@
-#include "motion/stops.h"
+#include "motion/velocity.h"
 
 #include "motion/planes.h"
 

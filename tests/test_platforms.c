@@ -222,6 +222,47 @@ static void a_conveyor_carries_and_leaves_the_velocity(void) {
     assert_at(body, before + 20, 0);
 }
 
+static void a_changed_conveyor_carries_from_the_next_step(void) {
+    const shove_shape_id belt = shape_of(ground());
+    const shove_body_id body = actor(0, 0);
+    run(80);
+    shove_surface surface;
+    assert_ok(shove_shape_get_surface(world, belt, &surface));
+    const float speeds[] = {2, -3, 0};
+    float x = 0;
+    for (int32_t i = 0; i < LENGTH_OF(speeds); i++) {
+        surface.conveyor = staged_vector(shove_xy(speeds[i], 0));
+        assert_ok(shove_shape_set_surface(world, belt, &surface));
+        run(1);
+        assert_at(body, x += speeds[i], 0);
+    }
+    shove_shape moving = shove_rect(-100, 0, 400, 8);
+    moving.surface.conveyor = shove_xy(4, 0);
+    moving = staged_shape(moving);
+    assert_ok(shove_shape_replace(world, belt, &moving));
+    run(1);
+    assert_at(body, x + 4, 0);
+    assert_ok(shove_shape_destroy(world, belt));
+    run(1);
+    assert_true(at(body).x == x + 4 && at(body).y > 0);
+}
+
+static void a_tile_that_becomes_a_conveyor_carries_from_the_next_step(void) {
+    shove_shape pieces[] = {shove_rect(0, 0, 16, 16), shove_rect(0, 0, 16, 16)};
+    pieces[1].surface.conveyor = shove_xy(1, 0);
+    const shove_tile_kind kinds[] = {{&pieces[0], 1}, {&pieces[1], 1}};
+    const shove_tile cells[] = {1, 1, 1};
+    const shove_shape_id grid = shape_of(fixed(shove_grid(3, 1, 16, 16, cells, kinds, 2)));
+    const shove_body_id body = actor(24, 0);
+    run(80);
+    assert_ok(shove_grid_set_tile(world, grid, 1, 0, 2));
+    run(1);
+    assert_at(body, 25, 0);
+    assert_ok(shove_grid_set_tile(world, grid, 1, 0, 1));
+    run(1);
+    assert_at(body, 25, 0);
+}
+
 static void a_jump_leaves_a_rising_lift_given_its_speed(void) {
     platform(deck(), 2, -4);
     const shove_body_id body = actor(0, 0);
@@ -398,6 +439,8 @@ int main(void) {
         PLAY(a_press_crushes_a_whole_stack, VIEWS_ALL),
         PLAY(a_crushed_body_never_enters_the_wall_however_long_it_lasts,
              VIEWS_ALL | EACH_FIGURE | EACH_MOVER),
+        PLAY(a_changed_conveyor_carries_from_the_next_step, VIEWS_ALL | EACH_MOVER),
+        PLAY(a_tile_that_becomes_a_conveyor_carries_from_the_next_step, VIEW_PIXELS | EACH_MOVER),
         PLAY(a_conveyor_carries_a_stack_and_packs_it_against_a_wall, VIEWS_ALL | EACH_MOVER),
         PLAY(a_ball_bounces_relative_to_a_moving_paddle, VIEWS_ALL | EACH_FIGURE),
     };

@@ -1,5 +1,5 @@
-/* The ground under a body that has just been put somewhere, so that it is carried from its first
- * step. */
+/* The ground under a body that has just been put somewhere, or whose ground has just been edited,
+ * so that it is carried from the first step. */
 #include "motion/integrate.h"
 #include "motion/mover.h"
 #include "world/body.h"
@@ -7,6 +7,7 @@
 typedef struct Sounding {
     const World *world;
     uint32_t row;
+    uint32_t only; /* the one body that may be its ground, or NONE */
     float margin;
     Vec position;
     PieceTree limbs;
@@ -71,7 +72,9 @@ static bool sounding_is_clumped(const Sounding *sounding) {
 
 static bool sounding_visit(void *context, const Placed *other) {
     Sounding *sounding = context;
-    if (other->reports || other->body == sounding->limbs.pieces->body) return true;
+    if (other->reports || other->body == sounding->limbs.pieces->body ||
+        (sounding->only != NONE && other->body != sounding->only))
+        return true;
     const Extent bounds = extent_shift(form_extent(other->piece.convex),
                                        vec_sub(vec_load(&other->origin), sounding->position));
     const uint32_t count = piece_tree_find(&sounding->limbs, extent_grow(bounds, sounding->margin));
@@ -83,11 +86,13 @@ static bool sounding_visit(void *context, const Placed *other) {
 void row_find_ground(World *world, Workspace *work, uint32_t row) {
     Rows *rows = &world->movables;
     const Vec3 position = rows->position[row];
+    const bool stands = rows->state[row] & STATE_GROUNDED;
     if ((rows->traits[row] & (TRAIT_SOLID | BODY_FLOATING)) == TRAIT_SOLID &&
         !vec_is_zero(row_up(world, row)))
         body_visit(world, rows->body[row], position, EVERYWHERE, solids_add, work);
     Sounding sounding = {world,
                          row,
+                         stands ? id_slot(footing_of(world, row)->ground.body.bits) : NONE,
                          GATHER_MARGIN * tolerance_at(world, position),
                          vec_of(position),
                          solids_take(work),
@@ -97,6 +102,11 @@ void row_find_ground(World *world, Workspace *work, uint32_t row) {
             world,
             aabb_grow(aabb_shift(row_solid_extent(world, rows, row), position), sounding.margin),
             rows->filter[row].mask, sounding_visit, &sounding);
+    if (stands) {
+        row_set_state(world, rows, row, rows->state[row] & ~(uint32_t)STATE_UNSOUNDED)->conveyor =
+            sounding.conveyor;
+        return;
+    }
     const Body *ground =
         sounding_is_clumped(&sounding) ? NULL : body_find(world, sounding.ground.body);
     const uint32_t leans = ground && is_movable(ground->flags) ? STATE_LEANS : 0u;

@@ -18,7 +18,8 @@ INTERNAL void drop_update(World *world, uint32_t row, Vec3 move);
  * pushed out of the immovables that it turns into, and does not turn where they leave no room. */
 INTERNAL void row_turn(World *world, Workspace *work, Rows *rows, uint32_t row);
 
-/* ground.c: gives a movable row that was put where it is the ground that lies under it. */
+/* ground.c: gives a movable row that was put where it is the ground that lies under it, or one
+ * whose ground was edited the conveyor that it now has. */
 INTERNAL void row_find_ground(World *world, Workspace *work, uint32_t row);
 
 #endif

@@ -58,7 +58,7 @@ void solver_slide(Solver *solver, uint32_t row) {
 void solver_enlist(Solver *solver, uint32_t row) {
     Motions *motions = solver->motions;
     const Rows *rows = &solver->world->movables;
-    if (rows->state[row] & STATE_PLACED) row_find_ground(solver->world, motions->work, row);
+    if (rows->state[row] & STATE_UNSOUNDED) row_find_ground(solver->world, motions->work, row);
     motions->active[motions->count++] = row;
     motions->traits |= rows->traits[row];
     motions->states |= rows->state[row];

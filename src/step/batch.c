@@ -103,9 +103,9 @@ static uint32_t states_in(const uint16_t *states, uint32_t count) {
 /* Readies some adjacent rows to take part. */
 static void step_take_rows(Step *step, uint32_t first, uint32_t count) {
     Rows *rows = &step->world->movables;
-    const bool placed = states_in(rows->state + first, count) & STATE_PLACED;
-    for (uint32_t row = first; placed && row < first + count; row++)
-        if (rows->state[row] & STATE_PLACED) row_find_ground(step->world, &step->work, row);
+    const bool unsounded = states_in(rows->state + first, count) & STATE_UNSOUNDED;
+    for (uint32_t row = first; unsounded && row < first + count; row++)
+        if (rows->state[row] & STATE_UNSOUNDED) row_find_ground(step->world, &step->work, row);
     step->motions.states |= states_in(rows->state + first, count);
     memcpy(rows->start + first, rows->position + first, count * sizeof(Vec3));
     memcpy(step->motions.before + first, rows->velocity + first, count * sizeof(Vec3));

@@ -53,7 +53,7 @@ static void character_move(Step *step, uint32_t row, Vec move, HitList *list) {
     Rows *rows = &world->movables;
     Motions *motions = &step->motions;
     body_wake(world, rows->body[row]);
-    if (rows->state[row] & STATE_PLACED) row_find_ground(world, &step->work, row);
+    if (rows->state[row] & STATE_UNSOUNDED) row_find_ground(world, &step->work, row);
     if (rows->traits[row] & TRAIT_EXTRAS) drop_update(world, row, vec3_of(move));
     solver_enlist(&step->solver, row);
 

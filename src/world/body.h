@@ -43,6 +43,10 @@ INTERNAL void row_unpark(Rows *rows, uint32_t row);
 INTERNAL void row_wake(Rows *rows, uint32_t row);
 INTERNAL void world_unpark(World *world);
 
+/* A body has been edited in a region about its position. Unparks what is near, and has those that
+ * stand there find their conveyor anew. */
+INTERNAL void body_resurface(World *world, uint32_t body, Aabb region);
+
 /* Goes before any change to a body that is not at rest. A kinematic one needs it after, too. */
 INTERNAL void body_wake(World *world, uint32_t body);
 

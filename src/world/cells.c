@@ -2,12 +2,6 @@
 #include "geometry/grid.h"
 #include "world/body.h"
 
-/* `region` is about the position of the shape's body. */
-static void cells_wake(World *world, const Shape *shape, Aabb region) {
-    const Vec3 position = body_position(world, body_at(world, shape->slot.link));
-    rows_unpark(&world->movables, aabb_shift(region, position), SHOVE_CATEGORY_ALL);
-}
-
 /* ---- Tiles and voxels ---- */
 
 static shove_status cell_check(const Form *form, GridCell cell, bool deep, Fault *fault) {
@@ -53,7 +47,7 @@ static shove_status cell_set(World *world, const Shape *shape, GridCell cell, bo
     if (shape_cells(world, shape)[index] == tile) return SHOVE_OK;
     *(shove_tile *)store_edit(tilemap_at(world, shape->own.tilemap), index * sizeof tile,
                               sizeof tile) = tile;
-    cells_wake(world, shape, cell_reach(grid, cell));
+    body_resurface(world, shape->slot.link, cell_reach(grid, cell));
     return SHOVE_OK;
 }
 
@@ -175,8 +169,8 @@ shove_status shove_heightmap_set_heights(shove_world *world, shove_shape_id heig
     for (int32_t i = 0; i < rows; i++, heights += columns)
         memcpy(heap_edit_part(&world->heap, shape->form, plot_offset(&head, plot, i), size),
                heights, size);
-    cells_wake(world, shape,
-               heightmap_reach(&head, (GridCell){column, row, 0},
-                               (GridCell){column + columns - 1, row + rows - 1, 0}));
+    body_resurface(world, shape->slot.link,
+                   heightmap_reach(&head, (GridCell){column, row, 0},
+                                   (GridCell){column + columns - 1, row + rows - 1, 0}));
     return SHOVE_OK;
 }

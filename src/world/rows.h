@@ -39,7 +39,9 @@ typedef enum State {
     STATE_BOUNCED = 1 << 7, /* its ground does not carry it */
     STATE_LEANS = 1 << 8,   /* other bodies take some of its weight */
     STATE_ASLEEP = 1 << 9,
-    STATE_ALL = (1 << 10) - 1,
+    STATE_RESURFACED = 1 << 10, /* its ground was edited, so it has yet to find its conveyor */
+    STATE_ALL = (1 << 11) - 1,
+    STATE_UNSOUNDED = STATE_PLACED | STATE_RESURFACED,
     STATE_WITH_FOOTING = STATE_GROUNDED | STATE_STEEP | STATE_WALL | STATE_CEILING | STATE_CRUSHED
 } State;
 

@@ -243,9 +243,16 @@ int32_t shove_body_shapes(const shove_world *world, shove_body_id body, shove_sh
     return count;
 }
 
+static void shape_resurface(World *world, uint32_t shape) {
+    const Shape *record = shape_at(world, shape);
+    body_resurface(world, record->slot.link,
+                   form_bounds(heap_at(&world->heap, shape_block(world, record))));
+}
+
 shove_status shove_shape_destroy(shove_world *world, shove_shape_id shape) {
     TRY(world_enter_shape(world, __func__, shape));
     const uint32_t slot = id_slot(shape.bits), body = shape_at(world, slot)->slot.link;
+    shape_resurface(world, slot);
     shape_unindex(world, slot);
     shape_detach(world, slot);
     if (!is_at_rest(body_at(world, body)->flags)) body_index(world, body);
@@ -279,6 +286,7 @@ shove_status shove_shape_replace(shove_world *world, shove_shape_id shape, const
         return REFUSE(&world->fault, SHOVE_ERROR_NO_ROOM,
                       "the new shape would overlap something solid; try again where there is room");
     }
+    shape_resurface(world, slot);
     shape_unindex(world, slot);
     shape_set_blocks(shape_edit(world, slot), &prepared);
     shape_discard(world, &old);
@@ -314,6 +322,9 @@ shove_status shove_shape_set_surface(shove_world *world, shove_shape_id shape,
         heap_release(&world->heap, shared);
         return SHOVE_OK;
     }
+    const shove_surface *old = shape_surface(world, shape_at(world, slot));
+    if (!vec3_equal(old->conveyor, surface->conveyor) || old->active != surface->active)
+        shape_resurface(world, slot);
     shape_unindex(world, slot);
     heap_release(&world->heap, shape_at(world, slot)->surface);
     shape_edit(world, slot)->surface = shared;

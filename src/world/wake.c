@@ -70,3 +70,29 @@ void body_wake(World *world, uint32_t body) {
     }
     row_wake(rows, row);
 }
+
+typedef struct Resurfacing {
+    World *world;
+    shove_body_id ground;
+    Aabb region;
+} Resurfacing;
+
+/* The index's bounds depend on its history, so each row's own decide. */
+static bool resurface_rows(void *context, const uint32_t *found, uint32_t count) {
+    const Resurfacing *edit = context;
+    Rows *rows = &edit->world->movables;
+    for (const uint32_t *row = found; row < found + count; row++)
+        if ((rows->state[*row] & STATE_GROUNDED) && !is_rigid(rows->traits[*row]) &&
+            footing_of(edit->world, *row)->ground.body.bits == edit->ground.bits &&
+            aabb_meets(row_bounds(rows, *row), edit->region))
+            rows->state[*row] |= STATE_RESURFACED;
+    return true;
+}
+
+void body_resurface(World *world, uint32_t body, Aabb region) {
+    const Vec3 position = body_position(world, body_at(world, body));
+    Resurfacing edit = {world, body_id(world, body),
+                        aabb_grow(aabb_shift(region, position), world->def.pixel_size)};
+    rows_unpark(&world->movables, edit.region, SHOVE_CATEGORY_ALL);
+    index_query(&world->movables.index, edit.region, SHOVE_CATEGORY_ALL, resurface_rows, &edit);
+}

@@ -162,9 +162,11 @@ static void a_property_means_what_its_value_says(void **state) {
         "collision=top_left|ge_collide=true|isSolid=1|has_collision=True|collisionType=wall|"
         "physics.solid=true|playerCollision=true|walkable=false|wall=true|type=Wall|tileType=solid|"
         "collides=true collideDown=false|solid=true isSpike=true|bodyType=static|"
+        "collideUp=true collideLeft=true|collideUp=true collides=true|solid_top_left=true|"
         "bodyType=StaticBody|bodyType=rigid_body|solid=T|solid=y|Passable=F");
     check(PROPERTIES, SHOVE_ROLE_ONE_WAY,
           "collision=OneWay|collision=platform|collision=top|oneWay=up|isOneWayPlatform=true|"
+          "collideUp=true|solid_top=1|collides=false collideUp=true collideDown=false|"
           "solid=false one_way=1|collides=true type=platform");
     check(PROPERTIES, SHOVE_ROLE_SENSOR,
           "collision=Ladder|collision=water|collision=coin|collisionType=Passive|deadly=true|"

@@ -170,6 +170,7 @@ typedef struct PropertyName {
     bool denied;      /* "noCollision" */
     bool foreign;     /* it is partly about something else: "enemyCollision" */
     bool narrowed;    /* that, or it is about a part: "collideLeft" */
+    bool top, side;   /* it names its top; or another side, as a corner's name does too */
 } PropertyName;
 
 /* It says nothing if it ends in something else, as "collisionSound" and "triggerId" do. */
@@ -186,6 +187,8 @@ static PropertyName mark_read_name(Loader *loader, const char *text) {
         name.denied |= word->denied;
         name.foreign |= !aside && !word->outer && word->sense <= SENSE_ACTOR && word != end - 1;
         name.narrowed |= word->sense >= SENSE_PLACE && word->sense <= SENSE_TOP;
+        name.top |= word->sense == SENSE_TOP;
+        name.side |= word->sense == SENSE_SIDE;
     }
     name.narrowed |= name.foreign;
     name.gives_class = kind && !last && !name.foreign;
@@ -194,12 +197,14 @@ static PropertyName mark_read_name(Loader *loader, const char *text) {
 }
 
 static Mark mark_as(Mark mark, Sense sense, bool flag) {
-    return (Mark){mark.term, sense, mark.platform, flag};
+    return (Mark){mark.term, sense, mark.platform, flag, false};
 }
 
 /* The value of a property such as "collision" may name any kind of it. */
 static Mark mark_of_collision(PropertyName name, PropertyValue value) {
     const Answer answer = value.answer;
+    if ((answer == ANSWER_YES || answer == ANSWER_ONE) && name.top && !name.side && !name.denied)
+        return (Mark){name.mark.term, SENSE_ONE_WAY, .flag = true, .top = true};
     if (answer == ANSWER_YES || answer == ANSWER_SIDES)
         return mark_as(name.mark, name.mark.sense, true);
     if (answer == ANSWER_TOP) return mark_as(name.mark, SENSE_ONE_WAY, true);

@@ -13,6 +13,7 @@ typedef struct Mark {
     Sense sense;      /* SENSE_NONE, or from SENSE_ACTOR on */
     bool platform;    /* platforms are named, whatever else is */
     bool flag;        /* a property says outright whether it collides, and not what it is */
+    bool top;         /* it is one-way only for naming its top, so any other side makes it solid */
 } Mark;
 
 /* `name` may be null. */

@@ -52,6 +52,8 @@ static PropertyList properties_begin(Loader *loader, size_t room, bool marked) {
     return (PropertyList){{.items = items, .marks = marks}, items, marks};
 }
 
+static Sense mark_rank(const Mark *mark) { return mark->top ? SENSE_WALL : mark->sense; }
+
 static void properties_put(PropertyList *list, shove_property property, const Mark *mark) {
     Properties *properties = &list->properties;
     const int32_t index = properties->count++;
@@ -59,7 +61,7 @@ static void properties_put(PropertyList *list, shove_property property, const Ma
     if (!mark || mark->sense == SENSE_NONE) return;
     list->marks[index] = *mark;
     const Mark **strongest = mark->flag ? &properties->flag : &properties->kind;
-    if (!*strongest || mark->sense > (*strongest)->sense) *strongest = &list->marks[index];
+    if (!*strongest || mark_rank(mark) > mark_rank(*strongest)) *strongest = &list->marks[index];
 }
 
 static PropertyReader properties_reader(Loader *loader) {

@@ -269,6 +269,13 @@ static bool shape_fits_locked(World *world, uint32_t shape, const Prepared *prep
     return fits;
 }
 
+static bool blocks_are_alike(World *world, const Prepared *a, const Prepared *b) {
+    if (a->form != b->form || a->surface != b->surface) return false;
+    if (a->tilemap == NONE) return true;
+    const Buffer *cells = &tilemap_at(world, a->tilemap)->bytes;
+    return memcmp(cells->data, tilemap_at(world, b->tilemap)->bytes.data, cells->size) == 0;
+}
+
 shove_status shove_shape_replace(shove_world *world, shove_shape_id shape, const shove_shape *def) {
     TRY(world_enter_shape(world, __func__, shape));
     const uint32_t slot = id_slot(shape.bits), body = shape_at(world, slot)->slot.link;
@@ -276,7 +283,7 @@ shove_status shove_shape_replace(shove_world *world, shove_shape_id shape, const
     const Prepared old = shape_blocks(world, shape_at(world, slot));
     Prepared prepared;
     TRY(shape_prepare_for(world, body, def, &prepared));
-    if (prepared.form == old.form && prepared.surface == old.surface && old.tilemap == NONE) {
+    if (blocks_are_alike(world, &prepared, &old)) {
         shape_discard(world, &prepared);
         return SHOVE_OK;
     }

@@ -1,4 +1,5 @@
 /* Kinematic bodies that carry, push and crush, and conveyors. */
+#include "support/saved.h"
 #include "support/stage.h"
 
 static shove_shape deck(void) { return shove_rect(-100, 0, 200, 8); }
@@ -256,6 +257,11 @@ static void a_tile_that_becomes_a_conveyor_carries_from_the_next_step(void) {
     const shove_body_id body = actor(24, 0);
     run(80);
     assert_ok(shove_grid_set_tile(world, grid, 1, 0, 2));
+    const Saved saved = saved_from(world);
+    run(1);
+    assert_at(body, 25, 0);
+    load_or_fail(world, saved);
+    free(saved.bytes);
     run(1);
     assert_at(body, 25, 0);
     assert_ok(shove_grid_set_tile(world, grid, 1, 0, 1));

@@ -55,13 +55,19 @@ ALWAYS_INLINE void limb_make(Limb *limb, const Convex *convex, const shove_surfa
 
 /* It has no filter. */
 ALWAYS_INLINE void barrier_place(const Barrier *barrier, Placed *placed) {
-    *placed = (Placed){{barrier->convex, barrier->material.tile, .column = barrier->column,
-                        .row = barrier->row, .tile = barrier->tile, .storey = barrier->storey,
-                        .transient = barrier->transient},
-                       barrier->material.shape,
-                       vec3_of(barrier->origin),
-                       .body = barrier->body,
-                       .shape = barrier->shape};
+    /* In parts, since gcc clears a whole one with a slow instruction. */
+    placed->piece = (Piece){barrier->convex,
+                            barrier->material.tile,
+                            .column = barrier->column,
+                            .row = barrier->row,
+                            .tile = barrier->tile,
+                            .storey = barrier->storey,
+                            .transient = barrier->transient};
+    placed->surface = barrier->material.shape;
+    vec_store(&placed->origin, barrier->origin);
+    placed->filter = (Filter){0};
+    placed->body = barrier->body, placed->shape = barrier->shape;
+    placed->reports = false;
 }
 
 ALWAYS_INLINE Vec3 barrier_offset(const Barrier *barrier, Vec position) {

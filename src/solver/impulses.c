@@ -47,6 +47,9 @@ static void impulses_take_walls(Impulses *impulses) {
         if (motions->nearby[row] == motions->nearby[row + 1] || !is_rigid(traits) ||
             !(traits & TRAIT_SOLID))
             continue;
+        rows_prefetch(&motions->world->movables, row);
+        PREFETCH(&motions->clear[row]),
+            PREFETCH_PAST(&motions->world->movables.extent[row], 2 * ROWS_AHEAD * sizeof(Aabb));
         const Mobile *mobile = &impulses->mobiles[near[count] = impulses->of_row[row]];
         PREFETCH(&mobile->move), PREFETCH(&mobile->wall_count), motion_prefetch(motions, row);
         count += row_is_near_immovables(motions, row);
@@ -96,6 +99,7 @@ static void manifolds_bear(Impulses *impulses, bool joins) {
         for (; done < count; done++) {
             const Manifold *manifold = &manifolds[list[done]];
             const uint32_t *soon = manifolds[list[list_ahead(done, count)]].mobile;
+            LANES_UNROLL
             for (uint32_t side = 0; side < 2; side++)
                 PREFETCH(impulses->mobiles[soon[side]].faces),
                     PREFETCH(&impulses->mobiles[soon[side]].rigid);
@@ -144,34 +148,10 @@ void impulses_undo(Impulses *impulses) {
     impulses->ran = false;
 }
 
-ALWAYS_INLINE void mobile_store(Impulses *impulses, uint32_t index) {
-    World *world = impulses->solver->world;
-    const Mobile *mobile = &impulses->mobiles[index];
-    const uint32_t body = world->movables.body[mobile->row], still = mobile->rigid->past.still;
-    const bool rests = mobile->flags & MOBILE_AT_REST;
-    if (rests && still == RESTING) return;
-    extras_set_spin(extras_edit(world, body),
-                    vec3_of(vec_made_sound(twists_angular(impulses->velocities, index))));
-    RigidPast *past = &rigid_edit(world, body)->past;
-    past->still = rests                                                              ? RESTING
-                  : (mobile->flags & (MOBILE_SLOW | MOBILE_RESTLESS)) != MOBILE_SLOW ? 0
-                  : still < STILL_STEPS                                              ? still + 1
-                                                                                     : STILL_STEPS;
-    const bool drifts = past->still > 0 && !rests;
-    vec_store(&past->drift,
-              drifts ? vec_add(vec_load(&past->drift), twists_linear(impulses->deltas, index))
-                     : VEC_ZERO);
-    vec_store(&past->turning,
-              drifts ? vec_add(vec_load(&past->turning), twists_angular(impulses->deltas, index))
-                     : VEC_ZERO);
-    if (rests) world->movables.calm[mobile->row] = 0;
-    else past->count = 0;
-}
-
 void impulses_store(Impulses *impulses) {
     if (!impulses->ran) return;
     const Motions *motions = impulses->solver->motions;
-    for (uint32_t i = 1; i < impulses->rigids; i++) {
+    for (uint32_t i = 1; !impulses->stored && i < impulses->rigids; i++) {
         mobile_prefetch(impulses, i);
         mobile_store(impulses, i);
     }

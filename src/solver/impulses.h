@@ -4,7 +4,7 @@
  * SUBSTEPS substeps, and each is: gravity; warm starting; a solve; shock propagation; and the move.
  * Contacts are then moved apart with no change of speed. Joints correct their errors in the solve,
  * and take that speed back after the move. Every count is fixed, so no island affects another.
- * Until impulses_store() it changes nothing that a step which starts again does not put back. */
+ * While a step may yet start again, it changes nothing that that does not put back. */
 #ifndef SHOVE_IMPULSES_H
 #define SHOVE_IMPULSES_H
 
@@ -62,7 +62,8 @@ typedef enum MobileFlag {
     MOBILE_ASTIR = 1 << 18,   /* it, or something that lies on it, does more than rock, or may */
     MOBILE_SENT = 1 << 19,    /* a blow has sent it off its way, so all its manifolds are hard */
     MOBILE_PAIRED = 1 << 20,  /* it has a manifold with a movable */
-    MOBILE_RAMMED = 1 << 21   /* an immovable pushes it along, or a row that it is in */
+    MOBILE_RAMMED = 1 << 21,  /* an immovable pushes it along, or a row that it is in */
+    MOBILE_READY = 1 << 22    /* to rest, if all its island is */
 } MobileFlag;
 
 /* What a mobile has besides, if it can turn about x or y. */
@@ -131,7 +132,9 @@ typedef struct Impulses {
     uint32_t levels;    /* of the Supports */
     uint32_t tier;      /* of the gaps that hard blows may cross; NONE after the substeps */
     uint32_t last_blow; /* in their list */
+    float tolerance;    /* the largest of any row */
     bool ran;
+    bool stored;  /* the step cannot start again, so each rigid body was stored as it was placed */
     bool bouncy;  /* some manifold may bounce, or is hard */
     bool pressed; /* some manifold may squeeze a body against a wall */
     bool levers;  /* some mobile is a MOBILE_LEVER */
@@ -176,6 +179,9 @@ INTERNAL void mobile_hand_back(Impulses *impulses, uint32_t mobile);
  */
 INTERNAL void mobiles_place(Impulses *impulses);
 
+/* Keeps its spin, and how long it has been still. */
+INTERNAL void mobile_store(Impulses *impulses, uint32_t mobile);
+
 /* Turns a rigid body back to how it began the step. */
 INTERNAL void mobile_turn_back(Impulses *impulses, uint32_t mobile);
 
@@ -209,8 +215,7 @@ ALWAYS_INLINE void mobile_prefetch(const Impulses *impulses, uint32_t index) {
     const Mobile *ahead = &impulses->mobiles[index + ROWS_AHEAD];
     PREFETCH(&ahead[ROWS_AHEAD].rigid), PREFETCH(&ahead[ROWS_AHEAD].center);
     rigid_prefetch_head(ahead->rigid);
-    const Extras *extras = body_extras(world, body_at(world, world->movables.body[ahead->row]));
-    PREFETCH(&extras->rigid), PREFETCH(&extras->orientation.w);
+    extras_prefetch(world, &world->movables, impulses->mobiles[index].row);
 }
 
 /* The spin that an angular impulse gives. */

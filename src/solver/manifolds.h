@@ -183,6 +183,7 @@ ALWAYS_INLINE Manifold *manifold_add(Impulses *impulses, const Approach *approac
     const bool deep = ((a->flags | b->flags) & MOBILE_DEEP) || count > 2 || vec_z(normal) != 0;
     Manifold *manifold = WORK_PUSH(impulses_work(impulses), SCRATCH_MANIFOLDS, Manifold);
     if (!manifold) return NULL;
+    LANES_UNROLL
     for (size_t at = 0; at < sizeof *manifold; at += 64)
         PREFETCH_PAST(manifold, ROWS_AHEAD * sizeof *manifold + at);
     vec_store_padded(&manifold->normal, normal);

@@ -35,9 +35,12 @@ static bool mobiles_grow(Impulses *impulses, uint32_t room) {
 ALWAYS_INLINE Mobile *mobile_begin(Impulses *impulses, uint32_t index, Vec velocity, Vec spin,
                                    Vec gain) {
     Mobile *mobile = &impulses->mobiles[index];
+    LANES_UNROLL
     for (size_t at = 0; at < sizeof *mobile; at += 64)
         PREFETCH_PAST(mobile, ROWS_AHEAD * sizeof *mobile + at);
-    memset(&mobile->first_wall, 0, sizeof *mobile - offsetof(Mobile, first_wall));
+    /* In two parts, since gcc clears more than 80 bytes with a slow instruction. */
+    memset(&mobile->first_wall, 0, offsetof(Mobile, support) - offsetof(Mobile, first_wall));
+    memset(&mobile->support, 0, sizeof *mobile - offsetof(Mobile, support));
     impulses->islands[index] = index;
     const bool tilts = (axes_bits(vec_same(spin, VEC_ZERO)) & 3) != 3;
     const bool level = axes_bits(vec_same(vec_max(vec_abs(velocity), vec_abs(gain)), VEC_ZERO)) & 4;
@@ -71,9 +74,10 @@ uint32_t mobile_of_motion(Impulses *impulses, Vec velocity, Vec spin) {
     return index;
 }
 
-ALWAYS_INLINE void mobile_take_row(const World *world, Mobile *mobile, const Motion *motion,
-                                   uint32_t row) {
+ALWAYS_INLINE void mobile_take_row(Impulses *impulses, const World *world, Mobile *mobile,
+                                   const Motion *motion, uint32_t row) {
     const Rows *rows = &world->movables;
+    impulses->tolerance = maxf(impulses->tolerance, motion->tolerance);
     mobile->row = row;
     mobile->traits = motion->traits;
     mobile->width = motion->width;
@@ -101,7 +105,7 @@ ALWAYS_INLINE void mobile_add_rigid(Impulses *impulses, const Motions *motions, 
     Mobile *mobile = mobile_begin(impulses, index, vec_mul(motion->velocity, free),
                                   vec_mul(spin, vec_unlocked(mass->locks >> LOCK_TURN_SHIFT)),
                                   vec_mul(row_weight(motions, row), free));
-    mobile_take_row(world, mobile, motion, row);
+    mobile_take_row(impulses, world, mobile, motion, row);
     mobile->rigid = rigid;
     mobile->inverse_mass = inverse_mass;
     vec_store_padded(&mobile->yield, vec_scale(free, inverse_mass));
@@ -135,7 +139,7 @@ uint32_t mobile_of_row(Impulses *impulses, uint32_t row) {
         mobile_add(impulses, velocity, VEC_ZERO, footed ? VEC_ZERO : row_weight(motions, row));
     if (!index) return STATIC_MOBILE;
     Mobile *mobile = &impulses->mobiles[impulses->of_row[row] = index];
-    mobile_take_row(motions->world, mobile, &motions->of[row], row);
+    mobile_take_row(impulses, motions->world, mobile, &motions->of[row], row);
     mobile->inverse_mass = 1 / motions->of[row].mass;
     mobile->yield = vec3_splat(mobile->inverse_mass);
     vec_store(&impulses->shifts.of[index].linear, shift);
@@ -162,6 +166,7 @@ uint32_t impulses_enlist(Impulses *impulses, uint32_t body) {
 bool mobiles_begin(Impulses *impulses) {
     const Motions *motions = impulses->solver->motions;
     impulses->count = 0;
+    impulses->tolerance = 0;
     impulses->tilting = impulses->bouncy = impulses->pressed = false;
     motions->work->lists[SCRATCH_TUMBLERS].size = 0;
     impulses->tumblers = WORK_PUSH(motions->work, SCRATCH_TUMBLERS, Tumbler);
@@ -199,8 +204,6 @@ ALWAYS_INLINE bool mobile_note_speed(Impulses *impulses, uint32_t index) {
     Mobile *mobile = &impulses->mobiles[index];
     const Vec delta = twists_linear(impulses->deltas, index);
     const Motion *motion = &motions->of[mobile->row];
-    if (!vec_within(delta, 2 * TREMBLE_PIXELS * motions->world->def.pixel_size + mobile->slop))
-        return false;
     const float radius = mobile->rigid ? maxf(mobile->rigid->mass.radius,
                                               minf(mobile->width / 2, SHOVE_MAX_COORDINATE))
                                        : 0;
@@ -228,14 +231,17 @@ ALWAYS_INLINE bool mobile_note_speed(Impulses *impulses, uint32_t index) {
 }
 
 bool mobiles_note_speeds(Impulses *impulses) {
+    const float most =
+        TREMBLE_PIXELS * impulses->solver->world->def.pixel_size + impulses->tolerance;
     bool any = false;
     for (uint32_t i = 1; i < impulses->count; i++) {
-        Mobile *mobile = &impulses->mobiles[i];
-        if (mobile->row == NONE) continue;
-        PREFETCH_PAST(&mobile->slop, ROWS_AHEAD * sizeof *mobile);
-        PREFETCH_PAST(&mobile->flags, ROWS_AHEAD * sizeof *mobile);
+        /* Most are ruled out before their mobiles are fetched. */
+        if (!vec_within(twists_linear(impulses->deltas, i), most) ||
+            impulses->mobiles[i].row == NONE)
+            continue;
+        mobile_prefetch(impulses, i);
         const bool ready = mobile_note_speed(impulses, i);
-        mobile->flags |= ready ? 0u : MOBILE_STIRRED;
+        impulses->mobiles[i].flags |= ready ? MOBILE_READY : 0u;
         any |= ready & (i < impulses->rigids);
     }
     return any;
@@ -249,7 +255,8 @@ void mobiles_find_rest(Impulses *impulses) {
                              vec_is_zero(twists_linear(impulses->velocities, i)) &&
                              vec_is_zero(twists_angular(impulses->velocities, i));
         mobiles[forest_root(impulses->islands, i)].flags |=
-            (mobiles[i].flags & (MOBILE_STIRRED | MOBILE_RESTLESS) ? MOBILE_STIRRED : 0u) |
+            ((mobiles[i].flags & (MOBILE_READY | MOBILE_RESTLESS)) != MOBILE_READY ? MOBILE_STIRRED
+                                                                                   : 0u) |
             (stopped || (mobiles[i].flags & MOBILE_HELD) ? MOBILE_ANCHORED : 0u) |
             (mobiles[i].rigid ? MOBILE_WITH_RIGID : 0u);
     }

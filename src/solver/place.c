@@ -198,6 +198,25 @@ typedef struct Arrival {
     bool turns;
 } Arrival;
 
+ALWAYS_INLINE void arrival_prefetch(const Impulses *impulses, uint32_t index) {
+    if (index + 2 * ROWS_AHEAD >= impulses->rigids) return;
+    const Mobile *mobile = &impulses->mobiles[index], *ahead = mobile + ROWS_AHEAD;
+    const Motions *motions = impulses->solver->motions;
+    const World *world = motions->world;
+    mobile_prefetch(impulses, index);
+    PREFETCH(&ahead->wall_count), motion_prefetch(motions, ahead->row);
+    PREFETCH_PAST(ahead->piece, 0 - (size_t)2 * HEAP_ALIGNMENT),
+        piece_prefetch(ahead->piece); /* its block has a head */
+    PREFETCH(&motions->clear[ahead->row]), PREFETCH(&world->movables.extent[ahead->row]);
+    PREFETCH_PAST(world->shapes.store.bytes.data,
+                  world->movables.shape[ahead->row] * sizeof(Shape));
+    const size_t wall = mobile->first_wall * sizeof(Wall);
+    const void *walls = motions->work->lists[SCRATCH_WALLS].data;
+    PREFETCH_PAST(walls, wall + offsetof(Wall, normal)),
+        PREFETCH_PAST(walls, wall + offsetof(Wall, lasts));
+    PREFETCH_PAST(walls, wall + sizeof(Wall) + offsetof(Wall, shape));
+}
+
 /* False if it stays as it was. */
 ALWAYS_INLINE bool arrival_begin(Impulses *impulses, uint32_t index, Arrival *arrival) {
     World *world = impulses->solver->world;
@@ -216,6 +235,10 @@ ALWAYS_INLINE bool arrival_begin(Impulses *impulses, uint32_t index, Arrival *ar
     arrival->known = extent_over(row_solids(world, row), motions->clear[row]);
     Extras *extras = extras_edit(world, world->movables.body[row]);
     arrival->turns = mobile_take_attitude(impulses, index, extras);
+    /* A ball about its position looks the same however it lies. */
+    const RigidMass *mass = &mobile->rigid->mass;
+    arrival->turns &= !((mobile->traits & TRAIT_SINGLE) && mobile->piece->kind == FORM_BOX) |
+                      (vec_size(vec_load_padded(&mass->center)) + mass->radius > 0);
     arrival->extras = extras;
     return true;
 }
@@ -244,24 +267,40 @@ ALWAYS_INLINE void arrival_end(Impulses *impulses, const Arrival *arrival) {
                                     vec_sub(target, motion->position)));
 }
 
+void mobile_store(Impulses *impulses, uint32_t index) {
+    World *world = impulses->solver->world;
+    const Mobile *mobile = &impulses->mobiles[index];
+    const uint32_t body = world->movables.body[mobile->row], still = mobile->rigid->past.still;
+    const bool rests = mobile->flags & MOBILE_AT_REST;
+    if (rests && still == RESTING) return;
+    extras_set_spin(extras_edit(world, body),
+                    vec3_of(vec_made_sound(twists_angular(impulses->velocities, index))));
+    RigidPast *past = &rigid_edit(world, body)->past;
+    past->still = rests                                                              ? RESTING
+                  : (mobile->flags & (MOBILE_SLOW | MOBILE_RESTLESS)) != MOBILE_SLOW ? 0
+                  : still < STILL_STEPS                                              ? still + 1
+                                                                                     : STILL_STEPS;
+    Vec drift = VEC_ZERO, turning = VEC_ZERO;
+    if (past->still > 0 && !rests) {
+        drift = vec_add(vec_load(&past->drift), twists_linear(impulses->deltas, index));
+        turning = vec_add(vec_load(&past->turning), twists_angular(impulses->deltas, index));
+    }
+    vec_store(&past->drift, drift), vec_store(&past->turning, turning);
+    if (rests) world->movables.calm[mobile->row] = 0;
+    else past->count = 0;
+}
+
 /* Each part waits long for the last, so a few bodies go through one before any goes on. */
 void mobiles_place(Impulses *impulses) {
     enum { ARRIVAL_RUN = 16 };
     World *world = impulses->solver->world;
     Arrival run[ARRIVAL_RUN];
+    impulses->stored = world->movables.parked.count == 0 && !impulses->solver->woke;
     for (uint32_t index = 1; index < impulses->rigids;) {
+        const uint32_t first = index;
         Arrival *end = run;
         for (; end < run + ARRIVAL_RUN && index < impulses->rigids; index++) {
-            mobile_prefetch(impulses, index);
-            const Mobile *mobile = &impulses->mobiles[index];
-            piece_prefetch(mobile->piece), PREFETCH_PAST(mobile->piece, 0 - (size_t)HEAP_ALIGNMENT);
-            PREFETCH_PAST(&impulses->solver->motions->of[mobile->row].flags,
-                          ROWS_AHEAD * sizeof(Motion));
-            PREFETCH_PAST(&impulses->solver->motions->of[mobile->row].velocity,
-                          ROWS_AHEAD * sizeof(Motion));
-            PREFETCH_PAST(&mobile->wall_count, ROWS_AHEAD * sizeof *mobile);
-            PREFETCH_PAST(impulses_work(impulses)->lists[SCRATCH_WALLS].data,
-                          mobile->first_wall * sizeof(Wall) + offsetof(Wall, gap));
+            arrival_prefetch(impulses, index);
             end += arrival_begin(impulses, index, end);
         }
         uint32_t rows[ARRIVAL_RUN], count = 0;
@@ -274,5 +313,6 @@ void mobiles_place(Impulses *impulses) {
             rigid_turn(world, world->movables.body[rows[i]], &turns[i]);
         for (uint32_t i = 0; i < count; i++) rigid_bound(world, rows[i]);
         for (const Arrival *each = run; each < end; each++) arrival_end(impulses, each);
+        for (uint32_t i = first; impulses->stored && i < index; i++) mobile_store(impulses, i);
     }
 }

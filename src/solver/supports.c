@@ -11,12 +11,14 @@
 
 /* The side whose weight presses on the other, or NONE. */
 ALWAYS_INLINE uint32_t manifold_upper(const Impulses *impulses, const Manifold *manifold) {
+    LANES_UNROLL
     for (uint32_t side = 0; side < 2; side++) {
         const Vec gain =
             side == 0 && (manifold->flags & MANIFOLD_SILENT)
                 ? row_weight(impulses->solver->motions, impulses->mobiles[manifold->mobile[0]].row)
-                : vec_load(&impulses->gains[manifold->mobile[side]].linear);
-        const float pressing = vec_dot(gain, vec_load(&manifold->normal)) * (side ? 1.0f : -1.0f);
+                : vec_load_padded(&impulses->gains[manifold->mobile[side]].linear);
+        const float pressing =
+            vec_dot(gain, vec_load_padded(&manifold->normal)) * (side ? 1.0f : -1.0f);
         if (pressing > 0 && pressing * pressing > SUPPORT_COS * SUPPORT_COS * vec_dot(gain, gain))
             return side;
     }
@@ -211,10 +213,12 @@ ALWAYS_INLINE bool abutment_add(const Impulses *impulses, uint32_t index) {
 static void mobiles_find_braces(Mobile *mobiles, const Abutment *first, const Abutment *end) {
     for (uint32_t round = 0, found = 1; found > 0 && round < BRACE_ROW_ROUNDS; round++) {
         found = 0;
-        for (const Abutment *each = first; each < end; each++)
+        for (const Abutment *each = first; each < end; each++) {
+            const Mobile *a = &mobiles[each->mobile[0]], *b = &mobiles[each->mobile[1]];
+            if (!(a->walls | a->braced | b->walls | b->braced)) continue;
             for (uint32_t side = 0; side < 2; side++) {
                 Mobile *own = &mobiles[each->mobile[side]];
-                const Mobile *other = &mobiles[each->mobile[1 - side]];
+                const Mobile *other = side ? a : b;
                 const uint16_t ways =
                     (uint16_t)((other->walls | other->braced) & each->ways[side] & ~own->walls);
                 if (!ways || own->braced || !own->rigid) continue;
@@ -222,6 +226,7 @@ static void mobiles_find_braces(Mobile *mobiles, const Abutment *first, const Ab
                 own->flags |= other->flags & MOBILE_RAMMED;
                 found++;
             }
+        }
     }
 }
 
@@ -290,13 +295,8 @@ void supports_list(Impulses *impulses) {
     if (pressed) supports_add_rows(impulses);
     impulses_work(impulses)->lists[SCRATCH_SHOCKS].size = 0;
     /* One that nothing lies on, and that lies on immovables alone, needs none. */
-    for (uint32_t i = 1, count = manifold_count(impulses); i < count; i++) {
-        const Manifold *manifold = manifold_at(impulses, i);
-        if (manifold->flags & (MANIFOLD_WALL | MANIFOLD_SILENT)) break;
-        for (uint32_t side = 0; side < 2; side++)
-            if (mobiles[manifold->mobile[side]].unlisted &&
-                !(mobiles[manifold->mobile[side]].flags & MOBILE_SEEN))
-                supports_descend(impulses, manifold->mobile[side]);
-    }
+    for (uint32_t i = 1; i < impulses->count; i++)
+        if ((mobiles[i].flags & (MOBILE_PAIRED | MOBILE_SEEN)) == MOBILE_PAIRED)
+            supports_descend(impulses, i);
     supports_choose(impulses);
 }

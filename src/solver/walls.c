@@ -361,6 +361,7 @@ ALWAYS_INLINE void wall_batch_add(Impulses *impulses, WallBatch *batch, uint32_t
     mobile->wall_count = 0;
     Wall *walls = count > 0 ? work_push(work, SCRATCH_WALLS, count * sizeof(Wall)) : NULL;
     if (!walls) return;
+    LANES_UNROLL
     for (size_t at = 0; at < 4 * 64; at += 64)
         PREFETCH_PAST(walls, ROWS_AHEAD * sizeof *walls + at);
     mobile->wall_count = count;

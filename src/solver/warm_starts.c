@@ -28,7 +28,7 @@ ALWAYS_INLINE bool manifold_could_pass(const Manifold *manifold, Vec force) {
 }
 
 ALWAYS_INLINE float start_distance(const WarmStart *start, const Manifold *manifold) {
-    if (manifold_is_deep(manifold) && !manifold_could_pass(manifold, start_force(start)))
+    if (RARELY(manifold_is_deep(manifold)) && !manifold_could_pass(manifold, start_force(start)))
         return ENDLESS;
     return vec_size(vec_sub(vec_load_padded(&start->place), manifold_place(manifold)));
 }

@@ -43,6 +43,12 @@ ALWAYS_INLINE void stance_prefetch(const Impulses *impulses, uint32_t index) {
                    *later = manifold_at(impulses, mobile[2 * ROWS_AHEAD].faces[0]);
     const size_t wall = (soon->flags & MANIFOLD_WALL ? soon->source : 0) * sizeof(Wall);
     const void *walls = impulses_work(impulses)->lists[SCRATCH_WALLS].data;
+    const World *world = impulses->solver->world;
+    rows_prefetch(&world->movables, mobile->row);
+    PREFETCH(&mobile[3 * ROWS_AHEAD].row);
+    PREFETCH_PAST(world->footings.store.bytes.data,
+                  world->movables.footing[mobile[ROWS_AHEAD].row] * sizeof(Footing) +
+                      offsetof(Footing, wall));
     PREFETCH(mobile[3 * ROWS_AHEAD].faces), PREFETCH(later), PREFETCH(&later->flags);
     PREFETCH_PAST(walls, wall), PREFETCH_PAST(walls, wall + offsetof(Wall, placed.body));
 }

@@ -91,6 +91,16 @@ ALWAYS_INLINE Rigid *rigid_edit(World *world, uint32_t body) {
 
 enum { ROWS_AHEAD = 8 };
 
+/* A pass that is long for each row reads the narrow columns too slowly for the processor to foresee
+ * it. So now and then it asks for their next lines. */
+ALWAYS_INLINE void rows_prefetch(const Rows *rows, uint32_t row) {
+    if (row % ROWS_AHEAD != 0) return;
+#define PREFETCH_COLUMN(Type, name)                                                                \
+    if (sizeof(Type) <= 8) PREFETCH_PAST(rows->name + row, sizeof(Type) * 6 * ROWS_AHEAD);
+    ROW_COLUMNS(PREFETCH_COLUMN)
+#undef PREFETCH_COLUMN
+}
+
 /* What each step reads of one, but for its warm starts. */
 ALWAYS_INLINE void rigid_prefetch_head(const Rigid *rigid) {
     PREFETCH(&rigid->mass.mass), PREFETCH(&rigid->past.still);
@@ -99,8 +109,11 @@ ALWAYS_INLINE void rigid_prefetch_head(const Rigid *rigid) {
 /* A pass over the rows asks for the Extras of one that it will come to later, */
 ALWAYS_INLINE void extras_prefetch(const World *world, const Rows *rows, uint32_t row) {
     const uint32_t later = row + 2 * ROWS_AHEAD;
+    rows_prefetch(rows, row);
     if (later >= rows->count || !(rows->traits[later] & TRAIT_EXTRAS)) return;
-    const Extras *extras = body_extras(world, body_at(world, rows->body[later]));
+    const Body *body = body_at(world, rows->body[later]);
+    const Extras *extras = body_extras(world, body);
+    PREFETCH_PAST(body, sizeof *body * 2 * ROWS_AHEAD);
     PREFETCH(&extras->rigid), PREFETCH(&extras->start_orientation);
 }
 

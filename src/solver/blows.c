@@ -68,13 +68,11 @@ ALWAYS_INLINE bool manifold_is_hard(const Impulses *impulses, const Manifold *ma
 /* Hard blows across narrow gaps go first, or a body would strike one that lies behind another. This
  * is 0 for a gap that is nearly closed, and one more for each doubling. */
 static uint32_t manifold_tier(const Impulses *impulses, const Manifold *manifold) {
-    const float gap = manifold_gap(manifold);
+    const float gap = manifold_gap(manifold),
+                width = minf(impulses->mobiles[manifold->mobile[0]].width,
+                             STAGE_PIXELS * impulses->solver->world->def.pixel_size);
     uint32_t tier = 0;
-    for (float most = minf(impulses->mobiles[manifold->mobile[0]].width,
-                           STAGE_PIXELS * impulses->solver->world->def.pixel_size) /
-                      2;
-         gap > most && tier < BLOW_TIERS - 1; most *= 2)
-        tier++;
+    while (2 * gap > width * (float)(1u << tier) && tier < BLOW_TIERS - 1) tier++;
     return tier;
 }
 

@@ -135,6 +135,7 @@ typedef struct Impulses {
     float tolerance;    /* the largest of any row */
     bool ran;
     bool stored;  /* the step cannot start again, so each rigid body was stored as it was placed */
+    bool paired;  /* some manifold is between movables */
     bool bouncy;  /* some manifold may bounce, or is hard */
     bool pressed; /* some manifold may squeeze a body against a wall */
     bool levers;  /* some mobile is a MOBILE_LEVER */

@@ -200,6 +200,7 @@ ALWAYS_INLINE void manifold_add_pair(Impulses *impulses, const World *world,
     manifold->source = candidate->detail;
     manifold->other = b->key;
     a->flags |= MOBILE_PAIRED, b->flags |= MOBILE_PAIRED;
+    impulses->paired = true;
     manifold->friction = a->hold * b->hold;
     impulses->pressed |= maxf(a->inverse_mass, b->inverse_mass) >
                          SHOCK_RATIO * minf(a->inverse_mass, b->inverse_mass);

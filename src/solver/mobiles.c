@@ -167,7 +167,7 @@ bool mobiles_begin(Impulses *impulses) {
     const Motions *motions = impulses->solver->motions;
     impulses->count = 0;
     impulses->tolerance = 0;
-    impulses->tilting = impulses->bouncy = impulses->pressed = false;
+    impulses->tilting = impulses->paired = impulses->bouncy = impulses->pressed = false;
     motions->work->lists[SCRATCH_TUMBLERS].size = 0;
     impulses->tumblers = WORK_PUSH(motions->work, SCRATCH_TUMBLERS, Tumbler);
     if (!impulses->tumblers || !mobiles_grow(impulses, motions->count + 1)) return false;

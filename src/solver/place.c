@@ -235,9 +235,9 @@ ALWAYS_INLINE bool arrival_begin(Impulses *impulses, uint32_t index, Arrival *ar
     arrival->known = extent_over(row_solids(world, row), motions->clear[row]);
     Extras *extras = extras_edit(world, world->movables.body[row]);
     arrival->turns = mobile_take_attitude(impulses, index, extras);
-    /* A ball about its position looks the same however it lies. */
+    /* A circle about its position looks the same however it lies. */
     const RigidMass *mass = &mobile->rigid->mass;
-    arrival->turns &= !((mobile->traits & TRAIT_SINGLE) && mobile->piece->kind == FORM_BOX) |
+    arrival->turns &= !((mobile->traits & TRAIT_SINGLE) && (mobile->piece->flags & FORM_PLANAR)) |
                       (vec_size(vec_load_padded(&mass->center)) + mass->radius > 0);
     arrival->extras = extras;
     return true;

@@ -278,9 +278,7 @@ void supports_list(Impulses *impulses) {
     impulses_work(impulses)->lists[SCRATCH_SHOCKS].size = 0;
     impulses->levels = 0;
     impulses->levers = false;
-    /* Pairs come first, and without one nothing lies on a movable. */
-    if (manifold_count(impulses) == 1 ||
-        (manifold_at(impulses, 1)->flags & (MANIFOLD_WALL | MANIFOLD_SILENT)) ||
+    if (!impulses->paired ||
         (!impulses->pressed && vec3_is_zero(impulses->solver->world->def.gravity)))
         return;
     bool pressed = false;

@@ -236,7 +236,7 @@ static void supports_add_rows(const Impulses *impulses) {
     const Workspace *work = impulses_work(impulses);
     const Abutment *first = WORK_ITEMS(work, SCRATCH_SHOCKS, Abutment),
                    *end = first + WORK_COUNT(work, SCRATCH_SHOCKS, Abutment);
-    if (first < end) mobiles_find_braces(impulses->mobiles, first, end);
+    mobiles_find_braces(impulses->mobiles, first, end);
     for (const Abutment *each = first; each < end; each++) {
         for (uint32_t side = 0; side < 2; side++) {
             const Mobile *behind = &impulses->mobiles[each->mobile[1 - side]];
@@ -290,7 +290,8 @@ void supports_list(Impulses *impulses) {
             pressed |= impulses->pressed && abutment_add(impulses, i);
         else pressed |= manifold_wall_in(impulses, i);
     }
-    if (pressed) supports_add_rows(impulses);
+    if (pressed && impulses_work(impulses)->lists[SCRATCH_SHOCKS].size > 0)
+        supports_add_rows(impulses);
     impulses_work(impulses)->lists[SCRATCH_SHOCKS].size = 0;
     /* One that nothing lies on, and that lies on immovables alone, needs none. */
     for (uint32_t i = 1; i < impulses->count; i++)

@@ -18,13 +18,13 @@ typedef struct Facets {
     uint32_t count;
 } Facets;
 
+/* Takes `at` over each register of them. There are most often two. */
 #if defined(__GNUC__) && !defined(__TINYC__)
 #define FACETS_UNROLL _Pragma("GCC unroll 2")
 #else
 #define FACETS_UNROLL
 #endif
-#define FOR_FACETS(at, faces)                                                                      \
-    FACETS_UNROLL for (uint32_t at = 0; at < (faces).count; at += LANE_COUNT)
+#define FOR_FACETS(faces) FACETS_UNROLL for (uint32_t at = 0; at < (faces).count; at += LANE_COUNT)
 
 enum { FACET_BITS = 64 };
 

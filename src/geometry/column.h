@@ -34,7 +34,7 @@ typedef struct Column {
 
 /* Back from the frame, with no negative zero. */
 ALWAYS_INLINE Vec3 column_normal(const Column *column, Vec3 normal, uint32_t axis) {
-    return frame_normal(vec3_of(vec_mul(vec_of(normal), column->signs)), axis);
+    return frame_normal(vec_mul(vec_of_parts(normal), column->signs), axis);
 }
 
 ALWAYS_INLINE Facets ways_faces(const Ways *ways, uint32_t count) {

@@ -16,7 +16,7 @@ LANES_INLINE Lanes LANES_NAME(facets_height)(Facets faces, uint32_t at, const Ve
 /* Those that it is then at least so high above. */
 LANES_INLINE uint64_t LANES_NAME(facets_under)(Facets faces, const Vec *moved, float level) {
     uint64_t bits = 0;
-    FOR_FACETS(at, faces) {
+    FOR_FACETS(faces) {
         const Lanes height = LANES_NAME(facets_height)(faces, at, moved);
         bits |= (uint64_t)mask_bits(lanes_at_least(height, lanes_splat(level))) << at;
     }
@@ -25,7 +25,7 @@ LANES_INLINE uint64_t LANES_NAME(facets_under)(Facets faces, const Vec *moved, f
 
 LANES_INLINE float LANES_NAME(facets_greatest)(Facets faces, const Vec *moved) {
     Lanes most = lanes_splat(-FLT_MAX);
-    FOR_FACETS(at, faces) most = lanes_max(LANES_NAME(facets_height)(faces, at, moved), most);
+    FOR_FACETS(faces) most = lanes_max(LANES_NAME(facets_height)(faces, at, moved), most);
     return lanes_greatest(most);
 }
 
@@ -34,7 +34,7 @@ LANES_INLINE float LANES_NAME(facets_greatest)(Facets faces, const Vec *moved) {
 LANES_INLINE bool LANES_NAME(facets_leave_alone)(Facets faces, Vec normal, Vec from, Vec to,
                                                  float clear) {
     uint32_t near = 0;
-    FOR_FACETS(at, faces) {
+    FOR_FACETS(faces) {
         const Lanes height = lanes_max(LANES_NAME(facets_height)(faces, at, &from),
                                        LANES_NAME(facets_height)(faces, at, &to));
         Lanes other =
@@ -55,7 +55,7 @@ LANES_INLINE bool LANES_NAME(facets_touch)(Facets faces, Vec move, float radius,
                                            float *touch) {
     const Lanes zero = lanes_splat(0), deep = lanes_splat(-tolerance);
     Lanes latest = zero;
-    FOR_FACETS(at, faces) {
+    FOR_FACETS(faces) {
         const Lanes height = lanes_sub(lanes_load(faces.height + at), lanes_splat(radius));
         const Lanes rise = LANES_NAME(facets_dot)(faces, at, move);
         if (mask_bits(lanes_at_least(lanes_add(height, lanes_min(rise, zero)), deep))) return false;

@@ -31,6 +31,8 @@ ALWAYS_INLINE Gap kernel_box_gap(const PairFrame *pair, Vec below, Vec above, Ga
 #include "base/lanes_each.h"
 #define LANES_TEMPLATE "geometry/parting_kernel.h"
 #include "base/lanes_each.h"
+#define LANES_TEMPLATE "geometry/parting_gap_kernel.h"
+#include "base/lanes_each.h"
 #define LANES_TEMPLATE "geometry/triangle_kernel.h"
 #include "base/lanes_each.h"
 #define LANES_TEMPLATE "geometry/pair_kernel.h"

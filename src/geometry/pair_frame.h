@@ -105,6 +105,9 @@ ALWAYS_INLINE Vec frame_load(const Vec3 *from) {
     return v;
 }
 
+/* vec_of() for one that was made part by part, which a wider load would have to wait for. */
+ALWAYS_INLINE Vec vec_of_parts(Vec3 v) { return (Vec){v.x, v.y, v.z}; }
+
 /* 1 or -1, by the sign bit of each part. */
 ALWAYS_INLINE Vec vec_signs(Vec v) {
 #ifdef FOUR
@@ -119,8 +122,8 @@ ALWAYS_INLINE Vec frame_vector(Vec v, uint32_t axis) {
 }
 
 /* Back from the frame, with no negative zero. */
-ALWAYS_INLINE Vec3 frame_normal(Vec3 normal, uint32_t axis) {
-    const Vec v = vec_add(vec_of(normal), VEC_ZERO);
+ALWAYS_INLINE Vec3 frame_normal(Vec normal, uint32_t axis) {
+    const Vec v = vec_add(normal, VEC_ZERO);
     return vec3_of(axis == 2 ? v : axis == 1 ? frame_roll(v) : frame_roll(frame_roll(v)));
 }
 
@@ -254,8 +257,8 @@ ALWAYS_INLINE bool frame_meets_curve(const PairFrame *pair, Gap side, float frac
     if (vec_z(frame_furthest(pair)) >= -tolerance || pair->ball + pair->disc <= 2 * tolerance)
         return false;
     const Vec move = vec_mul(pair->move, (Vec){1, 1, 0});
-    const Vec from =
-        vec_along(vec_scale(vec_of(side.normal), side.distance + pair->disc), move, -fraction);
+    const Vec from = vec_along(vec_scale(vec_of_parts(side.normal), side.distance + pair->disc),
+                               move, -fraction);
     return frame_meet_ball(pair, from, move, true, tolerance, impact) == VERDICT_HIT;
 }
 

@@ -12,10 +12,13 @@ LANES_INLINE Gap LANES_NAME(pair_probe)(Family family, const PairFrame *pair, co
     }
     const Vec below = vec_sub(pair->below, moved), above = vec_add(pair->above, moved);
     if (family == FAMILY_BOXES) return kernel_box_gap(pair, below, above, side);
-    *side = family == FAMILY_SEGMENTS
-                ? segments_gap(parts, (Vec2){vec_x(moved), vec_y(moved)})
-                : LANES_NAME(rims_gap)(parts, by, enough + pair->ball + pair->disc);
-    side->distance -= pair->disc;
+    const Gap flat = family == FAMILY_SEGMENTS
+                         ? segments_gap(parts, (Vec2){vec_x(moved), vec_y(moved)})
+                         : LANES_NAME(rims_gap)(parts, by, enough + pair->ball + pair->disc);
+    /* Part by part: a copy of the whole would wait for the stores that made it. */
+    side->distance = flat.distance - pair->disc;
+    side->normal = (Vec3){flat.normal.x, flat.normal.y, 0};
+    side->curved = flat.curved;
     const float end = vec_z(vec_max(below, above));
     if (end <= 0 && end < side->distance)
         return (Gap){side->distance - pair->ball, side->normal, side->curved};
@@ -73,7 +76,7 @@ LANES_INLINE Gap LANES_NAME(pair_gap_as)(Family family, bool plain, const Convex
         LANES_NAME(rims_load)(&rims, plain, &pair);
         gap = LANES_NAME(pair_probe)(FAMILY_OUTLINES, &pair, &rims, NULL, enough, &side);
     }
-    return (Gap){gap.distance, frame_normal(gap.normal, axis), gap.curved};
+    return (Gap){gap.distance, frame_normal(vec_of_parts(gap.normal), axis), gap.curved};
 }
 
 LANES_OUTLINED Gap LANES_NAME(pair_gap_along)(const Convex *a, const Convex *b, Vec offset,
@@ -220,6 +223,16 @@ LANES_OUTLINED Verdict LANES_NAME(pair_sweep_ways)(const PairFrame *pair, const 
                                    &clip, impact);
 }
 
+/* A disc's hit near other faces, which may make it a corner. */
+LANES_OUTLINED Impact LANES_NAME(pair_settle_disc)(const Column *column, Vec move, float tolerance,
+                                                   Impact hit) {
+    Clipping clip;
+    clip_begin(&clip, tolerance);
+    LANES_NAME(facets_clip)(ways_faces(&column->faces, COLUMN_FACES), move, hit.fraction, &clip);
+    const ClipFace surface = {hit.normal, 0, vec_dot(vec_of(hit.normal), move)};
+    return clip_settle(&clip, hit.fraction, surface, hit.feature);
+}
+
 /* For a path that goes under the plane of the top, and may be near its edges. */
 LANES_INLINE Verdict LANES_NAME(pair_sweep_brink)(const PairFrame *pair, Column *column,
                                                   float tolerance, Impact *impact) {
@@ -231,13 +244,10 @@ LANES_INLINE Verdict LANES_NAME(pair_sweep_brink)(const PairFrame *pair, Column 
     LANES_NAME(column_list_faces)(pair, column);
     const Facets faces = ways_faces(&column->faces, COLUMN_FACES);
     if (round == VERDICT_HIT) {
-        const Vec normal = vec_of(impact->normal), place = vec_scale(pair->move, impact->fraction);
-        if (LANES_NAME(facets_leave_alone)(faces, normal, place, place, tolerance)) return round;
-        Clipping clip;
-        clip_begin(&clip, tolerance);
-        LANES_NAME(facets_clip)(faces, pair->move, impact->fraction, &clip);
-        const ClipFace surface = {impact->normal, 0, vec_dot(normal, pair->move)};
-        *impact = clip_settle(&clip, impact->fraction, surface, impact->feature);
+        const Vec normal = vec_of_parts(impact->normal),
+                  place = vec_scale(pair->move, impact->fraction);
+        if (!LANES_NAME(facets_leave_alone)(faces, normal, place, place, tolerance))
+            *impact = LANES_NAME(pair_settle_disc)(column, pair->move, tolerance, *impact);
         return round;
     }
     float touch;
@@ -331,7 +341,7 @@ LANES_INLINE bool LANES_NAME(pair_sweep_as)(Family family, bool plain, const Con
     if (verdict == VERDICT_UNSURE)
         return convex_sweep(a, b, vec3_of(offset), vec3_of(move), tolerance, impact);
     if (verdict == VERDICT_HIT)
-        *impact = (Impact){found.fraction, frame_normal(found.normal, axis), found.feature};
+        *impact = (Impact){found.fraction, frame_normal(vec_of(found.normal), axis), found.feature};
     return verdict == VERDICT_HIT;
 }
 

@@ -129,7 +129,7 @@ LANES_INLINE Gap LANES_NAME(rims_gap)(const Rims *rims, const Vec *point, float 
     float heights[RIMS_ROOM];
     Facets faces = rims_faces(rims);
     if (point) {
-        FOR_FACETS(at, faces)
+        FOR_FACETS(faces)
         lanes_store(heights + at, LANES_NAME(facets_height)(faces, at, point));
         faces.height = heights;
     }

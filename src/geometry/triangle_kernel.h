@@ -73,7 +73,7 @@ LANES_INLINE Gap LANES_NAME(plate_best)(const Plate *plate, const Ways *ways, co
     const uint32_t first =
         bits_lowest_of_64(LANES_NAME(facets_under)(all, moved, height - rounding));
     return (Gap){whole[first] < ways->height[first] - rounding ? -ENDLESS : height,
-                 frame_normal(ways_get(ways, first), 2), first > 0};
+                 frame_normal(facets_normal(all, first), 2), first > 0};
 }
 
 LANES_OUTLINED Gap LANES_NAME(plate_gap)(const Convex *a, const Convex *b, Vec offset,
@@ -81,7 +81,7 @@ LANES_OUTLINED Gap LANES_NAME(plate_gap)(const Convex *a, const Convex *b, Vec o
     Plate plate;
     if (plate_place(a, b, offset, &plate) && plate.size <= KERNEL_LARGEST) {
         if (plate.height - a->radius > enough)
-            return (Gap){plate.height - a->radius, frame_normal(vec3_of(plate.normal), 2), false};
+            return (Gap){plate.height - a->radius, frame_normal(plate.normal, 2), false};
         Ways ways;
         float whole[COLUMN_WAYS];
         LANES_NAME(plate_list_tangents)(&plate, NULL, 0, &ways, whole);

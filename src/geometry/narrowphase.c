@@ -144,6 +144,8 @@ static Basis narrowphase_see_from_b(Asking *asking) {
 bool narrowphase_penetration(const Convex *a, const shove_pose *pose_a, const Convex *b,
                              const shove_pose *pose_b, float enough, shove_penetration *result) {
     if (!narrowphase_accepts_poses(pose_a, pose_b)) return false;
+    polyhedron_prefetch(a);
+    polyhedron_prefetch(b);
     Gap gap = {.distance = enough};
     Asking asking = {
         a,         b,   pose_a->position, pose_b->position, pose_turn(pose_a), pose_turn(pose_b),

@@ -222,10 +222,10 @@ static inline Vec parting_way_to_rim(const Slant *cylinder, SlantEdge edge, Vec 
         const Vec flip = vec_splat(which * copysignf(1, vec_dot(up, point))),
                   mirror = {1, 1, vec_x(flip)};
         point = vec_sub(vec_mul(point, mirror), (Vec){0, 0, cylinder->halves[0]});
-        way = vec_mul(
-            vec_of(column_way_to_rim(vec3_of(side), vec3_of(vec_mul(vec_mul(up, flip), mirror)),
-                                     vec3_of(point), cylinder->halves[1])),
-            mirror);
+        way = vec_mul(vec_of_parts(column_way_to_rim(vec3_of(side),
+                                                     vec3_of(vec_mul(vec_mul(up, flip), mirror)),
+                                                     vec3_of(point), cylinder->halves[1])),
+                      mirror);
     }
     return parting_square_to(slant_from_frame(cylinder, frame_roll(frame_roll(way))), edge.run,
                              0.5f);

@@ -251,10 +251,12 @@ LANES_OUTLINED void LANES_NAME(parting_offer_outlines)(Parting *parting, const S
             for (uint32_t i = 0; i < 8 && first + i < edges->count; i++) {
                 const uint32_t id = edges->ids[first + i];
                 const Vec run = slant_edge(solid, id).run;
+                const Vec3 *normals[2] = {slant_edge_normal(solid, id, 0),
+                                          slant_edge_normal(solid, id, 1)};
                 for (uint32_t at = 0; at < count; at += LANE_COUNT) {
                     Lanes(*their)[3] = theirs[at / LANE_COUNT], own[2], seen[2];
                     LANES_UNROLL for (uint32_t k = 0; k < 2; k++) {
-                        own[k] = LANES_NAME(way_along)(their[2], slant_edge_normal(solid, id, k));
+                        own[k] = LANES_NAME(way_along)(their[2], normals[k]);
                         seen[k] = LANES_NAME(way_dot)(their[k], run);
                     }
                     const Lanes sides =

@@ -267,10 +267,11 @@ ALWAYS_INLINE SlantEdge slant_edge(const Slant *slant, uint32_t id) {
     const uint32_t along = id / 4;
     const Vec half = vec_scale(slant->ways[along], slant->halves[along]);
     Vec from = vec_negate(half);
+    static const uint8_t after[] = {1, 2, 0, 1};
+    static const float signs[] = {-1, 1}; /* a branch could not foresee them */
     for (uint32_t i = 0; i < 2 && slant->kind == SLANT_BOX; i++) {
-        const uint32_t side = (along + 1 + i) % 3;
-        from = vec_along(from, slant->ways[side],
-                         id >> i & 1 ? slant->halves[side] : -slant->halves[side]);
+        const uint32_t side = after[along + i];
+        from = vec_along(from, slant->ways[side], signs[id >> i & 1] * slant->halves[side]);
     }
     return (SlantEdge){from, vec_add(half, half)};
 }

@@ -1,6 +1,7 @@
 /* Bounces and hard blows go one after another, before the substeps, which is what sends them along
- * a row of balls. Only the manifolds that may have one are listed, so a few blows in a large world
- * cost little. An island that has none left is not changed by the rounds that another needs. */
+ * a row of balls. A manifold that may have one is looked at again only once one of its bodies has
+ * been struck, so an island neither pays for the rounds that another needs nor is changed by them.
+ */
 #include "solver/manifolds.h"
 
 ALWAYS_INLINE BlowLinks *links_at(const Impulses *impulses, uint32_t manifold) {
@@ -14,23 +15,34 @@ ALWAYS_INLINE uint32_t manifold_after(const Impulses *impulses, uint32_t at, uin
 
 #define EACH_BLOW(at) for (uint32_t at = 0; ((at) = links_at(impulses, at)->later) != 0;)
 
-/* A body's walls are struck together, and the first stands for them. */
+static void blow_enqueue(Impulses *impulses, uint32_t at) {
+    if (links_at(impulses, at)->due) return;
+    links_at(impulses, impulses->last_due)->due = at;
+    links_at(impulses, at)->due = NONE;
+    impulses->last_due = at;
+}
+
+/* Lists and queues it, if it may have a blow. A body's walls are struck together, and the first
+ * stands for them. */
 static void blow_list(Impulses *impulses, uint32_t at) {
     const Manifold *manifold = manifold_at(impulses, at);
+    if (!(manifold->bounce > 0) && !(manifold->flags & MANIFOLD_HARD)) return;
     while ((manifold->flags & MANIFOLD_WALL) &&
            manifold_is_stop_of(impulses, at - 1, manifold->mobile[0]))
         at--;
+    blow_enqueue(impulses, at);
     if (links_at(impulses, at)->later || at == impulses->last_blow) return;
     links_at(impulses, impulses->last_blow)->later = at;
     impulses->last_blow = at;
 }
 
-void mobile_send(Impulses *impulses, uint32_t index) {
+void mobile_knock(Impulses *impulses, uint32_t index, bool sends) {
     Mobile *mobile = &impulses->mobiles[index];
-    if (mobile->flags & MOBILE_SENT) return;
-    mobile->flags |= MOBILE_SENT;
+    if (!(mobile->flags & MOBILE_KNOCKED))
+        impulses->solver->motions->stack[impulses->knocked++] = index;
+    mobile->flags |= MOBILE_KNOCKED | (sends ? MOBILE_SENT : 0u);
     for (uint32_t at = mobile->first_manifold; at; at = manifold_after(impulses, at, index)) {
-        manifold_at(impulses, at)->flags |= MANIFOLD_HARD;
+        manifold_at(impulses, at)->flags |= sends ? MANIFOLD_HARD : 0u;
         blow_list(impulses, at);
     }
 }
@@ -43,14 +55,14 @@ static void blows_link(Impulses *impulses) {
     for (uint32_t at = WORK_COUNT(work, SCRATCH_BLOWS, BlowLinks); at < end; at++) {
         Manifold *manifold = manifold_at(impulses, at);
         BlowLinks *links = links_at(impulses, at);
-        links->later = 0;
+        links->later = links->due = 0;
         for (uint32_t side = 0; side < 2; side++) {
             Mobile *mobile = &impulses->mobiles[manifold->mobile[side]];
             links->next[side] = mobile->first_manifold;
             mobile->first_manifold = at;
             manifold->flags |= mobile->flags & MOBILE_SENT ? MANIFOLD_HARD : 0u;
         }
-        if (manifold->bounce > 0 || (manifold->flags & MANIFOLD_HARD)) blow_list(impulses, at);
+        blow_list(impulses, at);
     }
     work->lists[SCRATCH_BLOWS].size = end * sizeof(BlowLinks);
 }
@@ -103,19 +115,23 @@ static bool walls_bounce(Impulses *impulses, uint32_t at) {
     return any;
 }
 
-/* `again`, only from the bodies that are MOBILE_KNOCKED. */
-static void blows_pass(Impulses *impulses, bool again) {
-    for (uint32_t round = 0, any = 1; any && round < BOUNCE_ROUNDS; round++) {
-        any = 0;
-        EACH_BLOW(at) {
-            Manifold *manifold = manifold_at(impulses, at);
-            const Mobile *a = &impulses->mobiles[manifold->mobile[0]],
-                         *b = &impulses->mobiles[manifold->mobile[1]];
-            if (again && !((a->flags | b->flags) & MOBILE_KNOCKED)) continue;
-            if (manifold->flags & MANIFOLD_WALL) any |= walls_bounce(impulses, at);
-            else if (manifold_strikes(impulses, manifold))
-                any |= manifold_bounce(impulses, manifold);
-        }
+/* Empties the queue. Each round takes those that the last one queued. A pair that has just been
+ * struck has nothing left to do, but a body that has bounced off one wall may meet another. */
+static void blows_pass(Impulses *impulses) {
+    BlowLinks *const head = links_at(impulses, 0);
+    for (uint32_t round = 0, end = impulses->last_due; impulses->last_due;) {
+        const uint32_t at = head->due;
+        Manifold *manifold = manifold_at(impulses, at);
+        bool again = false;
+        if (round < BOUNCE_ROUNDS && (manifold->flags & MANIFOLD_WALL))
+            again = walls_bounce(impulses, at);
+        else if (round < BOUNCE_ROUNDS && manifold_strikes(impulses, manifold))
+            manifold_bounce(impulses, manifold);
+        head->due = links_at(impulses, at)->due;
+        links_at(impulses, at)->due = 0;
+        if (at == impulses->last_due) impulses->last_due = 0;
+        if (again) blow_enqueue(impulses, at);
+        if (at == end) round++, end = impulses->last_due;
     }
 }
 
@@ -158,34 +174,27 @@ static bool pair_is_new(const Impulses *impulses, Pair pair) {
            mobiles_may_meet(a, b, SPECULATIVE_PIXELS * impulses->solver->world->def.pixel_size);
 }
 
-/* Clears MOBILE_KNOCKED. Lists in the stack the rows that it had sent a new way, and counts them.
- */
+/* Clears MOBILE_KNOCKED. Leaves in the stack those that were sent a new way, and counts them. */
 static uint32_t blows_list_rebounds(Impulses *impulses) {
-    uint32_t count = 0;
-    EACH_BLOW(at) {
-        for (uint32_t side = 0; side < 2; side++) {
-            const uint32_t index = manifold_at(impulses, at)->mobile[side];
-            Mobile *mobile = &impulses->mobiles[index];
-            if ((mobile->flags & MOBILE_KNOCKED) && mobile->rigid &&
-                mobile_rebound(impulses, index))
-                impulses->solver->motions->stack[count++] = mobile->row;
-            mobile->flags &= ~(uint32_t)MOBILE_KNOCKED;
-        }
+    uint32_t *const list = impulses->solver->motions->stack, count = 0;
+    for (uint32_t i = 0; i < impulses->knocked; i++) {
+        Mobile *mobile = &impulses->mobiles[list[i]];
+        mobile->flags &= ~(uint32_t)MOBILE_KNOCKED;
+        if (mobile->rigid && mobile_rebound(impulses, list[i])) list[count++] = list[i];
     }
+    impulses->knocked = 0;
     return count;
 }
 
 /* A blow may send a rigid body at bodies or walls that its own move came nowhere near. This adds
- * their manifolds, after all the rest, and leaves only their bodies MOBILE_KNOCKED. False if there
- * are none. */
+ * and queues their manifolds, after all the rest. False if there are none. */
 static bool blows_follow(Impulses *impulses) {
     const Motions *motions = impulses->solver->motions;
     Workspace *work = motions->work;
     const uint32_t count = blows_list_rebounds(impulses), before = manifold_count(impulses);
     for (uint32_t i = 0; i < count && !motions->world->stats.overcrowded && !work->starved; i++) {
-        const uint32_t first = WORK_COUNT(work, SCRATCH_PAIRS, Pair),
-                       index = impulses->of_row[motions->stack[i]];
-        solver_list_pairs(impulses->solver, motions->stack[i]);
+        const uint32_t first = WORK_COUNT(work, SCRATCH_PAIRS, Pair), index = motions->stack[i];
+        solver_list_pairs(impulses->solver, impulses->mobiles[index].row);
         Pair *pairs = WORK_ITEMS(work, SCRATCH_PAIRS, Pair);
         uint32_t end = first;
         for (uint32_t k = first; k < WORK_COUNT(work, SCRATCH_PAIRS, Pair); k++)
@@ -196,13 +205,10 @@ static bool blows_follow(Impulses *impulses) {
         if (impulses->mobiles[index].flags & MOBILE_SENT) manifolds_add_walls(impulses, &index, 1);
         blows_link(impulses);
     }
-    if (work->starved) return false;
-    for (uint32_t i = before; i < manifold_count(impulses); i++)
-        impulses->mobiles[manifold_at(impulses, i)->mobile[0]].flags |= MOBILE_KNOCKED;
-    return manifold_count(impulses) > before;
+    return !work->starved && manifold_count(impulses) > before;
 }
 
-/* Lets in the next tier, and leaves its bodies MOBILE_KNOCKED. False if no wider gap is left. */
+/* Lets in the next tier, and queues it. False if no wider gap is left. */
 static bool blows_widen(Impulses *impulses) {
     uint32_t next = NONE;
     EACH_BLOW(first) {
@@ -214,7 +220,7 @@ static bool blows_widen(Impulses *impulses) {
             const uint32_t tier =
                 manifold_is_hard(impulses, manifold) ? manifold_tier(impulses, manifold) : 0;
             if (tier > impulses->tier) next = impulses->tier + 1;
-            if (tier == impulses->tier + 1) impulses->mobiles[index].flags |= MOBILE_KNOCKED;
+            if (tier == impulses->tier + 1) blow_enqueue(impulses, first);
         }
     }
     impulses->tier = next;
@@ -224,12 +230,12 @@ static bool blows_widen(Impulses *impulses) {
 void blows_strike(Impulses *impulses) {
     Workspace *work = impulses_work(impulses);
     work->lists[SCRATCH_BLOWS].size = 0;
-    impulses->tier = impulses->last_blow = 0;
+    impulses->tier = impulses->last_blow = impulses->last_due = impulses->knocked = 0;
     blows_link(impulses);
     if (work->starved) return;
     do {
         for (uint32_t round = 0; round <= MOST_REBOUNDS; round++) {
-            blows_pass(impulses, round + impulses->tier > 0);
+            blows_pass(impulses);
             if (round == MOST_REBOUNDS) (void)blows_list_rebounds(impulses);
             else if (!blows_follow(impulses)) break;
         }
@@ -237,5 +243,7 @@ void blows_strike(Impulses *impulses) {
 }
 
 void blows_end(Impulses *impulses) {
-    if (!impulses_work(impulses)->starved) blows_pass(impulses, false);
+    if (impulses_work(impulses)->starved) return;
+    EACH_BLOW(at) blow_enqueue(impulses, at);
+    blows_pass(impulses);
 }

@@ -139,7 +139,7 @@ static void blow_land(const Blow *blow, Impulses *impulses, float time) {
                 vec_less(VEC_ZERO, vec_load(&impulses->mobiles[index].yield)), linear, VEC_ZERO);
             twists_set(twists, index, vec_along(twists_linear(twists, index), free, share),
                        vec_along(twists_angular(twists, index), angular, i < 2 ? share : 0));
-            if (i >= 2) impulses->mobiles[index].flags |= MOBILE_KNOCKED;
+            if (i >= 2 && i % 2) mobile_knock(impulses, index, false);
         }
     }
 }
@@ -204,11 +204,10 @@ static void manifold_note_push(Impulses *impulses, const Manifold *manifold, flo
     for (uint32_t side = 0; side < 2; side++) {
         Mobile *mobile = &impulses->mobiles[manifold->mobile[side]];
         if (mobile->row == NONE) continue;
-        mobile->flags |= MOBILE_KNOCKED;
-        if (!(manifold->bounce > 0) ||
-            (manifold->mobile[1] != STATIC_MOBILE &&
-             push * mobile->inverse_mass > REBOUND_SHARE * mobile->width))
-            mobile_send(impulses, manifold->mobile[side]);
+        mobile_knock(impulses, manifold->mobile[side],
+                     !(manifold->bounce > 0) ||
+                         (manifold->mobile[1] != STATIC_MOBILE &&
+                          push * mobile->inverse_mass > REBOUND_SHARE * mobile->width));
         if (manifold->bounce > 0) continue;
         const Vec way = vec_flipped(vec_load(&manifold->normal), side);
         const Manifold *other = mobile_backer(impulses, manifold->mobile[side], way);

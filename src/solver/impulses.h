@@ -57,7 +57,7 @@ typedef enum MobileFlag {
     MOBILE_BURDENED = 1 << 13,
     MOBILE_DEEP = 1 << 14,    /* it has ends in z, or moves out of the plane */
     MOBILE_LINKED = 1 << 15,  /* it is a tumbler that the joints turn in each substep */
-    MOBILE_KNOCKED = 1 << 16, /* a bounce may have left it a blow to pass on */
+    MOBILE_KNOCKED = 1 << 16, /* a blow may have changed its way */
     MOBILE_LEVER = 1 << 17,   /* a heavy load bears on it beyond its fulcrum; or it is that */
     MOBILE_ASTIR = 1 << 18,   /* it, or something that lies on it, does more than rock, or may */
     MOBILE_SENT = 1 << 19,    /* a blow has sent it off its way, so all its manifolds are hard */
@@ -132,6 +132,8 @@ typedef struct Impulses {
     uint32_t levels;    /* of the Supports */
     uint32_t tier;      /* of the gaps that hard blows may cross; NONE after the substeps */
     uint32_t last_blow; /* in their list */
+    uint32_t last_due;  /* in their queue, or 0 */
+    uint32_t knocked;   /* how many are MOBILE_KNOCKED: they are listed in the stack */
     float tolerance;    /* the largest of any row */
     bool ran;
     bool stored;  /* the step cannot start again, so each rigid body was stored as it was placed */

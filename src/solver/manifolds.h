@@ -302,14 +302,15 @@ INTERNAL void manifolds_add_stops(Impulses *impulses, uint32_t mobile);
 typedef struct BlowLinks {
     uint32_t next[2]; /* in the list of each side */
     uint32_t later;   /* in that of those which may have a blow, which begins at the empty one */
+    uint32_t due;     /* the next in the queue, NONE for the last, or 0 if it is not queued */
 } BlowLinks;
 
 /* blows.c: strikes the bounces and the hard blows; and after the substeps, ends the second. */
 INTERNAL void blows_strike(Impulses *impulses);
 INTERNAL void blows_end(Impulses *impulses);
 
-/* Makes a body MOBILE_SENT. */
-INTERNAL void mobile_send(Impulses *impulses, uint32_t mobile);
+/* Makes a body MOBILE_KNOCKED, and perhaps MOBILE_SENT, and queues its manifolds. */
+INTERNAL void mobile_knock(Impulses *impulses, uint32_t index, bool sends);
 
 /* bounces.c: strikes its blow, if it has one in this step. The bodies are then MOBILE_KNOCKED. */
 INTERNAL bool manifold_bounce(Impulses *impulses, Manifold *manifold);

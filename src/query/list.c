@@ -5,7 +5,7 @@
  * each slot, and takes as many passes as there are windows of slots that hold a candidate. */
 #include "query/query.h"
 
-enum { FOUND_FEW = 64, FOUND_WINDOW = 1 << 16 };
+enum { FOUND_FEW = 64, FOUND_WINDOW = 1 << 15 };
 
 typedef struct Found {
     uint32_t *window;     /* null while `few` is in use */

@@ -248,11 +248,11 @@ LANES_INLINE void LANES_NAME(column_list_tangents)(const Column *column, Vec fro
 LANES_INLINE Verdict LANES_NAME(column_meet_round)(const Column *column, const PairFrame *pair,
                                                    float tolerance, Impact *impact) {
     Ways ways;
-    const Facets faces = ways_faces(&ways, COLUMN_WAYS);
     const Vec move = pair->move, from = vec_negate(column->corner);
     float touch;
     /* Lifted, a path that has sunk a little into a thin ellipse is still over it. */
     LANES_NAME(column_list_tangents)(column, vec_add(from, (Vec){0, 0, tolerance}), move, 0, &ways);
+    const Facets faces = ways_faces(&ways, COLUMN_WAYS);
     if (!LANES_NAME(facets_touch)(faces, move, pair->ball, tolerance, &touch)) return VERDICT_MISS;
     LANES_NAME(column_list_tangents)(column, from, move, pair->ball + pair->disc, &ways);
     if (!LANES_NAME(facets_touch)(faces, move, pair->ball, tolerance, &touch)) return VERDICT_MISS;

@@ -100,9 +100,9 @@ LANES_INLINE Verdict LANES_NAME(plate_meet)(const Plate *plate, Vec move, float 
         return VERDICT_MISS;
     Ways ways;
     float whole[COLUMN_WAYS], touch;
-    const Facets ball = ways_faces(&ways, COLUMN_WAYS);
     const Facets capsule = {ways.x, ways.y, ways.z, whole, COLUMN_WAYS};
     LANES_NAME(plate_list_tangents)(plate, &move, 0, &ways, whole);
+    const Facets ball = ways_faces(&ways, COLUMN_WAYS);
     if (!LANES_NAME(facets_touch)(capsule, move, radius, tolerance, &touch)) return VERDICT_MISS;
     if (!LANES_NAME(facets_touch)(ball, move, radius, tolerance, &touch)) return VERDICT_UNSURE;
     LANES_NAME(plate_list_tangents)(plate, &move, radius, &ways, whole);

@@ -56,8 +56,10 @@ ALWAYS_INLINE uint32_t manifold_color(uint32_t *colors, const Manifold *manifold
     uint32_t *a = &colors[manifold->mobile[0]], *b = &colors[manifold->mobile[1]];
     const bool fixed = manifold->flags & (MANIFOLD_WALL | MANIFOLD_SILENT);
     uint32_t used = *a | *b;
-    LANES_UNROLL
-    for (uint32_t by = 1; fixed && by < COLORS; by *= 2) used |= used >> by;
+    if (fixed) {
+        LANES_UNROLL
+        for (uint32_t by = 1; by < COLORS; by *= 2) used |= used >> by;
+    }
     const uint32_t bit = ~used & (used + 1);
     *a |= bit;
     if (!fixed) *b |= bit;

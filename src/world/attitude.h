@@ -107,7 +107,7 @@ ALWAYS_INLINE Vec3 extras_torque(const Extras *extras) {
 ALWAYS_INLINE bool extras_are_steady(const Extras *extras) {
     return !extras->has_target && vec_is_zero(vec_of(extras_spin(extras))) &&
            extras->angle == extras->start_angle &&
-           memcmp(&extras->orientation, &extras->start_orientation, sizeof(Quat)) == 0;
+           quat_equal(extras->orientation, extras->start_orientation);
 }
 
 ALWAYS_INLINE void extras_set_torque(Extras *extras, Vec3 torque) {

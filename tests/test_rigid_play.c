@@ -256,6 +256,26 @@ static void a_row_of_light_crates_is_not_squashed_against_a_wall(void) {
     }
 }
 
+/* The whole row may arrive, or its last crate strike the rest. */
+static void an_unbouncy_row_stops_at_a_wall(void) {
+    static const float speeds[] = {0.15f, 0.6f, 1.2f, 3};
+    for (int32_t count = 2; count <= 16; count *= 2)
+        for (int32_t i = 0; i < 2 * LENGTH_OF(speeds); i++) {
+            restart();
+            weightless();
+            block(0, -100, 20, 200);
+            const float speed = speeds[i / 2];
+            shove_body_id crates[16];
+            for (int32_t k = 0; k < count; k++) {
+                const bool moves = i % 2 || k == count - 1;
+                crates[k] = rigid(-8 - 16 * (float)k - (moves ? 5.3f * speed : 0), 0, slab(16, 16));
+                launch(crates[k], moves ? speed : 0, 0);
+            }
+            run(30);
+            for (int32_t k = 0; k < count; k++) assert_near(state_of(crates[k]).velocity.x, 0, 0.1);
+        }
+}
+
 static void a_rider_sinks_with_a_rigid_crate_on_a_lift(void) {
     platform(shove_rect(-50, 0, 100, 8), 0, 3);
     const shove_body_id low = rigid(0, -8, slab(32, 16));
@@ -287,6 +307,7 @@ int main(void) {
         PLAY(a_squeeze_against_a_rigid_crate_crushes,
              VIEW_PIXELS | VIEW_UNITS | VIEW_Z_UP | EACH_MOVER),
         PLAY(a_row_of_light_crates_is_not_squashed_against_a_wall, VIEWS_UPRIGHT | EACH_MOVER),
+        PLAY(an_unbouncy_row_stops_at_a_wall, VIEW_PIXELS | VIEW_UNITS | VIEW_Z_UP),
         PLAY(a_rider_sinks_with_a_rigid_crate_on_a_lift, VIEWS_ALL | EACH_MOVER),
     };
     return stage_run(plays, LENGTH_OF(plays));

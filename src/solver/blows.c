@@ -47,12 +47,42 @@ void mobile_knock(Impulses *impulses, uint32_t index, bool sends) {
     }
 }
 
+/* The manifold that lies close behind a rigid body, in line with a knock along `way`; or null. */
+static const Manifold *mobile_behind(const Impulses *impulses, uint32_t index, Vec way,
+                                     float within) {
+    const Mobile *mobile = &impulses->mobiles[index];
+    for (uint32_t at = mobile->rigid ? mobile->first_manifold : 0; at;
+         at = manifold_after(impulses, at, index)) {
+        const Manifold *other = manifold_at(impulses, at);
+        const Vec back = vec_flipped(vec_load_padded(&other->normal), other->mobile[0] == index);
+        if (vec_dot(way, back) > TRAIN_COS && manifold_gap(other) < within) return other;
+    }
+    return NULL;
+}
+
+/* Whether a knock is in a row that ends at a wall. The substeps would pass it along as springs do,
+ * and the row would rebound. */
+static bool knock_stops_row(const Impulses *impulses, const Manifold *knock) {
+    for (uint32_t side = 0; side < 2; side++) {
+        const Vec way = vec_flipped(vec_load_padded(&knock->normal), side);
+        uint32_t index = knock->mobile[side];
+        for (uint32_t count = 0; count < MOST_TRAIN; count++) {
+            const Manifold *next = mobile_behind(impulses, index, way, knock->speed);
+            if (!next) break;
+            if ((knock->flags | next->flags) & MANIFOLD_WALL) return true;
+            index ^= next->mobile[0] ^ next->mobile[1];
+        }
+    }
+    return false;
+}
+
 /* Puts the manifolds that are new in their bodies' lists, and perhaps in that of blows. */
 static void blows_link(Impulses *impulses) {
     Workspace *work = impulses_work(impulses);
     const uint32_t end = manifold_count(impulses);
     if (!work_reserve(work, SCRATCH_BLOWS, end, sizeof(BlowLinks))) return;
-    for (uint32_t at = WORK_COUNT(work, SCRATCH_BLOWS, BlowLinks); at < end; at++) {
+    const uint32_t first = WORK_COUNT(work, SCRATCH_BLOWS, BlowLinks);
+    for (uint32_t at = first; at < end; at++) {
         Manifold *manifold = manifold_at(impulses, at);
         BlowLinks *links = links_at(impulses, at);
         links->later = links->due = 0;
@@ -62,6 +92,11 @@ static void blows_link(Impulses *impulses) {
             mobile->first_manifold = at;
             manifold->flags |= mobile->flags & MOBILE_SENT ? MANIFOLD_HARD : 0u;
         }
+    }
+    for (uint32_t at = first; at < end; at++) {
+        Manifold *manifold = manifold_at(impulses, at);
+        if ((manifold->flags & MANIFOLD_KNOCK) && knock_stops_row(impulses, manifold))
+            manifold->flags |= MANIFOLD_HARD;
         blow_list(impulses, at);
     }
     work->lists[SCRATCH_BLOWS].size = end * sizeof(BlowLinks);

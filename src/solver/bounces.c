@@ -252,7 +252,7 @@ static bool manifold_stick(Impulses *impulses, Manifold *manifold, float gain) {
         deepest = maxf(deepest,
                        least[i] - thrust_opening(&thrust, manifold->mobile, impulses->velocities));
     }
-    return deepest > STICK_PIXELS * impulses->solver->world->def.pixel_size &&
+    return deepest > manifold_stick_depth(impulses, manifold) &&
            manifold_pass_blow(impulses, manifold, least, 0);
 }
 

@@ -138,7 +138,7 @@ typedef struct Impulses {
     bool ran;
     bool stored;  /* the step cannot start again, so each rigid body was stored as it was placed */
     bool paired;  /* some manifold is between movables */
-    bool bouncy;  /* some manifold may bounce, or is hard */
+    bool bouncy;  /* some manifold may bounce, or may be hard */
     bool pressed; /* some manifold may squeeze a body against a wall */
     bool levers;  /* some mobile is a MOBILE_LEVER */
     bool tilting; /* some mobile may turn about x or y */

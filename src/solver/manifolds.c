@@ -208,8 +208,10 @@ ALWAYS_INLINE void manifold_add_pair(Impulses *impulses, const World *world,
         manifold_take_shapes(impulses, manifold, both);
     if (RARELY(manifold->speed > REBOUND_SHARE * minf(a->width, b->width)))
         manifold_note_blow(impulses, manifold);
-    if (is_rigid(both)) manifold_recall(impulses, manifold);
-    else manifold_take_load(impulses, manifold, !b->rigid);
+    if (!is_rigid(both)) manifold_take_load(impulses, manifold, !b->rigid);
+    else if (!manifold_recall(impulses, manifold))
+        manifold_note_knock(impulses, manifold,
+                            vec_size(vec_load_padded(&impulses->gains[each->mobiles[0]].linear)));
 }
 
 static void manifolds_add_batch(Impulses *impulses, const Candidate *candidates, uint32_t count) {

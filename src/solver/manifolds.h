@@ -17,6 +17,7 @@ typedef enum ManifoldFlag {
     MANIFOLD_REBOUNDS = 1 << 4,  /* its bounce is left to the joints, which hold one side */
     MANIFOLD_HARD = 1 << 5,      /* its blow goes before the substeps, even with no bounce */
     MANIFOLD_HOLDS = 1 << 6,     /* it is in a list of supports */
+    MANIFOLD_KNOCK = 1 << 7,     /* see manifold_note_knock() */
     MANIFOLD_JOINTED = 1 << 15   /* it is solved with the joints, and has no color */
 } ManifoldFlag;
 
@@ -228,6 +229,21 @@ ALWAYS_INLINE uint32_t shapes_key(uint32_t a, uint32_t b) {
 
 /* warm_starts.c: gives it the impulses that it had in the last step, if it was there. */
 INTERNAL bool manifold_recall(const Impulses *impulses, Manifold *manifold);
+
+/* A blow that would pass its gap by less than this is left to the substeps. */
+ALWAYS_INLINE float manifold_stick_depth(const Impulses *impulses, const Manifold *manifold) {
+    return STICK_PIXELS * impulses->solver->world->def.pixel_size +
+           STICK_WEIGHTS * vec_size(vec_load_padded(&impulses->gains[manifold->mobile[0]].linear));
+}
+
+/* For one that was not there. It is a knock if it closes in this step, and faster than a `weight`
+ * that presses it could have made it. */
+ALWAYS_INLINE void manifold_note_knock(Impulses *impulses, Manifold *manifold, float weight) {
+    const bool knocks = manifold->speed > maxf(manifold_gap(manifold), KNOCK_WEIGHTS * weight) +
+                                              manifold_stick_depth(impulses, manifold);
+    manifold->flags |= knocks ? MANIFOLD_KNOCK : 0u;
+    impulses->bouncy |= knocks;
+}
 
 /* Keeps them for the next. */
 INTERNAL void manifold_remember(const Impulses *impulses, const Manifold *manifold);

@@ -334,8 +334,14 @@ static void wall_batch_finish(Impulses *impulses, WallBatch *batch) {
     for (i = first; i < manifold_count(impulses); i++) {
         Manifold *manifold = manifold_at(impulses, i);
         /* One that has been sent has its warm starts in its earlier manifolds. */
-        if (!(impulses->mobiles[manifold->mobile[0]].flags & MOBILE_SENT))
-            manifold_recall(impulses, manifold);
+        const uint32_t flags = impulses->mobiles[manifold->mobile[0]].flags;
+        if ((flags & MOBILE_SENT) || manifold_recall(impulses, manifold) ||
+            !(flags & MOBILE_PAIRED))
+            continue;
+        manifold_note_knock(
+            impulses, manifold,
+            fabsf(vec_dot(vec_load_padded(&impulses->gains[manifold->mobile[0]].linear),
+                          vec_load_padded(&manifold->normal))));
     }
     batch->lanes.count = batch->count = batch->barrier_count = 0;
 }

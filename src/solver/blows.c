@@ -40,10 +40,21 @@ void mobile_knock(Impulses *impulses, uint32_t index, bool sends) {
     Mobile *mobile = &impulses->mobiles[index];
     if (!(mobile->flags & MOBILE_KNOCKED))
         impulses->solver->motions->stack[impulses->knocked++] = index;
-    mobile->flags |= MOBILE_KNOCKED | (sends ? MOBILE_SENT : 0u);
-    for (uint32_t at = mobile->first_manifold; at; at = manifold_after(impulses, at, index)) {
-        manifold_at(impulses, at)->flags |= sends ? MANIFOLD_HARD : 0u;
-        blow_list(impulses, at);
+    if (!(mobile->flags & MOBILE_DUE)) mobile->next_due = impulses->due, impulses->due = index;
+    if (sends && !(mobile->flags & MOBILE_SENT))
+        for (uint32_t at = mobile->first_manifold; at; at = manifold_after(impulses, at, index))
+            manifold_at(impulses, at)->flags |= MANIFOLD_HARD;
+    mobile->flags |= MOBILE_KNOCKED | MOBILE_DUE | (sends ? MOBILE_SENT : 0u);
+}
+
+/* Queues the manifolds of the bodies that a round has struck: once each, since it may have many. */
+static void blows_list_due(Impulses *impulses) {
+    for (; impulses->due; impulses->due = impulses->mobiles[impulses->due].next_due) {
+        Mobile *mobile = &impulses->mobiles[impulses->due];
+        mobile->flags &= ~(uint32_t)MOBILE_DUE;
+        for (uint32_t at = mobile->first_manifold; at;
+             at = manifold_after(impulses, at, impulses->due))
+            blow_list(impulses, at);
     }
 }
 
@@ -51,8 +62,8 @@ void mobile_knock(Impulses *impulses, uint32_t index, bool sends) {
 static const Manifold *mobile_behind(const Impulses *impulses, uint32_t index, Vec way,
                                      float within) {
     const Mobile *mobile = &impulses->mobiles[index];
-    for (uint32_t at = mobile->rigid ? mobile->first_manifold : 0; at;
-         at = manifold_after(impulses, at, index)) {
+    for (uint32_t at = mobile->rigid ? mobile->first_manifold : 0, count = 0;
+         at && count < MOST_ROW_MANIFOLDS; at = manifold_after(impulses, at, index), count++) {
         const Manifold *other = manifold_at(impulses, at);
         const Vec back = vec_flipped(vec_load_padded(&other->normal), other->mobile[0] == index);
         if (vec_dot(way, back) > TRAIN_COS && manifold_gap(other) < within) return other;
@@ -130,7 +141,7 @@ ALWAYS_INLINE bool manifold_strikes(const Impulses *impulses, const Manifold *ma
 }
 
 /* Of a body's walls from `at` on, bounces it off that which it meets first, or else off any. */
-static bool walls_bounce(Impulses *impulses, uint32_t at) {
+static void walls_bounce(Impulses *impulses, uint32_t at) {
     Manifold *first = manifold_at(impulses, at), *end = first + 1, *soonest = NULL;
     while (manifold_is_stop_of(impulses, ++at, first->mobile[0])) end++;
     float least = 1;
@@ -142,31 +153,24 @@ static bool walls_bounce(Impulses *impulses, uint32_t at) {
         if (manifold_strikes(impulses, each) && closing > 0 && gap < least * closing)
             soonest = each, least = gap / closing;
     }
-    if (soonest && manifold_bounce(impulses, soonest)) return true;
-    bool any = false;
+    if (soonest && manifold_bounce(impulses, soonest)) return;
     for (Manifold *each = first; each < end; each++)
-        if (each != soonest && manifold_strikes(impulses, each))
-            any |= manifold_bounce(impulses, each);
-    return any;
+        if (each != soonest && manifold_strikes(impulses, each)) manifold_bounce(impulses, each);
 }
 
-/* Empties the queue. Each round takes those that the last one queued. A pair that has just been
- * struck has nothing left to do, but a body that has bounced off one wall may meet another. */
+/* Empties the queue. */
 static void blows_pass(Impulses *impulses) {
-    BlowLinks *const head = links_at(impulses, 0);
-    for (uint32_t round = 0, end = impulses->last_due; impulses->last_due;) {
-        const uint32_t at = head->due;
-        Manifold *manifold = manifold_at(impulses, at);
-        bool again = false;
-        if (round < BOUNCE_ROUNDS && (manifold->flags & MANIFOLD_WALL))
-            again = walls_bounce(impulses, at);
-        else if (round < BOUNCE_ROUNDS && manifold_strikes(impulses, manifold))
-            manifold_bounce(impulses, manifold);
-        head->due = links_at(impulses, at)->due;
-        links_at(impulses, at)->due = 0;
-        if (at == impulses->last_due) impulses->last_due = 0;
-        if (again) blow_enqueue(impulses, at);
-        if (at == end) round++, end = impulses->last_due;
+    for (uint32_t round = 0; impulses->last_due; round++) {
+        for (uint32_t at = links_at(impulses, 0)->due, next; at != NONE; at = next) {
+            Manifold *manifold = manifold_at(impulses, at);
+            next = links_at(impulses, at)->due;
+            links_at(impulses, at)->due = 0;
+            if (round == BOUNCE_ROUNDS) continue;
+            if (manifold->flags & MANIFOLD_WALL) walls_bounce(impulses, at);
+            else if (manifold_strikes(impulses, manifold)) manifold_bounce(impulses, manifold);
+        }
+        impulses->last_due = 0;
+        blows_list_due(impulses);
     }
 }
 
@@ -265,7 +269,8 @@ static bool blows_widen(Impulses *impulses) {
 void blows_strike(Impulses *impulses) {
     Workspace *work = impulses_work(impulses);
     work->lists[SCRATCH_BLOWS].size = 0;
-    impulses->tier = impulses->last_blow = impulses->last_due = impulses->knocked = 0;
+    impulses->tier = impulses->last_blow = impulses->last_due = 0;
+    impulses->knocked = impulses->due = 0;
     blows_link(impulses);
     if (work->starved) return;
     do {

@@ -63,7 +63,8 @@ typedef enum MobileFlag {
     MOBILE_SENT = 1 << 19,    /* a blow has sent it off its way, so all its manifolds are hard */
     MOBILE_PAIRED = 1 << 20,  /* it has a manifold with a movable */
     MOBILE_RAMMED = 1 << 21,  /* an immovable pushes it along, or a row that it is in */
-    MOBILE_READY = 1 << 22    /* to rest, if all its island is */
+    MOBILE_READY = 1 << 22,   /* to rest, if all its island is */
+    MOBILE_DUE = 1 << 23      /* this round of blows has struck it */
 } MobileFlag;
 
 /* What a mobile has besides, if it can turn about x or y. */
@@ -101,6 +102,7 @@ typedef struct Mobile {
     float flatness;          /* of its ground */
     float angle;             /* a rigid body's, as the step began */
     uint32_t first_manifold; /* of a list of all its own, once blows need that */
+    uint32_t next_due;
     uint32_t backers[2]; /* to either side, the manifold whose blow last stuck it to a body, or 0 */
     float grip;          /* the least friction on its best way down to an immovable */
     uint32_t support;    /* the first of a list of the manifolds that it lies on, or 0 */
@@ -133,6 +135,7 @@ typedef struct Impulses {
     uint32_t tier;      /* of the gaps that hard blows may cross; NONE after the substeps */
     uint32_t last_blow; /* in their list */
     uint32_t last_due;  /* in their queue, or 0 */
+    uint32_t due;       /* the first of a list of those that are MOBILE_DUE, or 0 */
     uint32_t knocked;   /* how many are MOBILE_KNOCKED: they are listed in the stack */
     float tolerance;    /* the largest of any row */
     bool ran;

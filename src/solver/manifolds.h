@@ -325,7 +325,7 @@ typedef struct BlowLinks {
 INTERNAL void blows_strike(Impulses *impulses);
 INTERNAL void blows_end(Impulses *impulses);
 
-/* Makes a body MOBILE_KNOCKED, and perhaps MOBILE_SENT, and queues its manifolds. */
+/* Makes a body MOBILE_KNOCKED, and perhaps MOBILE_SENT. Its manifolds are due in the next round. */
 INTERNAL void mobile_knock(Impulses *impulses, uint32_t index, bool sends);
 
 /* bounces.c: strikes its blow, if it has one in this step. The bodies are then MOBILE_KNOCKED. */

@@ -204,6 +204,9 @@ enum {
 #define TRAIN_COS 0.99f
 enum { MOST_TRAIN = 32 };
 
+/* The next body of such a row is looked for among this many of a body's manifolds. */
+enum { MOST_ROW_MANIFOLDS = 12 };
+
 /* A blow is passed on to the walls behind a body until they take less than this share more. */
 #define BRACE_SHARE 0.002f
 

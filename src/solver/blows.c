@@ -106,8 +106,10 @@ static void blows_link(Impulses *impulses) {
     }
     for (uint32_t at = first; at < end; at++) {
         Manifold *manifold = manifold_at(impulses, at);
-        if ((manifold->flags & MANIFOLD_KNOCK) && knock_stops_row(impulses, manifold))
+        if ((manifold->flags & MANIFOLD_KNOCK) && knock_stops_row(impulses, manifold)) {
             manifold->flags |= MANIFOLD_HARD;
+            impulses->mobiles[manifold->mobile[0]].flags |= MOBILE_IN_ROW;
+        }
         blow_list(impulses, at);
     }
     work->lists[SCRATCH_BLOWS].size = end * sizeof(BlowLinks);

@@ -230,17 +230,17 @@ ALWAYS_INLINE uint32_t shapes_key(uint32_t a, uint32_t b) {
 /* warm_starts.c: gives it the impulses that it had in the last step, if it was there. */
 INTERNAL bool manifold_recall(const Impulses *impulses, Manifold *manifold);
 
-/* A blow that would pass its gap by less than this is left to the substeps. */
-ALWAYS_INLINE float manifold_stick_depth(const Impulses *impulses, const Manifold *manifold) {
-    return STICK_PIXELS * impulses->solver->world->def.pixel_size +
-           STICK_WEIGHTS * vec_size(vec_load_padded(&impulses->gains[manifold->mobile[0]].linear));
+/* A blow in a row at a wall that would pass its gap by less than this is left to the substeps. */
+ALWAYS_INLINE float manifold_least_knock(const Impulses *impulses, const Manifold *manifold) {
+    return KNOCK_PIXELS * impulses->solver->world->def.pixel_size +
+           KNOCK_SHARE * vec_size(vec_load_padded(&impulses->gains[manifold->mobile[0]].linear));
 }
 
 /* For one that was not there. It is a knock if it closes in this step, and faster than a `weight`
  * that presses it could have made it. */
 ALWAYS_INLINE void manifold_note_knock(Impulses *impulses, Manifold *manifold, float weight) {
     const bool knocks = manifold->speed > maxf(manifold_gap(manifold), KNOCK_WEIGHTS * weight) +
-                                              manifold_stick_depth(impulses, manifold);
+                                              manifold_least_knock(impulses, manifold);
     manifold->flags |= knocks ? MANIFOLD_KNOCK : 0u;
     impulses->bouncy |= knocks;
 }

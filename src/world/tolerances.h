@@ -192,10 +192,13 @@ enum {
 /* The same for an immovable's blow, which a row does not slow; and for any after a hard one. */
 #define RAM_SHARE 0.04f
 
-/* Those that would pass their gaps by less than this, and this share of a step's gravity, are left
- * to the substeps. */
-#define STICK_PIXELS 0.05f
-#define STICK_WEIGHTS 0.2f
+/* Those that would pass their gaps by less than this are left to the substeps. */
+#define STICK_PIXELS 0.25f
+
+/* The same in a row that ends at a wall, which would rebound; plus this share of a step's gravity.
+ */
+#define KNOCK_PIXELS 0.05f
+#define KNOCK_SHARE 0.2f
 
 /* So is a new contact that gravity could have closed as fast in this many steps, as in a heap. */
 #define KNOCK_WEIGHTS 6.0f

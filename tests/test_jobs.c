@@ -8,6 +8,7 @@
 
 enum { CELL = 15, COLUMNS = 24, ROWS = 5, ROOM_BODIES = COLUMNS * ROWS, ROOMS = 80, STEPS = 8 };
 enum { ROOM_WIDTH = COLUMNS * CELL, ROOM_HEIGHT = ROWS * CELL, ROOM_PITCH = 512, ROOMS_A_ROW = 10 };
+enum { LOFT = 64 }; /* the empty height under a room's ceiling */
 
 /* Rooms full of bodies of every type, each with a press that crushes some. The rooms' bodies are
  * made in turns, so each task gets a part of every room. */
@@ -26,13 +27,14 @@ static shove_vec3 room_place(int32_t room, float x, float y) {
 }
 
 static void room_build(const Town *town, int32_t room) {
-    const shove_shape walls[] = {shove_rect(-16, 0, 16, ROOM_HEIGHT),
-                                 shove_rect(ROOM_WIDTH, 0, 16, ROOM_HEIGHT),
+    const shove_shape walls[] = {shove_rect(-16, -LOFT, 16, LOFT + ROOM_HEIGHT),
+                                 shove_rect(ROOM_WIDTH, -LOFT, 16, LOFT + ROOM_HEIGHT),
+                                 shove_rect(-16, -LOFT - 16, ROOM_WIDTH + 32, 16),
                                  shove_rect(-16, ROOM_HEIGHT, ROOM_WIDTH + 32, 16),
                                  shove_slope(90, ROOM_HEIGHT - 3, 60, 3, 0, 3)};
     shove_body_def def = shove_body_defaults(SHOVE_STATIC);
     def.position = room_place(room, 0, 0);
-    assert_ok(shove_body_create(town->world, &def, walls, 4, NULL));
+    assert_ok(shove_body_create(town->world, &def, walls, 5, NULL));
     const shove_shape press = shove_rect(0, -40, 40, 40);
     def.type = SHOVE_KINEMATIC;
     def.velocity = shove_xy(0, 6);
@@ -227,14 +229,12 @@ static void run_backwards(void *context, shove_task_fn *task, void *job, int32_t
     while (count-- > 0) task(job, count);
 }
 
-/* A body that has `left` its room, over a wall, may come back under it. */
-static void assert_floors_hold(const Town *town, bool *left) {
+static void assert_walls_hold(const Town *town) {
     for (int32_t i = 0; i < town->rooms * ROOM_BODIES; i++) {
         const int32_t room = i % town->rooms;
         const shove_vec3 at = shove_body_position(town->world, town->bodies[room][i / town->rooms]);
         const float x = at.x - room_place(room, 0, 0).x, y = at.y - room_place(room, 0, 0).y;
-        left[i] |= x < 0 || x > ROOM_WIDTH;
-        assert_true(y < ROOM_HEIGHT || left[i]);
+        assert_true(x > 0 && x < ROOM_WIDTH && y > -LOFT && y < ROOM_HEIGHT);
     }
 }
 
@@ -250,11 +250,10 @@ static void tasks_that_are_refused_memory_leave_a_sound_world(void **state) {
     for (int32_t i = 0; i < town.rooms * ROOM_BODIES; i++)
         town_add_body(&town, i % town.rooms, i / town.rooms);
     int32_t refused = 0;
-    bool left[ROOMS * ROOM_BODIES] = {false};
     for (; refused < 400; refused++) {
         ration.left = 1 + refused / 2;
         const shove_status status = shove_world_step(town.world);
-        assert_floors_hold(&town, left);
+        assert_walls_hold(&town);
         if (status == SHOVE_OK) break;
         assert_status(status, SHOVE_ERROR_MEMORY);
     }

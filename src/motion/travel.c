@@ -335,7 +335,8 @@ ALWAYS_INLINE bool travel_by_mover(const Motions *motions, uint32_t row, Vec mov
     }
     mover_feel(&mover);
     const bool pushable = filters_match(world->movables.filter[row], world->movables.index.any);
-    const Extent clear = pushable ? mover_clearance(&mover) : NOWHERE, reach = motions->clear[row];
+    const Extent clear = pushable && !motions->work->starved ? mover_clearance(&mover) : NOWHERE,
+                 reach = motions->clear[row];
     const bool within = extent_holds(reach, travel_close(motions, &mover));
     motions->clear[row] = (Extent){vec_max(clear.min, reach.min), vec_min(clear.max, reach.max)};
     return within;
@@ -364,6 +365,7 @@ bool motion_travel(const Motions *motions, uint32_t row, Vec move, bool near) {
                                    is_upright(traits, row_up(motions->world, row))));
     if ((traits & TRAIT_SOLID) && !alone)
         return travel_by_mover(motions, row, move, target, leans, near);
-    if (!motions->work->starved) motion->position = motion->checked = target;
+    if (motions->work->starved) motions->clear[row] = NOWHERE; /* a wall may be missing */
+    else motion->position = motion->checked = target;
     return alone || extent_holds(reach, motion->position);
 }

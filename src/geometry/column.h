@@ -55,10 +55,10 @@ ALWAYS_INLINE Vec3 ways_get(const Ways *ways, uint32_t i) {
  * column is thicker than `thin`. */
 ALWAYS_INLINE bool column_place(PairFrame *pair, uint32_t axis, float thin, Column *column) {
     const Vec3 *points = hull_points(pair->b);
-    const Vec middle = frame_load(points + 1), level = {1, 1, 0};
-    const Vec first = frame_vector(vec_sub(frame_load(points), middle), axis);
-    const Vec last = frame_vector(vec_sub(frame_load(points + 2), middle), axis);
-    const Vec up = frame_vector(vec_sub(middle, frame_load(points + 4)), axis);
+    const Vec middle = vec_load_padded(points + 1), level = {1, 1, 0};
+    const Vec first = frame_vector(vec_sub(vec_load_padded(points), middle), axis);
+    const Vec last = frame_vector(vec_sub(vec_load_padded(points + 2), middle), axis);
+    const Vec up = frame_vector(vec_sub(middle, vec_load_padded(points + 4)), axis);
     const Vec span = vec_add(vec_mul(vec_add(first, last), level), up);
     const Vec skew = vec_mul(vec_abs(vec_mul(first, last)), level);
     const Vec least = vec_splat(maxf(thin, 1 / KERNEL_LARGEST));

@@ -156,7 +156,7 @@ ALWAYS_INLINE bool contact_is_ball(const Convex *piece, const Convex *other, Vec
     if (piece->kind != FORM_BOX || convex_is_endless(piece) != convex_is_endless(other))
         return false;
     const Vec counted = {1, 1, !convex_is_endless(piece)};
-    *center = vec_add(vec_mul(frame_load(&piece->core.min), counted), VEC_ZERO);
+    *center = vec_add(vec_mul(vec_load_padded(&piece->core.min), counted), VEC_ZERO);
     return piece->radius > 0 && vec_is_zero(vec_mul(frame_size_of(piece), counted));
 }
 

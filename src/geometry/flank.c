@@ -160,7 +160,7 @@ static uint32_t polyhedron_furthest_face(const Polyhedron *solid, Vec way) {
     uint32_t tip = 0;
     float most = -FLT_MAX;
     for (uint32_t i = 0; i < solid->vertex_count; i++) {
-        const float reach = vec_dot(frame_load(&vertices[i]), way);
+        const float reach = vec_dot(vec_load_padded(&vertices[i]), way);
         tip = reach > most ? i : tip;
         most = maxf(reach, most);
     }
@@ -174,7 +174,8 @@ static uint32_t polyhedron_furthest_face(const Polyhedron *solid, Vec way) {
     float least = FLT_MAX;
     for (uint32_t i = 0; i < count; i++) {
         const FaceEdge *edge = &edges[spokes[i]];
-        const Vec run = vec_sub(frame_load(&vertices[edge->to]), frame_load(&vertices[edge->from]));
+        const Vec run =
+            vec_sub(vec_load_padded(&vertices[edge->to]), vec_load_padded(&vertices[edge->from]));
         const float fall = vec_dot(run, way) * vec_dot(run, way) / maxf(vec_dot(run, run), FLT_MIN);
         best = fall < least ? edge : best;
         least = minf(fall, least);
@@ -191,7 +192,7 @@ static void flank_of_loop(Flank *flank, const Polyhedron *solid, uint32_t face, 
     const Vec3 *vertices = polyhedron_vertices(solid);
     uint32_t count = 0;
     for (uint32_t i = 0, stride = 1 + (loop.count - 1) / FLANK_POINTS; i < loop.count; i += stride)
-        flank->points[count++] = frame_load(&vertices[loop.vertices[i]]);
+        flank->points[count++] = vec_load_padded(&vertices[loop.vertices[i]]);
     flank->count = count;
     flank->face = face;
     flank_of_face(flank, vec_load(&plane->normal), way);
@@ -203,7 +204,7 @@ static void flank_of_polyhedron(Flank *flank, const Polyhedron *solid, Vec way) 
     uint32_t face = 0, near = 0;
     float most = -2;
     for (uint32_t i = 0; i < solid->face_count; i++) {
-        const float facing = vec_dot(frame_load(&planes[i].normal), way);
+        const float facing = vec_dot(vec_load_padded(&planes[i].normal), way);
         face = facing > most ? i : face;
         most = maxf(facing, most);
         near += facing > FLANK_NEAR_COS;

@@ -150,14 +150,14 @@ void kernel_gaps(shove_simd path, GapBatch *batch) {
 }
 
 ALWAYS_INLINE float kernel_reach_of(const Convex *piece, Vec way) {
-    const Vec ends = vec_max(vec_mul(way, frame_load(&piece->core.min)),
+    const Vec ends = vec_max(vec_mul(way, vec_load_padded(&piece->core.min)),
                              vec_mul(way, vec_load(&piece->core.max)));
     if (kernel_is(piece, FORM_BOX)) return vec_x(ends) + vec_y(ends) + vec_z(ends) + piece->radius;
     if (convex_has_points(piece)) {
         uint32_t count;
         const Vec3 *points = convex_points(piece, &count), *last = points + count - 1;
         float most = vec_dot(vec_load(last), way);
-        for (; points < last; points++) most = maxf(vec_dot(frame_load(points), way), most);
+        for (; points < last; points++) most = maxf(vec_dot(vec_load_padded(points), way), most);
         return most + piece->radius;
     }
     if (!kernel_is(piece, FORM_PRISM)) return convex_reach(piece, vec3_of(way));

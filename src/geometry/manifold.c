@@ -188,27 +188,27 @@ uint32_t spots_choose(const Spot *spots, uint32_t count, Vec3 normal, float leve
         least = minf(spots[i].gap, least);
     }
     /* Where several are as deep, one in their middle would be wasted. */
-    const Vec deepest = frame_load(&spots[next].at);
+    const Vec deepest = vec_load_padded(&spots[next].at);
     float furthest = 0;
     for (uint32_t i = 0; count > MOST_SPOTS && i < count; i++) {
-        const float away = vec_length(vec_sub(frame_load(&spots[i].at), deepest));
+        const float away = vec_length(vec_sub(vec_load_padded(&spots[i].at), deepest));
         if (spots[i].gap <= least + apart / 32 && away > furthest) next = i, furthest = away;
     }
     chosen[0] = chosen[1] = spots[next];
-    const Vec first = frame_load(&spots[next].at);
+    const Vec first = vec_load_padded(&spots[next].at);
     for (uint32_t i = 0; i < count; i++) {
         const float height = spots[i].gap - least;
         weights[i] = height <= reach ? level / maxf(height, level) : 0;
-        aways[i] = vec_length(vec_sub(frame_load(&spots[i].at), first));
+        aways[i] = vec_length(vec_sub(vec_load_padded(&spots[i].at), first));
     }
     if ((next = spots_best(aways, weights, count, apart)) == count) return 1;
     chosen[1] = spots[next];
 
-    const Vec second = frame_load(&spots[next].at), run = vec_sub(second, first);
+    const Vec second = vec_load_padded(&spots[next].at), run = vec_sub(second, first);
     const Vec along = vec_scale(run, 1 / aways[next]), side = vec_cross(along, vec_of(normal));
     const float length = aways[next];
     for (uint32_t i = 0; i < count; i++) {
-        const Vec out = vec_sub(frame_load(&spots[i].at), first);
+        const Vec out = vec_sub(vec_load_padded(&spots[i].at), first);
         const float on = vec_dot(out, along);
         aways[i] = maxf(fabsf(vec_dot(out, side)), maxf(-on, on - length));
     }
@@ -216,13 +216,13 @@ uint32_t spots_choose(const Spot *spots, uint32_t count, Vec3 normal, float leve
     chosen[2] = spots[next];
     if (count == 3) return 3;
 
-    const Vec third = frame_load(&spots[next].at);
+    const Vec third = vec_load_padded(&spots[next].at);
     const uint32_t flips = vec_dot(vec_sub(third, first), side) > 0;
     const Vec up = vec_flipped(vec_of(normal), flips);
     const Vec sides[3] = {vec_flipped(side, flips), vec_unit(vec_cross(vec_sub(third, second), up)),
                           vec_unit(vec_cross(vec_sub(first, third), up))};
     for (uint32_t i = 0; i < count; i++) {
-        const Vec at = frame_load(&spots[i].at), out = vec_sub(at, third);
+        const Vec at = vec_load_padded(&spots[i].at), out = vec_sub(at, third);
         aways[i] = maxf(vec_dot(vec_sub(at, first), sides[0]),
                         maxf(vec_dot(out, sides[1]), vec_dot(out, sides[2])));
     }

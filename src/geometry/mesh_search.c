@@ -36,8 +36,8 @@ ALWAYS_INLINE Extent fork_bounds(const MeshFork *fork, uint32_t i) {
 
 /* As basis_apply(), in registers. */
 ALWAYS_INLINE Vec mesh_map(const Basis *basis, Vec v) {
-    const Vec level =
-        vec_along(vec_scale(frame_load(&basis->x), vec_x(v)), frame_load(&basis->y), vec_y(v));
+    const Vec level = vec_along(vec_scale(vec_load_padded(&basis->x), vec_x(v)),
+                                vec_load_padded(&basis->y), vec_y(v));
     return vec_add(vec_along(level, vec_load(&basis->z), vec_z(v)), VEC_ZERO);
 }
 

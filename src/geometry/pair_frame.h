@@ -98,13 +98,6 @@ ALWAYS_INLINE Vec frame_roll(Vec v) {
 #endif
 }
 
-/* vec_load() of a vector that some float follows. */
-ALWAYS_INLINE Vec frame_load(const Vec3 *from) {
-    Vec v;
-    memcpy(&v, from, sizeof v);
-    return v;
-}
-
 /* vec_of() for one that was made part by part, which a wider load would have to wait for. */
 ALWAYS_INLINE Vec vec_of_parts(Vec3 v) { return (Vec){v.x, v.y, v.z}; }
 
@@ -133,7 +126,7 @@ ALWAYS_INLINE Vec frame_axis(uint32_t axis) {
 }
 
 ALWAYS_INLINE Extent frame_core(const Convex *piece) {
-    return (Extent){frame_load(&piece->core.min), vec_load(&piece->core.max)};
+    return (Extent){vec_load_padded(&piece->core.min), vec_load(&piece->core.max)};
 }
 
 ALWAYS_INLINE Vec frame_size_of(const Convex *piece) {
@@ -143,8 +136,8 @@ ALWAYS_INLINE Vec frame_size_of(const Convex *piece) {
 /* Along z. */
 ALWAYS_INLINE PairFrame frame_pair(const Convex *a, const Convex *b, Vec offset, Vec move,
                                    bool may_have_disc) {
-    const Vec low = vec_sub(frame_load(&b->core.min), vec_load(&a->core.max));
-    const Vec high = vec_sub(vec_load(&b->core.max), frame_load(&a->core.min));
+    const Vec low = vec_sub(vec_load_padded(&b->core.min), vec_load(&a->core.max));
+    const Vec high = vec_sub(vec_load(&b->core.max), vec_load_padded(&a->core.min));
     static const float shares[] = {0, 1}; /* a branch could not foresee the kinds */
     const float disc_a = may_have_disc ? a->radius * shares[a->kind == FORM_PRISM] : 0;
     const float disc_b = may_have_disc ? b->radius * shares[b->kind == FORM_PRISM] : 0;

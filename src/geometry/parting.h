@@ -153,7 +153,7 @@ static inline void parting_clip_by(Clipping *clip, Vec3 normal, float height, fl
 /* The gap along the normal of the triangle b, on the side of a, and a's nearest point there. */
 ALWAYS_INLINE Gap parting_over_triangle(const Slant *a, const Slant *b, Vec apart, Vec *foot) {
     const Vec within = a->kind == SLANT_POLYHEDRON
-                           ? vec_add(apart, frame_load(polyhedron_vertices(a->polyhedron)))
+                           ? vec_add(apart, vec_load_padded(polyhedron_vertices(a->polyhedron)))
                            : apart;
     const Vec normal = vec_flipped(b->normal, vec_dot(b->normal, within) < 0);
     *foot = vec_add(apart, slant_support(a, vec_negate(normal)));

@@ -68,7 +68,8 @@ ALWAYS_INLINE void slant_of_cylinder(Vec axis, float half, float radius, Slant *
 }
 
 ALWAYS_INLINE bool slant_of_triangle(const Vec3 *points, Slant *slant) {
-    const Vec corners[3] = {frame_load(points), frame_load(points + 1), vec_load(points + 2)};
+    const Vec corners[3] = {vec_load_padded(points), vec_load_padded(points + 1),
+                            vec_load(points + 2)};
     slant->kind = SLANT_TRIANGLE;
     slant->way_count = 3;
     for (uint32_t i = 0; i < 3; i++) slant->ways[i] = vec_sub(corners[(i + 1) % 3], corners[i]);
@@ -123,17 +124,19 @@ ALWAYS_INLINE bool slant_of(const Convex *piece, Vec from, PolyhedronRoom *room,
         }
         const Vec3 *vertices = polyhedron_vertices(solid);
         const FacePlane *planes = polyhedron_planes(solid);
-        for (uint32_t i = 0; i < 3; i++) slant->ways[i] = frame_load(&planes[1 + i * i].normal);
-        slant_of_box(vec_sub(frame_load(vertices + 6), frame_load(vertices)), slant);
+        for (uint32_t i = 0; i < 3; i++)
+            slant->ways[i] = vec_load_padded(&planes[1 + i * i].normal);
+        slant_of_box(vec_sub(vec_load_padded(vertices + 6), vec_load_padded(vertices)), slant);
     } else if (piece->kind == FORM_HULL && piece->count == 3) {
-        slant->origin = vec_sub(frame_load(hull_points(piece)), from);
+        slant->origin = vec_sub(vec_load_padded(hull_points(piece)), from);
         return slant_of_triangle(hull_points(piece), slant);
     } else if (piece->kind == FORM_HULL && piece->count == 2) {
-        slant_of_segment(vec_sub(vec_load(hull_points(piece) + 1), frame_load(hull_points(piece))),
-                         slant);
+        slant_of_segment(
+            vec_sub(vec_load(hull_points(piece) + 1), vec_load_padded(hull_points(piece))), slant);
     } else if (piece->kind == FORM_CYLINDER) {
         const Cylinder *cylinder = cylinder_of(piece);
-        slant_of_cylinder(frame_load(&cylinder->axis), cylinder->half, cylinder->radius, slant);
+        slant_of_cylinder(vec_load_padded(&cylinder->axis), cylinder->half, cylinder->radius,
+                          slant);
     } else if (piece->kind == FORM_PRISM && piece->count == 1) {
         const Vec axis = frame_axis(piece->axis);
         slant_of_cylinder(axis, vec_dot(size, axis) / 2, piece->radius, slant);
@@ -179,11 +182,11 @@ static inline Vec slant_support(const Slant *slant, Vec way) {
         const Vec3 *vertices = polyhedron_vertices(slant->polyhedron), *best = vertices;
         float most = -FLT_MAX;
         for (uint32_t i = 0; i < slant->polyhedron->vertex_count; i++) {
-            const float along = vec_dot(frame_load(vertices + i), way);
+            const float along = vec_dot(vec_load_padded(vertices + i), way);
             best = along > most ? vertices + i : best;
             most = maxf(along, most);
         }
-        return frame_load(best);
+        return vec_load_padded(best);
     }
     if (slant->kind == SLANT_TRIANGLE) {
         const float first = vec_dot(slant->ways[0], way), last = -vec_dot(slant->ways[2], way);
@@ -256,8 +259,8 @@ ALWAYS_INLINE SlantEdge slant_edge(const Slant *slant, uint32_t id) {
     if (slant->kind == SLANT_POLYHEDRON) {
         const FaceEdge edge = polyhedron_edges(slant->polyhedron)[id];
         const Vec3 *vertices = polyhedron_vertices(slant->polyhedron);
-        const Vec from = frame_load(vertices + edge.from);
-        return (SlantEdge){from, vec_sub(frame_load(vertices + edge.to), from)};
+        const Vec from = vec_load_padded(vertices + edge.from);
+        return (SlantEdge){from, vec_sub(vec_load_padded(vertices + edge.to), from)};
     }
     if (slant->kind == SLANT_TRIANGLE)
         return (SlantEdge){id == 0   ? VEC_ZERO

@@ -55,10 +55,11 @@ typedef struct Plate {
 ALWAYS_INLINE bool plate_place(const Convex *a, const Convex *b, Vec offset, Plate *plate) {
     const Vec3 *points = hull_points(b),
                *ends = a->kind == FORM_BOX ? &a->core.min : hull_points(a);
-    const Vec corner = frame_load(points), start = vec_sub(offset, corner);
-    const Vec first = vec_sub(frame_load(points + 1), corner);
+    const Vec corner = vec_load_padded(points), start = vec_sub(offset, corner);
+    const Vec first = vec_sub(vec_load_padded(points + 1), corner);
     const Vec last = vec_sub(vec_load(points + 2), corner), across = vec_cross(first, last);
-    const Vec one = vec_add(start, frame_load(ends)), other = vec_add(start, vec_load(ends + 1));
+    const Vec one = vec_add(start, vec_load_padded(ends)),
+              other = vec_add(start, vec_load(ends + 1));
     const float heights[2] = {vec_dot(across, one), vec_dot(across, other)};
     const float area = maxf(vec_length(across), KERNEL_TINY);
     const float side = copysignf(1, heights[0] + heights[1]);

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_GAMES = 64, REST_WINDOW = 60, MOST_REST_WINDOWS = 20, NUDGES = 6 };
+enum { USUAL_GAMES = 64, REST_WINDOW = 60, MOST_REST_WINDOWS = 20, MOST_STALLS = 2, NUDGES = 6 };
 
 #define FLUSH 0.01f  /* the most that a body may be in a wall */
 #define SLIGHT 0.05f /* a deeper overlap needs an event */
@@ -17,6 +17,8 @@ enum { USUAL_GAMES = 64, REST_WINDOW = 60, MOST_REST_WINDOWS = 20, NUDGES = 6 };
 #define ALIKE 0.01f  /* two plays within this are still the same scene */
 #define APART 0.5f   /* and rounding cannot part them by this in one step */
 #define NUDGE 0.002f
+#define STALL_SPEED 2.5f /* a faster body has stalled if it moves by less than */
+#define STALL_SHARE 0.3f /* this share of its speed, and loses none */
 
 typedef enum Property {
     LOCALITY,
@@ -339,7 +341,8 @@ static bool on_knife_edge(int32_t body, int32_t step) {
     return false;
 }
 
-/* Whether a body is one of three or more in contact, which a solver must take in some order. */
+/* Whether a body is among three or more shapes in contact, which a solver must take in some order.
+ */
 static bool in_knot(const Trace *trace, int32_t body, int32_t step) {
     uint64_t knot = 1ull << body;
     int32_t size = 0;
@@ -348,10 +351,10 @@ static bool in_knot(const Trace *trace, int32_t body, int32_t step) {
         for (int32_t i = 0; i < game.count; i++) {
             if (!(knot >> i & 1)) continue;
             knot |= plain.partners[step][i] | trace->partners[step][i];
-            size++;
+            size += game.bodies[i].shape_count;
         }
     }
-    return size >= 3;
+    return size >= 3 && knot != 1ull << body;
 }
 
 /* Rounding grows, so two plays are compared only for as long as they are alike. */
@@ -386,16 +389,42 @@ static void check_order_and_mirror(void) {
 
 /* ---- Rest ---- */
 
+typedef struct Heap {
+    Match match;
+    int32_t step;
+    shove_body_state states[GAME_MOST_BODIES];
+    int32_t
+        stalls[GAME_MOST_BODIES]; /* steps in a row that it has kept a speed it had no room for */
+} Heap;
+
+static bool has_stalled(const shove_body_state *before, const shove_body_state *after) {
+    const shove_vec3 v = after->velocity, move = shove_sub(after->position, before->position);
+    return shove_length(v) > STALL_SPEED && shove_dot(move, v) < STALL_SHARE * shove_dot(v, v) &&
+           shove_dot(shove_sub(v, before->velocity), before->velocity) >= 0;
+}
+
+static void heap_step(Heap *heap) {
+    assert_ok(shove_world_step(heap->match.world));
+    for (int32_t i = 0; i < game.count; i++) {
+        const shove_body_state state = state_in(&heap->match, i);
+        heap->stalls[i] = has_stalled(&heap->states[i], &state) ? heap->stalls[i] + 1 : 0;
+        if (heap->stalls[i] > MOST_STALLS)
+            report(REST, i, heap->step, "it is held, and keeps a speed of %g",
+                   shove_length(state.velocity));
+        heap->states[i] = state;
+    }
+    heap->step++;
+}
+
 /* Steps through one window, and gives the furthest that a body strayed from its start. */
-static float stray(const Match *match, int32_t *furthest) {
+static float stray(Heap *heap, int32_t *furthest) {
     shove_vec3 start[GAME_MOST_BODIES];
     float most = 0;
-    assert_ok(shove_bodies_get_positions(match->world, match->ids, game.count, start));
+    assert_ok(shove_bodies_get_positions(heap->match.world, heap->match.ids, game.count, start));
     for (int32_t step = 0; step < REST_WINDOW; step++) {
-        assert_ok(shove_world_step(match->world));
+        heap_step(heap);
         for (int32_t i = 0; i < game.count; i++) {
-            const float moved =
-                distance(start[i], shove_body_position(match->world, match->ids[i]));
+            const float moved = distance(start[i], heap->states[i].position);
             if (moved > most) most = moved, *furthest = i;
         }
     }
@@ -403,21 +432,21 @@ static float stray(const Match *match, int32_t *furthest) {
 }
 
 static void check_rest(void) {
-    Match match;
-    match_open(&match, &game, 0);
-    int32_t windows = 0, furthest = -1;
+    Heap heap = {0};
+    match_open(&heap.match, &game, 0);
+    int32_t furthest = -1;
     float moved = INFINITY;
-    for (; windows < MOST_REST_WINDOWS && moved >= AT_REST; windows++)
-        moved = stray(&match, &furthest);
-    const int32_t step = windows * REST_WINDOW - 1;
+    while (heap.step < MOST_REST_WINDOWS * REST_WINDOW && moved >= AT_REST)
+        moved = stray(&heap, &furthest);
+    const int32_t step = heap.step - 1;
     if (moved >= AT_REST) report(REST, furthest, step, "the heap still moves %g px", moved);
     for (int32_t a = 0; a < game.count; a++)
         for (int32_t b = 0; b < a && game_body_is_free(&game.bodies[a]); b++) {
-            const float depth = overlap_in(&match, a, b);
+            const float depth = overlap_in(&heap.match, a, b);
             if (depth > (game_body_is_free(&game.bodies[b]) ? SOFT : FLUSH))
                 report(REST, a, step, "%g px in body %d of the heap", depth, b);
         }
-    match_close(&match);
+    match_close(&heap.match);
 }
 
 /* ---- The games ---- */

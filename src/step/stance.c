@@ -154,8 +154,10 @@ ALWAYS_INLINE void stance_meet_body(Stance *stance, const Contact *pair) {
     const float flatness = vec_dot(normal, stance->up);
     const bool below = flatness >= SQUARE_COS,
                falls = below && !motion_holds_up(motions, other, stance->row);
-    if (stops || (below && pressed)) stance_stop_at(stance, pair, other, normal, falls);
-    if (falls) return;
+    /* What stopped it has taken its speed, even if it has since moved on. */
+    const bool flush = pair_depth(motions, pair) >= -2 * tolerance;
+    if (stops || (below && pressed && flush)) stance_stop_at(stance, pair, other, normal, falls);
+    if (falls || !flush) return;
     const bool rising =
         below && (walks ? stance->motion->flags & MOTION_RISING
                         : vec_dot(own, stance->up) > tolerance && vec_dot(own, normal) > tolerance);
@@ -175,9 +177,8 @@ ALWAYS_INLINE void stance_meet_bodies(Stance *stance, Vec velocity) {
              at = contact_after(motions, at, stance->row)) {
             const Contact *pair = bearing[count] = contact_at(motions, at);
             stance->shares |= (pair->flags & (CONTACT_PRESSED | CONTACT_DEAD)) == CONTACT_PRESSED;
-            count += (uint32_t)(contact_stops(pair, contact_side(pair, stance->row)) | walks) &
-                     ((pair->flags & (CONTACT_TOUCHING | CONTACT_DEAD)) == CONTACT_TOUCHING) &
-                     (pair_depth(motions, pair) >= -2 * motion->tolerance);
+            count += ((pair->flags & (CONTACT_TOUCHING | CONTACT_DEAD)) == CONTACT_TOUCHING) &
+                     (uint32_t)(contact_stops(pair, contact_side(pair, stance->row)) | walks);
         }
         for (uint32_t i = 0; i < count; i++) stance_meet_body(stance, bearing[i]);
     }

@@ -150,6 +150,24 @@ static void a_coin_made_inside_a_hero_does_not_move_it(void) {
     }
 }
 
+/* Each has a rider, so that it leans, and slides only as it settles. */
+static void loaded_crates_slide_downhill_together(void) {
+    Member cast[] = {
+        member(SHOVE_DYNAMIC, 0, -96, box(16, 16)), member(SHOVE_DYNAMIC, 16, -92, box(16, 16)),
+        member(SHOVE_DYNAMIC, 0, -112, box(4, 4)), member(SHOVE_DYNAMIC, 20, -108, box(4, 4))};
+    shove_vec3 first = {0};
+    for (int32_t n = 0; enter_in_order(n, cast, LENGTH_OF(cast)); n++) {
+        fixed(shove_slope(-24, -100, 400, 100, 100, 0));
+        for (int32_t step = 0; step < 8; step++) {
+            run(1);
+            assert_near(at(cast[1].id).x - at(cast[0].id).x, 16, CLOSE);
+        }
+        if (n == 0) first = at(cast[0].id);
+        assert_true(first.x > 3);
+        assert_about(cast[0].id, first.x, first.y, CLOSE);
+    }
+}
+
 int main(void) {
     enum { EACH = VIEWS_NEAR | EACH_FIGURE };
     static const Play plays[] = {
@@ -161,6 +179,7 @@ int main(void) {
         PLAY(a_character_is_pushed_as_a_crate_is, EACH | EACH_MOVER),
         PLAY(a_character_is_lifted_as_a_crate_is, EACH),
         PLAY(a_pusher_moves_another_where_there_is_no_up, EACH),
+        PLAY(loaded_crates_slide_downhill_together, VIEWS_NEAR),
         PLAY(a_coin_made_inside_a_hero_does_not_move_it, EACH),
     };
     return stage_run(plays, LENGTH_OF(plays));

@@ -325,15 +325,19 @@ ALWAYS_INLINE bool motion_may_settle(const Motion *motion) {
            !(motion->flags & (MOTION_SETTLED | MOTION_WAITING));
 }
 
-/* A body that a row may come to lie on, and that has yet to settle; or NONE. */
+/* A body that has yet to settle, and that a row may come to lie on or is sliding towards; or NONE.
+ */
 static uint32_t row_next_below(const Motions *motions, uint32_t row, Vec way) {
+    const Vec fall = motion_load(motions, row)->fall;
     for (uint32_t at = motions->of[row].first_contact; at != motions->of[row].first_wall;
          at = contact_after(motions, at, row)) {
         const Contact *pair = contact_at(motions, at);
         const uint32_t side = contact_side(pair, row), other = pair->row[1 - side];
-        if ((float)motion_may_settle(&motions->of[other]) *
-                vec_dot(contact_normal(pair, side), way) >=
-            SQUARE_COS)
+        if (!motion_may_settle(&motions->of[other])) continue;
+        const Vec normal = contact_normal(pair, side);
+        const float facing = vec_dot(normal, way);
+        if (facing >= SQUARE_COS ||
+            (facing > -SQUARE_COS && vec_dot(normal, fall) < -SQUARE_COS * vec_size(fall)))
             return other;
     }
     return NONE;

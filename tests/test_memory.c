@@ -260,6 +260,43 @@ static void a_world_that_gets_no_memory_loses_no_body(void **state) {
     }
 }
 
+static float fastest(const Game *game) {
+    float most = 0;
+    for (int32_t i = 0; i < game->cast_count; i++) {
+        shove_body_state state;
+        assert_ok(shove_body_get_state(game->world, game->cast[i], &state));
+        most = fmaxf(most, hypotf(state.velocity.x, state.velocity.y));
+    }
+    return most;
+}
+
+/* Nothing in the room can fall as fast as 20 px a step. */
+static void bodies_that_stand_still_for_want_of_memory_gain_no_speed(void **state) {
+    (void)state;
+    for (int32_t round = 0; round < 24; round++) {
+        Game game = {0};
+        game_open(&game, ledger_allocator(&game.ledger));
+        build_level(&game);
+        for (; game.cast_count < 40; game.cast_count++) {
+            const int32_t n = game.cast_count, column = n % 10, row = n / 10;
+            shove_body_def def =
+                shove_body_defaults(round % 4 > 1 && n % 2 ? SHOVE_DYNAMIC : SHOVE_RIGID);
+            def.position = shove_xy((float)(40 + 14 * column), (float)(100 - 20 * row));
+            def.mass = (float)(1 + n % 11);
+            const shove_shape shape = n % 3 ? shove_polygon(hook, 6) : shove_circle(6, 6, 6);
+            assert_ok(shove_body_create(game.world, &def, &shape, 1, &game.cast[n]));
+        }
+        if (round % 2) join_bodies(&game);
+        for (int32_t step = 0; step < 90; step++) {
+            game.ledger.refuse_all = step > round / 2 && step < 80;
+            (void)shove_world_step(game.world);
+            assert_near(fastest(&game), 0, 20);
+        }
+        assert_true(game.ledger.refusals > 0);
+        game_close(&game);
+    }
+}
+
 static void query_everything(const Game *game) {
     const shove_world *world = game->world;
     const shove_vec3 from = shove_xy(5, 150), to = shove_xy(300, 155), down = shove_xy(0, 300);
@@ -438,6 +475,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_allocation_can_fail_in_turn),
         cmocka_unit_test(a_world_that_gets_no_memory_loses_no_body),
+        cmocka_unit_test(bodies_that_stand_still_for_want_of_memory_gain_no_speed),
         cmocka_unit_test(a_warm_world_allocates_nothing),
         cmocka_unit_test(ever_new_shapes_and_settings_use_no_more_memory),
         cmocka_unit_test(after_a_reserve_the_first_round_allocates_nothing),

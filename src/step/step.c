@@ -43,6 +43,15 @@ static void step_platforms(Step *step) {
 
 static void step_characters(Step *step) { solver_walk_on(&step->solver, NULL); }
 
+/* Bodies that stand still for want of memory would otherwise gather speed, step after step. */
+static void motions_take_back_gains(const Motions *motions) {
+    for (const uint32_t *row = motions->active; row < motions->active + motions->count; row++) {
+        const Vec before = vec_load(&motions->before[*row]);
+        Vec *velocity = &motions->of[*row].velocity;
+        if (vec_dot(*velocity, *velocity) > vec_dot(before, before)) *velocity = before;
+    }
+}
+
 /* Events, then each body's place, ground and walls, then sleep. */
 static void step_finish(Step *step) {
     World *world = step->world;
@@ -53,6 +62,7 @@ static void step_finish(Step *step) {
     step_report(step);
     motions_sense(world, motions, step->platforms, step->platform_count);
     step_spread_crushes(step);
+    if (step->work.starved) motions_take_back_gains(motions);
     rows_finish(step);
     reports_publish(world, &step->work, &world->body_reports);
     reports_publish(world, &step->work, &world->shape_reports);

@@ -96,10 +96,9 @@ static void a_hard_blow_with_no_bounce_gathers_up_balls_that_lie_apart(void) {
     }
 }
 
-/* A slow one makes no hard blow, and a ball that it pushes finds the next a step late. */
 static void a_ram_does_not_squash_the_balls_before_it(void) {
-    static const float speeds[] = {1, 2, 4, 9, 30};
-    for (int32_t i = 0; i < 20; i++) {
+    static const float speeds[] = {0.5f, 1, 2, 3, 4, 9, 30};
+    for (int32_t i = 0; i < 4 * LENGTH_OF(speeds); i++) {
         restart();
         if (i % 2) weightless();
         ground();
@@ -108,7 +107,7 @@ static void a_ram_does_not_squash_the_balls_before_it(void) {
         for (int32_t k = 0; k < count; k++)
             balls[k] = rigid(17 * (float)k, -8, shove_circle(0, 0, 8));
         platform(shove_rect(-30, -30, 20, 30), speeds[i / 4], 0);
-        assert_near(row_overlap(balls, count, 30), 0, speeds[i / 4] < 5 ? 2.5 : 1.25);
+        assert_near(row_overlap(balls, count, 30), 0, speeds[i / 4] < 5 ? 0.6 : 1.25);
     }
 }
 
@@ -276,6 +275,30 @@ static void an_unbouncy_row_stops_at_a_wall(void) {
         }
 }
 
+/* On ice or with no gravity, flush or with gaps, and free or before a wall. */
+static void an_unbouncy_row_takes_a_slow_blow_as_one(void) {
+    static const float speeds[] = {0.3f, 0.6f, 0.9f, 2, 4}, gaps[] = {0, 0.3f, 1};
+    for (int32_t i = 0; i < 12 * LENGTH_OF(speeds); i++) {
+        restart();
+        const bool walled = i % 2;
+        const int32_t count = 3 + i % 7 % 4;
+        const float speed = speeds[i / 12], gap = gaps[i / 4 % 3];
+        if (i / 2 % 2) weightless();
+        else ground();
+        if (walled) block((16 + gap) * (float)count - 8, -100, 20, 100);
+        shove_body_id row[6];
+        for (int32_t k = 0; k < count; k++) {
+            row[k] = rigid(k == 0 ? -1.3f * speed : (16 + gap) * (float)k, -8,
+                           i % 5 < 2 ? shove_circle(0, 0, 8) : slab(16, 16));
+            EDIT(row[k], grip, 0);
+        }
+        launch(row[0], speed, 0);
+        run(10 + (int32_t)(gap * (float)(count * (count + 1)) / 2 / speed));
+        for (int32_t k = 0; k < count; k++)
+            assert_near(state_of(row[k]).velocity.x, walled ? 0 : speed / (float)count, 0.025);
+    }
+}
+
 static void a_rider_sinks_with_a_rigid_crate_on_a_lift(void) {
     platform(shove_rect(-50, 0, 100, 8), 0, 3);
     const shove_body_id low = rigid(0, -8, slab(32, 16));
@@ -308,6 +331,7 @@ int main(void) {
              VIEW_PIXELS | VIEW_UNITS | VIEW_Z_UP | EACH_MOVER),
         PLAY(a_row_of_light_crates_is_not_squashed_against_a_wall, VIEWS_UPRIGHT | EACH_MOVER),
         PLAY(an_unbouncy_row_stops_at_a_wall, VIEW_PIXELS | VIEW_UNITS | VIEW_Z_UP),
+        PLAY(an_unbouncy_row_takes_a_slow_blow_as_one, VIEW_PIXELS | VIEW_UNITS | VIEW_Z_UP),
         PLAY(a_rider_sinks_with_a_rigid_crate_on_a_lift, VIEWS_ALL | EACH_MOVER),
     };
     return stage_run(plays, LENGTH_OF(plays));

@@ -78,8 +78,8 @@ static Totals totals_of(const Heap *heap, float gravity) {
     return sum;
 }
 
-/* Of 600 unbouncy heaps, 9 gain over a thousandth of their energy in some step, from a warm start,
- * and the worst 0.0024. Their angular momentum strays by 0.37 in the mean, and by 1.62 at worst. */
+/* Of 200 unbouncy heaps, one gains over a thousandth of its energy in some step, from a warm start.
+ * Their angular momentum strays by 0.28 in the mean, and by 0.89 at worst. */
 static void momentum_is_kept_and_energy_never_grows_in_free_space(void **state) {
     (void)state;
     int32_t springy = 0;
@@ -108,7 +108,7 @@ static void momentum_is_kept_and_energy_never_grows_in_free_space(void **state) 
         shove_world_destroy(heap.world);
     }
     assert_in_range(springy, 0, 1);
-    assert_near(mean_stray, 0, 0.6);
+    assert_near(mean_stray, 0, 0.45);
 }
 
 /* The most that its energy rises in the next steps, as a height. */

@@ -22,14 +22,11 @@ static void blow_enqueue(Impulses *impulses, uint32_t at) {
     impulses->last_due = at;
 }
 
-/* Lists and queues it, if it may have a blow. A body's walls are struck together, and the first
- * stands for them. */
+/* Lists and queues it, if it may have a blow. */
 static void blow_list(Impulses *impulses, uint32_t at) {
     const Manifold *manifold = manifold_at(impulses, at);
     if (!(manifold->bounce > 0) && !(manifold->flags & MANIFOLD_HARD)) return;
-    while ((manifold->flags & MANIFOLD_WALL) &&
-           manifold_is_stop_of(impulses, at - 1, manifold->mobile[0]))
-        at--;
+    at = links_at(impulses, at)->leader;
     blow_enqueue(impulses, at);
     if (links_at(impulses, at)->later || at == impulses->last_blow) return;
     links_at(impulses, impulses->last_blow)->later = at;
@@ -59,32 +56,43 @@ static void blows_list_due(Impulses *impulses) {
 }
 
 /* The manifold that lies close behind a rigid body, in line with a knock along `way`; or null. */
-static const Manifold *mobile_behind(const Impulses *impulses, uint32_t index, Vec way,
-                                     float within) {
+static Manifold *mobile_behind(const Impulses *impulses, uint32_t index, Vec way, float within) {
     const Mobile *mobile = &impulses->mobiles[index];
     for (uint32_t at = mobile->rigid ? mobile->first_manifold : 0, count = 0;
          at && count < MOST_ROW_MANIFOLDS; at = manifold_after(impulses, at, index), count++) {
-        const Manifold *other = manifold_at(impulses, at);
+        Manifold *other = manifold_at(impulses, at);
         const Vec back = vec_flipped(vec_load_padded(&other->normal), other->mobile[0] == index);
         if (vec_dot(way, back) > TRAIN_COS && manifold_gap(other) < within) return other;
     }
     return NULL;
 }
 
-/* Whether a knock is in a row that ends at a wall. The substeps would pass it along as springs do,
- * and the row would rebound. */
-static bool knock_stops_row(const Impulses *impulses, const Manifold *knock) {
+/* Makes a knock hard if it is in a row, with all the row. The substeps would pass it along as
+ * springs do. */
+static void knock_find_row(const Impulses *impulses, Manifold *knock) {
     for (uint32_t side = 0; side < 2; side++) {
         const Vec way = vec_flipped(vec_load_padded(&knock->normal), side);
         uint32_t index = knock->mobile[side];
         for (uint32_t count = 0; count < MOST_TRAIN; count++) {
-            const Manifold *next = mobile_behind(impulses, index, way, knock->speed);
+            Manifold *next = mobile_behind(impulses, index, way, knock->speed);
             if (!next) break;
-            if ((knock->flags | next->flags) & MANIFOLD_WALL) return true;
+            knock->flags |= MANIFOLD_HARD | MANIFOLD_IN_ROW,
+                next->flags |= MANIFOLD_HARD | MANIFOLD_IN_ROW;
             index ^= next->mobile[0] ^ next->mobile[1];
         }
     }
-    return false;
+}
+
+/* Drops the knocks of bodies that have since proved to be in a heap. False if none is left. */
+static bool knocks_sift(const Impulses *impulses) {
+    Buffer *list = &impulses_work(impulses)->lists[SCRATCH_SHOCKS];
+    uint32_t *knocks = list->data, kept = 0;
+    for (uint32_t i = 0; i < BUFFER_COUNT(list, uint32_t); i++) {
+        const Manifold *knock = manifold_at(impulses, knocks[kept] = knocks[i]);
+        kept += knock->speed > KNOCK_WEIGHTS * manifold_fall(impulses, knock, 0);
+    }
+    list->size = kept * sizeof *knocks;
+    return kept > 0;
 }
 
 /* Puts the manifolds that are new in their bodies' lists, and perhaps in that of blows. */
@@ -97,6 +105,10 @@ static void blows_link(Impulses *impulses) {
         Manifold *manifold = manifold_at(impulses, at);
         BlowLinks *links = links_at(impulses, at);
         links->later = links->due = 0;
+        links->leader = (manifold->flags & MANIFOLD_WALL) &&
+                                manifold_is_stop_of(impulses, at - 1, manifold->mobile[0])
+                            ? links[-1].leader
+                            : at;
         for (uint32_t side = 0; side < 2; side++) {
             Mobile *mobile = &impulses->mobiles[manifold->mobile[side]];
             links->next[side] = mobile->first_manifold;
@@ -104,14 +116,11 @@ static void blows_link(Impulses *impulses) {
             manifold->flags |= mobile->flags & MOBILE_SENT ? MANIFOLD_HARD : 0u;
         }
     }
-    for (uint32_t at = first; at < end; at++) {
-        Manifold *manifold = manifold_at(impulses, at);
-        if ((manifold->flags & MANIFOLD_KNOCK) && knock_stops_row(impulses, manifold)) {
-            manifold->flags |= MANIFOLD_HARD;
-            impulses->mobiles[manifold->mobile[0]].flags |= MOBILE_IN_ROW;
-        }
-        blow_list(impulses, at);
-    }
+    for (uint32_t i = 0; i < WORK_COUNT(work, SCRATCH_SHOCKS, uint32_t); i++)
+        knock_find_row(impulses,
+                       manifold_at(impulses, WORK_ITEMS(work, SCRATCH_SHOCKS, uint32_t)[i]));
+    work->lists[SCRATCH_SHOCKS].size = 0;
+    for (uint32_t at = first; at < end; at++) blow_list(impulses, at);
     work->lists[SCRATCH_BLOWS].size = end * sizeof(BlowLinks);
 }
 
@@ -270,6 +279,8 @@ static bool blows_widen(Impulses *impulses) {
 
 void blows_strike(Impulses *impulses) {
     Workspace *work = impulses_work(impulses);
+    impulses->bouncy |= knocks_sift(impulses);
+    if (!impulses->bouncy) return;
     work->lists[SCRATCH_BLOWS].size = 0;
     impulses->tier = impulses->last_blow = impulses->last_due = 0;
     impulses->knocked = impulses->due = 0;

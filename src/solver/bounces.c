@@ -198,12 +198,6 @@ ALWAYS_INLINE bool manifold_is_half_jointed(const Impulses *impulses, const Mani
     return a->rigid && b->rigid && ((traits[a->row] ^ traits[b->row]) & TRAIT_JOINTED);
 }
 
-ALWAYS_INLINE bool manifold_is_in_row(const Impulses *impulses, const Manifold *manifold) {
-    return (impulses->mobiles[manifold->mobile[0]].flags |
-            impulses->mobiles[manifold->mobile[1]].flags) &
-           MOBILE_IN_ROW;
-}
-
 /* Notes what a push has done to the bodies. */
 static void manifold_note_push(Impulses *impulses, const Manifold *manifold, float push) {
     const uint32_t index = (uint32_t)(manifold - manifold_at(impulses, 0));
@@ -214,10 +208,9 @@ static void manifold_note_push(Impulses *impulses, const Manifold *manifold, flo
                      !(manifold->bounce > 0) ||
                          (manifold->mobile[1] != STATIC_MOBILE &&
                           push * mobile->inverse_mass > REBOUND_SHARE * mobile->width));
-        if (manifold->bounce > 0) continue;
+        if (manifold->bounce > 0 || !manifold_is_square(manifold, mobile->slop)) continue;
         const Vec way = vec_flipped(vec_load(&manifold->normal), side);
         const Manifold *other = mobile_backer(impulses, manifold->mobile[side], way);
-        mobile->flags |= manifold_is_in_row(impulses, manifold) ? MOBILE_IN_ROW : 0u;
         mobile->backers[1] = other ? (uint32_t)(other - manifold_at(impulses, 0)) : 0;
         mobile->backers[0] = index;
     }
@@ -259,9 +252,8 @@ static bool manifold_stick(Impulses *impulses, Manifold *manifold, float gain) {
         deepest = maxf(deepest,
                        least[i] - thrust_opening(&thrust, manifold->mobile, impulses->velocities));
     }
-    return deepest > (manifold_is_in_row(impulses, manifold)
-                          ? manifold_least_knock(impulses, manifold)
-                          : STICK_PIXELS * impulses->solver->world->def.pixel_size) &&
+    return deepest > (manifold->flags & MANIFOLD_IN_ROW ? KNOCK_PIXELS : STICK_PIXELS) *
+                         impulses->solver->world->def.pixel_size &&
            manifold_pass_blow(impulses, manifold, least, 0);
 }
 

@@ -112,24 +112,19 @@ static void manifolds_bear(Impulses *impulses, bool joins) {
     work->lists[SCRATCH_SHOCKS].size = count * sizeof *list;
 }
 
-const Buffer *impulses_run(Impulses *impulses) {
-    const Motions *motions = impulses->solver->motions;
-    Workspace *work = motions->work;
-    _Static_assert(SHOVE_RIGID > SHOVE_CHARACTER && !(SHOVE_RIGID & (SHOVE_RIGID - 1)),
-                   "it is a bit");
-    if (!(motions->traits & SHOVE_RIGID) && !joints_exist(motions->world))
-        return &work->lists[SCRATCH_PAIRS];
-    work->lists[SCRATCH_MANIFOLDS].size = work->lists[SCRATCH_WALLS].size = 0;
-    work->lists[SCRATCH_WALL_PIECES].size = work->lists[SCRATCH_SPARE].size = 0;
+/* False if memory is refused, since a manifold may then be missing. */
+static bool impulses_solve(Impulses *impulses) {
+    Workspace *work = impulses_work(impulses);
+    work->lists[SCRATCH_MANIFOLDS].size = work->lists[SCRATCH_SHOCKS].size = 0;
+    work->lists[SCRATCH_WALLS].size = work->lists[SCRATCH_WALL_PIECES].size = 0;
     Manifold *empty = WORK_PUSH(work, SCRATCH_MANIFOLDS, Manifold);
-    impulses->ran =
-        empty && work_reserve(work, SCRATCH_BUNDLES, 1, MAKING_BYTES) && mobiles_begin(impulses);
-    if (!impulses->ran) return &work->lists[SCRATCH_SPARE];
+    if (!empty || !work_reserve(work, SCRATCH_BUNDLES, 1, MAKING_BYTES) || !mobiles_begin(impulses))
+        return false;
     *empty = (Manifold){.normal = {1, 0, 0}};
     joints_prepare(impulses);
     impulses_take_pairs(impulses);
     impulses_take_walls(impulses);
-    if (impulses->bouncy) blows_strike(impulses);
+    blows_strike(impulses);
     supports_list(impulses);
     joints_take_manifolds(impulses);
     manifolds_solve(impulses);
@@ -137,7 +132,19 @@ const Buffer *impulses_run(Impulses *impulses) {
     const bool may_rest = mobiles_note_speeds(impulses);
     manifolds_bear(impulses, may_rest);
     if (may_rest) mobiles_find_rest(impulses);
-    mobiles_place(impulses);
+    return !work->starved;
+}
+
+const Buffer *impulses_run(Impulses *impulses) {
+    const Motions *motions = impulses->solver->motions;
+    Workspace *work = motions->work;
+    _Static_assert(SHOVE_RIGID > SHOVE_CHARACTER && !(SHOVE_RIGID & (SHOVE_RIGID - 1)),
+                   "it is a bit");
+    if (!(motions->traits & SHOVE_RIGID) && !joints_exist(motions->world))
+        return &work->lists[SCRATCH_PAIRS];
+    work->lists[SCRATCH_SPARE].size = 0;
+    impulses->ran = impulses_solve(impulses);
+    if (impulses->ran) mobiles_place(impulses);
     for (uint32_t i = impulses->rigids; i < impulses->count && !work->starved; i++)
         if (impulses->mobiles[i].row != NONE) mobile_hand_back(impulses, i);
     return &work->lists[SCRATCH_SPARE];

@@ -65,7 +65,7 @@ typedef enum MobileFlag {
     MOBILE_RAMMED = 1 << 21,  /* an immovable pushes it along, or a row that it is in */
     MOBILE_READY = 1 << 22,   /* to rest, if all its island is */
     MOBILE_DUE = 1 << 23,     /* this round of blows has struck it */
-    MOBILE_IN_ROW = 1 << 24   /* a knock has reached it, in a row that ends at a wall */
+    MOBILE_HEAPED = 1 << 24   /* it lies on a movable, or under one */
 } MobileFlag;
 
 /* What a mobile has besides, if it can turn about x or y. */

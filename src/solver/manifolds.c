@@ -38,23 +38,6 @@ void manifold_deepen(Manifold *manifold, float pixel) {
     vec_store(&manifold->anchor.at, vec_scale(sum, 1 / maxf(weights, 1)));
 }
 
-void manifold_note_blow(Impulses *impulses, Manifold *manifold) {
-    const Mobile *a = &impulses->mobiles[manifold->mobile[0]],
-                 *b = &impulses->mobiles[manifold->mobile[1]];
-    const Vec normal = vec_load(&manifold->normal);
-    const float own = vec_dot(vec_load(&a->move), normal),
-                other = vec_dot(vec_load(&b->move), normal),
-                shared =
-                    own + (other - own) * (a->inverse_mass / (a->inverse_mass + b->inverse_mass));
-    const float share = b->row == NONE ? RAM_SHARE : REBOUND_SHARE;
-    const bool stops =
-        (a->flags & MOBILE_PAIRED) &&
-        manifold->speed > ADVANCE_SHARE * minf(a->width, b->row == NONE ? ENDLESS : b->width);
-    if (stops || (a->rigid && shared - maxf(own, 0) > share * a->width) ||
-        (b->rigid && minf(other, 0) - shared > share * b->width))
-        manifold->flags |= MANIFOLD_HARD, impulses->bouncy = true;
-}
-
 /* ---- Pairs ---- */
 
 /* A character stands on ground as on a level floor: it neither slides down nor is slowed. */
@@ -206,12 +189,17 @@ ALWAYS_INLINE void manifold_add_pair(Impulses *impulses, const World *world,
                          SHOCK_RATIO * minf(a->inverse_mass, b->inverse_mass);
     if ((traits & TRAIT_BOUNCY) || !(both & TRAIT_SINGLE))
         manifold_take_shapes(impulses, manifold, both);
-    if (RARELY(manifold->speed > REBOUND_SHARE * minf(a->width, b->width)))
-        manifold_note_blow(impulses, manifold);
     if (!is_rigid(both)) manifold_take_load(impulses, manifold, !b->rigid);
-    else if (!manifold_recall(impulses, manifold))
-        manifold_note_knock(impulses, manifold,
-                            vec_size(vec_load_padded(&impulses->gains[each->mobiles[0]].linear)));
+    else manifold_recall(impulses, manifold);
+    const Vec gain = vec_load_padded(&impulses->gains[each->mobiles[0]].linear);
+    const float pressing = vec_dot(gain, approach.normal);
+    const uint32_t heaped =
+        manifold_load(manifold) > 0 &&
+                pressing * pressing > SUPPORT_COS * SUPPORT_COS * vec_dot(gain, gain)
+            ? MOBILE_HEAPED
+            : 0u;
+    a->flags |= heaped, b->flags |= heaped;
+    manifold_note_blow(impulses, manifold);
 }
 
 static void manifolds_add_batch(Impulses *impulses, const Candidate *candidates, uint32_t count) {

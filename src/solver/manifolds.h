@@ -17,7 +17,7 @@ typedef enum ManifoldFlag {
     MANIFOLD_REBOUNDS = 1 << 4,  /* its bounce is left to the joints, which hold one side */
     MANIFOLD_HARD = 1 << 5,      /* its blow goes before the substeps, even with no bounce */
     MANIFOLD_HOLDS = 1 << 6,     /* it is in a list of supports */
-    MANIFOLD_KNOCK = 1 << 7,     /* see manifold_note_knock() */
+    MANIFOLD_IN_ROW = 1 << 7,    /* a knock has come along a row that it is in */
     MANIFOLD_JOINTED = 1 << 15   /* it is solved with the joints, and has no color */
 } ManifoldFlag;
 
@@ -55,6 +55,15 @@ ALWAYS_INLINE float manifold_gap(const Manifold *manifold) {
     const Spot *spots = manifold->spots;
     const float least = minf(spots[0].gap, spots[1].gap);
     return manifold->count > 2 ? minf(least, minf(spots[2].gap, spots[3].gap)) : least;
+}
+
+/* Whether a blow along its normal turns neither body: they meet face to face, or centre to centre.
+ */
+ALWAYS_INLINE bool manifold_is_square(const Manifold *manifold, float slop) {
+    const Vec apart = vec_load_padded(&manifold->apart);
+    const float along = vec_dot(apart, vec_load_padded(&manifold->normal));
+    return along * along >= TRAIN_COS * TRAIN_COS * vec_dot(apart, apart) ||
+           (manifold->count > 1 && fabsf(manifold->spots[0].gap - manifold->spots[1].gap) <= slop);
 }
 
 /* Its middle, from the first mobile's centre. */
@@ -141,6 +150,10 @@ ALWAYS_INLINE uint32_t manifold_count(const Impulses *impulses) {
     return WORK_COUNT(impulses_work(impulses), SCRATCH_MANIFOLDS, Manifold);
 }
 
+ALWAYS_INLINE bool manifold_touches(const Impulses *impulses, const Manifold *manifold) {
+    return manifold_gap(manifold) <= SOFT_PIXELS * impulses->solver->world->def.pixel_size;
+}
+
 ALWAYS_INLINE Wall *wall_at(const Impulses *impulses, uint32_t index) {
     return WORK_ITEMS(impulses_work(impulses), SCRATCH_WALLS, Wall) + index;
 }
@@ -163,10 +176,6 @@ ALWAYS_INLINE bool approach_points(const Approach *approach, float slop, float r
 
 /* manifolds.c: takes the normal on to where they first touch, or to where it shows them to miss. */
 INTERNAL void approach_advance(Approach *approach, const World *world, float slop);
-
-/* Flags it if its blow would send a rigid side further than that has looked, or stop a row so
- * sharply that the substeps would let it be squashed. */
-INTERNAL void manifold_note_blow(Impulses *impulses, Manifold *manifold);
 
 /* Makes it deep, and gives it what follows from its normal and its points. */
 INTERNAL void manifold_deepen(Manifold *manifold, float pixel);
@@ -229,21 +238,6 @@ ALWAYS_INLINE uint32_t shapes_key(uint32_t a, uint32_t b) {
 
 /* warm_starts.c: gives it the impulses that it had in the last step, if it was there. */
 INTERNAL bool manifold_recall(const Impulses *impulses, Manifold *manifold);
-
-/* A blow in a row at a wall that would pass its gap by less than this is left to the substeps. */
-ALWAYS_INLINE float manifold_least_knock(const Impulses *impulses, const Manifold *manifold) {
-    return KNOCK_PIXELS * impulses->solver->world->def.pixel_size +
-           KNOCK_SHARE * vec_size(vec_load_padded(&impulses->gains[manifold->mobile[0]].linear));
-}
-
-/* For one that was not there. It is a knock if it closes in this step, and faster than a `weight`
- * that presses it could have made it. */
-ALWAYS_INLINE void manifold_note_knock(Impulses *impulses, Manifold *manifold, float weight) {
-    const bool knocks = manifold->speed > maxf(manifold_gap(manifold), KNOCK_WEIGHTS * weight) +
-                                              manifold_least_knock(impulses, manifold);
-    manifold->flags |= knocks ? MANIFOLD_KNOCK : 0u;
-    impulses->bouncy |= knocks;
-}
 
 /* Keeps them for the next. */
 INTERNAL void manifold_remember(const Impulses *impulses, const Manifold *manifold);
@@ -317,9 +311,43 @@ INTERNAL void manifolds_add_stops(Impulses *impulses, uint32_t mobile);
 /* By manifold, in SCRATCH_BLOWS. Each link is a manifold, or 0. */
 typedef struct BlowLinks {
     uint32_t next[2]; /* in the list of each side */
+    uint32_t leader;  /* itself; or the first of its body's walls, which are struck together */
     uint32_t later;   /* in that of those which may have a blow, which begins at the empty one */
     uint32_t due;     /* the next in the queue, NONE for the last, or 0 if it is not queued */
 } BlowLinks;
+
+/* The speed that a step's gravity could give one side along it. A heap turns weight any way. */
+ALWAYS_INLINE float manifold_fall(const Impulses *impulses, const Manifold *manifold,
+                                  uint32_t side) {
+    const Vec gain = vec_load_padded(&impulses->gains[manifold->mobile[side]].linear);
+    return (impulses->mobiles[manifold->mobile[0]].flags |
+            impulses->mobiles[manifold->mobile[1]].flags) &
+                   MOBILE_HEAPED
+               ? vec_size(gain)
+               : fabsf(vec_dot(gain, vec_load_padded(&manifold->normal)));
+}
+
+/* Judges the blow of one that has its warm start. It is hard if it changes a body's speed by a
+ * share of that body's width. It is a knock if it closes in this step, faster than its load could
+ * have made it; SCRATCH_SHOCKS lists those, and they are hard too if they prove to be in a row. */
+ALWAYS_INLINE void manifold_note_blow(Impulses *impulses, Manifold *manifold) {
+    if (manifold->speed <= KNOCK_PIXELS * impulses->solver->world->def.pixel_size) return;
+    const Mobile *a = &impulses->mobiles[manifold->mobile[0]],
+                 *b = &impulses->mobiles[manifold->mobile[1]];
+    const float response = a->inverse_mass + b->inverse_mass,
+                fall = manifold_fall(impulses, manifold, 0),
+                share = b->flags & MOBILE_RESTLESS && b->row == NONE ? RAM_SHARE : REBOUND_SHARE,
+                push = (manifold->speed - fall) / response;
+    const bool hard =
+        (push * a->inverse_mass > share * a->width) | (push * b->inverse_mass > share * b->width);
+    manifold->flags |= hard ? MANIFOLD_HARD : 0u;
+    impulses->bouncy |= hard;
+    if (manifold->speed <= maxf(manifold_gap(manifold),
+                                KNOCK_WEIGHTS * maxf(fall, manifold_load(manifold) * response)))
+        return;
+    uint32_t *listed = WORK_PUSH(impulses_work(impulses), SCRATCH_SHOCKS, uint32_t);
+    if (listed) *listed = (uint32_t)(manifold - manifold_at(impulses, 0));
+}
 
 /* blows.c: strikes the bounces and the hard blows; and after the substeps, ends the second. */
 INTERNAL void blows_strike(Impulses *impulses);

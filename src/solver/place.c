@@ -225,9 +225,6 @@ ALWAYS_INLINE bool arrival_begin(Impulses *impulses, uint32_t index, Arrival *ar
     const uint32_t row = mobile->row;
     if (mobile->tumbler) mobile_tumble(impulses, index);
     motions->of[row].velocity = vec_made_sound(twists_linear(impulses->velocities, index));
-    /* A wall may be missing, and standing still is safe. Its spin is kept, so its velocity is too.
-     */
-    if (motions->work->starved) return false;
     if ((mobile->flags & MOBILE_AT_REST) && !(world->movables.state[row] & STATE_CRUSHED))
         return false;
     motions->of[row].flags |= MOTION_DISTURBED;

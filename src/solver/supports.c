@@ -192,9 +192,7 @@ ALWAYS_INLINE bool abutment_add(const Impulses *impulses, uint32_t index) {
     const Manifold *manifold = manifold_at(impulses, index);
     const Mobile *a = &impulses->mobiles[manifold->mobile[0]],
                  *b = &impulses->mobiles[manifold->mobile[1]];
-    const bool closes = manifold->speed > 0,
-               touches =
-                   manifold_gap(manifold) <= SOFT_PIXELS * impulses->solver->world->def.pixel_size;
+    const bool closes = manifold->speed > 0, touches = manifold_touches(impulses, manifold);
     const uint32_t presser = b->inverse_mass > SHOCK_RATIO * a->inverse_mass   ? 0
                              : a->inverse_mass > SHOCK_RATIO * b->inverse_mass ? 1
                              : closes && !(a->rigid && b->rigid)               ? a->rigid != NULL

@@ -242,8 +242,6 @@ static void wall_add_manifold(Walling *walling, Barrier *barrier, Wall *wall) {
     manifold->bounce = wall->ahead ? 0 : wall_bounce(walling, barrier);
     impulses->bouncy |= manifold->bounce > 0;
     impulses->pressed |= barrier->moves;
-    if (barrier->moves || (impulses->mobiles[mobiles[0]].flags & MOBILE_PAIRED))
-        manifold_note_blow(impulses, manifold);
     wall->manifold = manifold_count(impulses) - 1;
     wall->nearest = manifold_gap(manifold);
     if (!manifold_is_deep(manifold)) return;
@@ -334,14 +332,11 @@ static void wall_batch_finish(Impulses *impulses, WallBatch *batch) {
     for (i = first; i < manifold_count(impulses); i++) {
         Manifold *manifold = manifold_at(impulses, i);
         /* One that has been sent has its warm starts in its earlier manifolds. */
-        const uint32_t flags = impulses->mobiles[manifold->mobile[0]].flags;
-        if ((flags & MOBILE_SENT) || manifold_recall(impulses, manifold) ||
-            !(flags & MOBILE_PAIRED))
-            continue;
-        manifold_note_knock(
-            impulses, manifold,
-            fabsf(vec_dot(vec_load_padded(&impulses->gains[manifold->mobile[0]].linear),
-                          vec_load_padded(&manifold->normal))));
+        const Mobile *own = &impulses->mobiles[manifold->mobile[0]];
+        if (own->flags & MOBILE_SENT) continue;
+        manifold_recall(impulses, manifold);
+        if ((own->flags & MOBILE_PAIRED) || manifold->mobile[1] != STATIC_MOBILE)
+            manifold_note_blow(impulses, manifold);
     }
     batch->lanes.count = batch->count = batch->barrier_count = 0;
 }

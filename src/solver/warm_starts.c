@@ -104,7 +104,7 @@ bool manifold_recall(const Impulses *impulses, Manifold *manifold) {
     const Mobile *a = &impulses->mobiles[manifold->mobile[0]],
                  *b = &impulses->mobiles[manifold->mobile[1]];
     const float pixel = impulses->solver->world->def.pixel_size;
-    if (manifold_gap(manifold) > SOFT_PIXELS * pixel) return false;
+    if (!manifold_touches(impulses, manifold)) return false;
     const float within =
         pixel + (manifold_is_deep(manifold) ? maxf(a->outer, a->width) : a->width / 4);
     const WarmStart *start =
@@ -150,7 +150,7 @@ OUTLINED static void start_drop_blow(const Impulses *impulses, const Manifold *m
         if (mobile->traits & TRAIT_JOINTED) return;
         if (mobile->row == NONE) continue;
         most = maxf(most, (mobile->burden + 1 / mobile->inverse_mass) * KEPT_WEIGHTS * SUBSTEP *
-                              vec3_length(impulses->gains[manifold->mobile[side]].linear));
+                              manifold_fall(impulses, manifold, side));
     }
     const float share = minf(most / manifold_load(manifold), 1);
     for (uint32_t i = 0; i < WARM_IMPULSES; i++) start->impulse[i] *= share;

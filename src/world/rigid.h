@@ -79,6 +79,8 @@ typedef struct Rigid {
     uint32_t next_unweighed;
 } Rigid;
 
+_Static_assert(sizeof(Rigid) <= STORE_PAGE, "rigid_edit() marks two pages at most");
+
 /* These two take a rigid body. */
 ALWAYS_INLINE const Rigid *body_rigid(const World *world, uint32_t body) {
     return heap_at(&world->heap, body_extras(world, body_at(world, body))->rigid);

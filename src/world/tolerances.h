@@ -185,8 +185,8 @@ enum {
 /* Slower blows than this do not bounce, even with no gravity, so that they come to an end. */
 #define BOUNCE_PIXELS 0.01f
 
-/* A blow that sends a body this share of its least width off its way is hard, and the body is
- * paired again. */
+/* A blow that changes a body's speed by this share of its least width is hard, and a body that is
+ * sent so far off its way is paired again. */
 #define REBOUND_SHARE 0.125f
 
 /* The same for an immovable's blow, which a row does not slow; and for any after a hard one. */
@@ -195,12 +195,10 @@ enum {
 /* Those that would pass their gaps by less than this are left to the substeps. */
 #define STICK_PIXELS 0.25f
 
-/* The same in a row that ends at a wall, which would rebound; plus this share of a step's gravity.
- */
-#define KNOCK_PIXELS 0.05f
-#define KNOCK_SHARE 0.2f
+/* The same in a row, which would pass the blow on as if it were bouncy. */
+#define KNOCK_PIXELS 0.01f
 
-/* So is a new contact that gravity could have closed as fast in this many steps, as in a heap. */
+/* So is a contact that gravity or its load could have closed as fast in this many steps. */
 #define KNOCK_WEIGHTS 6.0f
 
 /* Bodies that are stuck together within 8 degrees of a line, up to so many, take a blow as one. */

@@ -197,6 +197,29 @@ static void sweeps_over_nearly_level_ground_match_the_reference(void **state) {
     assert_true(trial.misses > 1000 && trial.features[FEATURE_CURVE] > 100);
 }
 
+/* A cylinder's rim touches a nearly level edge of the ground, with a normal that leans away from
+ * it. The curve there is so tight that the normal a little way in must still be that one. */
+static void a_cylinder_that_has_sunk_into_an_edge_keeps_its_normal(void **state) {
+    (void)state;
+    Rng rng = {11};
+    for (int32_t i = 0; i < 500; i++) {
+        const float rise = rng_float(&rng, 0.002f, 0.02f), lean = rise * rng_float(&rng, 1, 5);
+        const float radius = rng_float(&rng, 1, 6), end = 16 * rise;
+        const Vec3 points[] = {{-16, 0, -end}, {16, 0, end}, {16, 32, end},
+                               {-16, 0, -40},  {16, 0, -40}, {16, 32, -40}};
+        ConvexStorage rooms[2];
+        convex_make_prism(&(Vec2){0, 0}, 1, radius, 2, 0, 8, &rooms[0].head);
+        convex_make_hull(points, COLUMN_POINTS, 0, &rooms[1].head);
+        const Vec3 normal = vec3_unit((Vec3){-rise, -lean, 1});
+        const Vec3 touching = vec3_scale(vec3_unit(vec3_with(normal, 2, 0)), radius);
+        Impact impact;
+        assert_true(kernel_sweep(simd_resolve(SHOVE_SIMD_BEST), &rooms[0].head, &rooms[1].head,
+                                 vec3_along(touching, normal, -0.6f * TOLERANCE), (Vec3){3, 0, -1},
+                                 TOLERANCE, &impact));
+        assert_vec3_near(impact.normal, normal, 0.002f);
+    }
+}
+
 static void try_reach(Trial *trial) {
     const Convex *a = trial->a, *b = trial->b;
     const bool planar = convex_is_endless(a) || convex_is_endless(b);
@@ -408,6 +431,7 @@ int main(void) {
         cmocka_unit_test(only_a_gap_above_enough_may_fall_short),
         cmocka_unit_test(sweeps_match_the_reference),
         cmocka_unit_test(sweeps_over_nearly_level_ground_match_the_reference),
+        cmocka_unit_test(a_cylinder_that_has_sunk_into_an_edge_keeps_its_normal),
         cmocka_unit_test(reaches_match_the_reference),
         cmocka_unit_test(contact_points_match_the_patches),
         cmocka_unit_test(mirror_images_give_mirrored_gaps),

@@ -259,10 +259,12 @@ LANES_INLINE Verdict LANES_NAME(column_meet_round)(const Column *column, const P
 
     const Vec place = vec_scale(move, touch);
     const float height = LANES_NAME(facets_greatest)(faces, &place);
-    if (height - pair->ball < -tolerance) return VERDICT_UNSURE;
+    /* Near the tip of a thin ellipse, a start that has sunk at all is far from its tangent. */
+    const float rounding = KERNEL_ROUNDING * column->size;
+    if (height - pair->ball < -(pair->disc > 0 ? rounding : tolerance)) return VERDICT_UNSURE;
     /* A curve that only rounding puts ahead of a face is that face. */
-    const uint32_t first = bits_lowest_of_64(
-        LANES_NAME(facets_under)(faces, &place, height - KERNEL_ROUNDING * column->size));
+    const uint32_t first =
+        bits_lowest_of_64(LANES_NAME(facets_under)(faces, &place, height - rounding));
     const bool curved = (first > 4) | ((first > 1) & (ways.z[first] > 0));
     *impact = (Impact){touch, ways_get(&ways, first), curved ? FEATURE_CURVE : FEATURE_FACE};
     return VERDICT_HIT;

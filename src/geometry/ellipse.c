@@ -109,7 +109,8 @@ Probe ellipse_probe(const Obstacle *obstacle, Wide2 point) {
     const uint32_t count = lone ? 2 : obstacle->edge_count;
     for (uint32_t i = 0, before = count - 1; i < count && !search.settled; before = i++) {
         search.point = wide2_sub(point, edges[i].start);
-        const ArcSample side = arc_search(&search, edges[before].normal, edges[i].normal);
+        const ArcSample side =
+            arc_search(&search, wide2_from(edges[before].normal), wide2_from(edges[i].normal));
         const Wide2 run = wide2_sub(edges[i + 1 < count ? i + 1 : 0].start, edges[i].start);
         const double half = wide2_cross(side.normal, run) / 2;
         arc_offer(&search, &side, lone, fabs(side.slope - half) <= half + search.precision);

@@ -57,8 +57,8 @@ static bool obstacle_shift_outline(Obstacle *obstacle) {
     if (point.x != other.x || point.y != other.y || b->kind != FORM_PRISM) return false;
     const Corner *corners = prism_corners(b);
     for (uint32_t i = 0; i < b->count; i++)
-        obstacle->edges[i] = (Edge){wide2_sub(wide2_from(corners[i].point), wide2_from(point)),
-                                    wide2_from(corners[i].normal)};
+        obstacle->edges[i] =
+            (Edge){wide2_sub(wide2_from(corners[i].point), wide2_from(point)), corners[i].normal};
     obstacle->edge_count = b->count;
     obstacle->symmetric = b->count <= 2;
     return true;
@@ -75,7 +75,7 @@ static void obstacle_merge_outlines(Obstacle *obstacle) {
         const Vec2 normal = order >= 0 ? walk_normal(&b, b.at) : walk_normal(&a, a.at);
         obstacle->edges[count++] =
             (Edge){wide2_sub(wide2_from(b.corners[b.at].point), wide2_from(a.corners[a.at].point)),
-                   wide2_from(normal)};
+                   normal};
         if (order >= 0) walk_advance(&b);
         if (order <= 0 && a.remaining) walk_advance(&a);
     } while (a.remaining || b.remaining);
@@ -98,10 +98,10 @@ ALWAYS_INLINE Wide3 obstacle_high(const Convex *a, const Convex *b) {
 }
 
 void obstacle_init(Obstacle *obstacle, const Convex *a, const Convex *b) {
-    Footprint *footprint = &obstacle->stand_in.footprint;
+    Footprint *footprint = &obstacle->footprint;
     obstacle->unlisted = false;
     obstacle->slab_count = 0;
-    obstacle->flat = support_cut(&a, &b, &obstacle->stand_in.cut);
+    obstacle->flat = support_cut(&a, &b, &obstacle->cut);
     if (a->kind != FORM_BOX && convex_is_endless(b)) a = support_footprint(a, footprint);
     if (b->kind != FORM_BOX && convex_is_endless(a)) b = support_footprint(b, footprint);
     obstacle->a = a;
@@ -121,7 +121,7 @@ void obstacle_init(Obstacle *obstacle, const Convex *a, const Convex *b) {
         if (!obstacle_shift_outline(obstacle)) obstacle_merge_outlines(obstacle);
     } else if (triangle_takes(a, b) && triangle_knows(a)) {
         obstacle->kind = OBSTACLE_TRIANGLE;
-        triangle_place(b, &obstacle->stand_in.triangle);
+        triangle_place(b, &obstacle->triangle);
     } else {
         obstacle->kind = OBSTACLE_SOLID;
         solid_list_faces(obstacle);
@@ -169,16 +169,17 @@ ALWAYS_INLINE Probe obstacle_probe_box(Wide3 low, Wide3 high, double ball, Wide3
 }
 
 static double edge_height(const Edge *edge, Wide2 point) {
-    return wide2_dot(edge->normal, wide2_sub(point, edge->start));
+    return wide2_dot(wide2_from(edge->normal), wide2_sub(point, edge->start));
 }
 
 /* How far `point` is past `corner` in the direction of the edge. */
 static double edge_lead(const Edge *edge, Wide2 corner, Wide2 point) {
-    return wide2_cross(edge->normal, wide2_sub(point, corner));
+    return wide2_cross(wide2_from(edge->normal), wide2_sub(point, corner));
 }
 
 ALWAYS_INLINE Probe obstacle_probe_edge(const Obstacle *obstacle, const Edge *edge, Wide2 point) {
-    return (Probe){edge_height(edge, point), wide3_lift(edge->normal, 0, obstacle->axis), false};
+    return (Probe){edge_height(edge, point),
+                   wide3_lift(wide2_from(edge->normal), 0, obstacle->axis), false};
 }
 
 /* The corner where one edge ends and the next starts. */
@@ -186,7 +187,7 @@ ALWAYS_INLINE Probe obstacle_probe_corner(const Obstacle *obstacle, const Edge *
                                           const Edge *after, Wide2 point) {
     const Probe face = obstacle_probe_edge(obstacle, after, point);
     /* Only rounding puts a point that is behind a blunt corner in neither edge's strip. */
-    if (face.distance <= 0 && wide2_dot(before->normal, after->normal) > 0.5) return face;
+    if (face.distance <= 0 && vec2_dot(before->normal, after->normal) > 0.5f) return face;
     const Wide3 away = wide3_lift(wide2_sub(point, after->start), 0, obstacle->axis);
     const double length = wide3_length(away);
     if (length > 0) return (Probe){length, wide3_divide(away, length), true};
@@ -246,7 +247,7 @@ static Probe obstacle_probe_extrusion(const Obstacle *obstacle, Wide3 point) {
  * fit the stack, so this one's slabs, of which a sweep keeps only the first, are borrowed. */
 static Probe obstacle_probe_triangle(const Obstacle *obstacle, Wide3 point) {
     Probe probe;
-    if (triangle_probe(&obstacle->stand_in.triangle, obstacle->a, point, &probe)) return probe;
+    if (triangle_probe(&obstacle->triangle, obstacle->a, point, &probe)) return probe;
     Obstacle *solid = (Obstacle *)obstacle;
     const uint32_t count = solid->slab_count;
     const Slab first = count > 0 ? solid->slabs[0] : (Slab){{0, 0, 0}, 0, 0};
@@ -277,14 +278,14 @@ static void obstacle_add_sides(Obstacle *obstacle) {
     const uint32_t count = obstacle->edge_count / (obstacle->symmetric ? 2 : 1);
     for (uint32_t i = 0; i < count; i++) {
         const Edge *edge = &obstacle->edges[i];
-        const double high = wide2_dot(edge->normal, edge->start);
+        const Wide2 normal = wide2_from(edge->normal);
+        const double high = wide2_dot(normal, edge->start);
         double low = -DBL_MAX, radius = obstacle->ball + obstacle->disc;
         for (uint32_t k = 0; k < obstacle->ellipse_count; k++)
-            radius += ellipse_tangency(obstacle->ellipses[k], edge->normal).reach;
-        if (obstacle->symmetric)
-            low = count == 1 ? high : wide2_dot(edge->normal, edge[count].start);
+            radius += ellipse_tangency(obstacle->ellipses[k], normal).reach;
+        if (obstacle->symmetric) low = count == 1 ? high : wide2_dot(normal, edge[count].start);
         obstacle->slabs[obstacle->slab_count++] =
-            (Slab){wide3_lift(edge->normal, 0, obstacle->axis), low - radius, high + radius};
+            (Slab){wide3_lift(normal, 0, obstacle->axis), low - radius, high + radius};
     }
 }
 
@@ -296,7 +297,7 @@ void obstacle_list_faces(Obstacle *obstacle) {
         obstacle_add_span(obstacle, 0);
         obstacle_add_span(obstacle, 2);
     } else if (obstacle->kind == OBSTACLE_TRIANGLE) {
-        obstacle_add_slab(obstacle, obstacle->stand_in.triangle.normal);
+        obstacle_add_slab(obstacle, obstacle->triangle.normal);
     } else {
         obstacle_add_span(obstacle, obstacle->axis);
         obstacle_add_sides(obstacle);

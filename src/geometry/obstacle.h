@@ -21,7 +21,8 @@ typedef struct Slab {
 } Slab;
 
 typedef struct Edge {
-    Wide2 start, normal;
+    Wide2 start;
+    Vec2 normal;
 } Edge;
 
 enum {
@@ -49,12 +50,18 @@ typedef struct Obstacle {
     const Convex *a, *b;
     const Ellipse *ellipses[2]; /* they grow an outline as the disc does */
     union {
-        Footprint footprint;
-        ConvexStorage cut;
-        Triangle triangle;
-    } stand_in;
-    Edge edges[OBSTACLE_MAX_EDGES];
-    Slab slabs[OBSTACLE_MAX_SLABS];
+        struct {
+            Slab slabs[OBSTACLE_MAX_SLABS];
+            ConvexStorage cut;
+            Triangle triangle;
+        };
+        /* An extrusion leaves the last of the slabs unused. */
+        struct {
+            Slab used[1 + OBSTACLE_MAX_EDGES];
+            Edge edges[OBSTACLE_MAX_EDGES];
+            Footprint footprint;
+        };
+    };
 } Obstacle;
 
 /* A Gap before it is rounded to floats. */

@@ -9,12 +9,12 @@ enum { POLYTOPE_MAX_POINTS = 96, POLYTOPE_MAX_FACETS = 2 * POLYTOPE_MAX_POINTS }
 typedef struct Facet {
     Wide3 normal;
     double distance;
-    uint8_t corners[3];
 } Facet;
 
 typedef struct Polytope {
     Wide3 points[POLYTOPE_MAX_POINTS];
     Facet facets[POLYTOPE_MAX_FACETS];
+    uint8_t corners[POLYTOPE_MAX_FACETS][3]; /* of each facet */
     uint32_t point_count, facet_count;
 } Polytope;
 
@@ -29,8 +29,8 @@ static bool polytope_add_facet(Polytope *polytope, uint8_t a, uint8_t b, uint8_t
     const Wide3 normal =
         wide3_unit(wide3_cross(wide3_sub(points[b], points[a]), wide3_sub(points[c], points[a])));
     if (polytope->facet_count == POLYTOPE_MAX_FACETS || wide3_magnitude(normal) == 0) return false;
-    polytope->facets[polytope->facet_count++] =
-        (Facet){normal, wide3_dot(normal, points[a]), {a, b, c}};
+    memcpy(polytope->corners[polytope->facet_count], (const uint8_t[]){a, b, c}, 3);
+    polytope->facets[polytope->facet_count++] = (Facet){normal, wide3_dot(normal, points[a])};
     return true;
 }
 
@@ -77,9 +77,10 @@ static bool polytope_grow(Polytope *polytope, Wide3 point, double level) {
     for (uint32_t i = polytope->facet_count; i-- > 0;) {
         Facet *facet = &polytope->facets[i];
         if (wide3_dot(facet->normal, point) - facet->distance <= level) continue;
-        for (uint32_t k = 0; k < 3; k++)
-            horizon_toggle(&horizon, facet->corners[k], facet->corners[(k + 1) % 3]);
+        uint8_t *corners = polytope->corners[i];
+        for (uint32_t k = 0; k < 3; k++) horizon_toggle(&horizon, corners[k], corners[(k + 1) % 3]);
         *facet = polytope->facets[--polytope->facet_count];
+        memmove(corners, polytope->corners[polytope->facet_count], 3);
     }
     const uint8_t apex = (uint8_t)polytope->point_count++;
     polytope->points[apex] = point;
@@ -96,7 +97,8 @@ static const Facet *polytope_nearest(const Polytope *polytope) {
     return nearest;
 }
 
-void search_inside(Search *search) {
+/* Its frame is large, and must not lie under that of the other search. */
+OUTLINED void search_inside(Search *search) {
     Polytope polytope;
     if (!polytope_begin(&polytope, search)) return;
     for (;;) {

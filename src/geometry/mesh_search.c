@@ -8,8 +8,9 @@
 #define MESH_SLACK 0x1p-19f
 
 enum {
-    MESH_BOUNDS_DEPTH = 2
-}; /* the bounds of a turned mesh are those of its forks this far down */
+    MESH_BOUNDS_DEPTH = 2, /* the bounds of a turned mesh are those of its forks this far down */
+    MESH_MOST_WAITING = MESH_MOST_DEPTH * (MESH_WAYS - 1)
+};
 
 /* As convex_make_hull() lays it out. */
 typedef struct MeshPiece {
@@ -165,8 +166,9 @@ ALWAYS_INLINE void mesh_path_aim(MeshPath *path, Extent bounds, Vec move) {
     }
 }
 
-/* As path_make(), in registers. */
-ALWAYS_INLINE void mesh_path_make(MeshPath *made, Extent bounds, Vec move) {
+/* As path_make(), in the mesh's frame. False if it can never meet the mesh. */
+ALWAYS_INLINE bool mesh_path_make(MeshPath *made, const MeshForm *form, Extent bounds, Vec move) {
+    if (form->turned && !mesh_turn_back(form, &bounds, &move)) return false;
     const Vec size = vec_add(vec_max(vec_abs(bounds.min), vec_abs(bounds.max)), vec_abs(move));
     const Vec slack = vec_along(vec_splat(1e-10f), size, 0x1p-20f), still = vec_splat(1e-20f);
     const Extent wide = {vec_sub(bounds.min, slack), vec_add(bounds.max, slack)};
@@ -181,6 +183,7 @@ ALWAYS_INLINE void mesh_path_make(MeshPath *made, Extent bounds, Vec move) {
         2 * axis + (axes_bits(falls) >> axis & 1);
     made->width = 0;
     if (!vec_is_zero(move)) mesh_path_aim(made, wide, move);
+    return true;
 }
 
 typedef struct MeshWait {
@@ -204,57 +207,76 @@ ALWAYS_INLINE void mesh_fetch(const void *start, size_t size) {
     }
 }
 
-/* One that `traces` takes a fork's nearer children first. */
-ALWAYS_INLINE bool mesh_search(const MeshSearch *search, Extent bounds, Vec move,
-                               const float *limit, bool traces) {
-    const Mesh *mesh = search->form->mesh;
+ALWAYS_INLINE void link_fetch(const Mesh *mesh, MeshLink link) {
+    mesh_fetch(link_count(link) > 0 ? (const void *)link_triangles(mesh, link)
+                                    : link_fork(mesh, link),
+               sizeof(MeshFork));
+}
 
-    if (search->form->turned && !mesh_turn_back(search->form, &bounds, &move)) return true;
+ALWAYS_INLINE bool mesh_offer_leaf(const MeshSearch *search, MeshLink link, const MeshPath *path,
+                                   float limit) {
+    const Mesh *mesh = search->form->mesh;
+    const MeshTriangle *leaf = link_triangles(mesh, link);
+    for (uint32_t bits =
+             LANES_PICK(mesh->path, leaf_meet)(mesh->points, leaf, link_count(link), path, limit);
+         bits; bits &= bits - 1)
+        if (!mesh_offer(search, leaf + bits_lowest(bits))) return false;
+    return true;
+}
+
+/* These two are outlined so that no other kind of form pays for their stacks. */
+
+OUTLINED bool mesh_visit(const MeshForm *form, Aabb region, PieceVisitor *visit, void *context) {
+    const MeshSearch search = {form, extent_of(region), visit, context};
+    const Mesh *mesh = form->mesh;
     MeshPath path;
-    mesh_path_make(&path, bounds, move);
-    MeshWait stack[MESH_MOST_DEPTH * MESH_WAYS], *top = stack;
+    if (!mesh_path_make(&path, form, search.region, VEC_ZERO)) return true;
+    MeshLink stack[MESH_MOST_WAITING + 1], *top = stack;
+    for (*top++ = mesh->root; top > stack;) {
+        const MeshLink link = *--top;
+        if (link_count(link) > 0) {
+            if (!mesh_offer_leaf(&search, link, &path, 1)) return false;
+            continue;
+        }
+        const MeshFork *fork = link_fork(mesh, link);
+        float enters[MESH_WAYS];
+        for (uint32_t bits = LANES_PICK(mesh->path, fork_meet)(fork, &path, 1, enters); bits;
+             bits &= bits - 1)
+            link_fetch(mesh, *top++ = fork->links[bits_lowest(bits)]);
+    }
+    return true;
+}
+
+OUTLINED bool mesh_trace(const MeshForm *form, Aabb bounds, Vec3 move, const float *limit,
+                         PieceVisitor *visit, void *context) {
+    const MeshSearch search = {form, extent_of(form->form.core), visit, context};
+    const Mesh *mesh = form->mesh;
+    MeshPath path;
+    if (!mesh_path_make(&path, form, extent_of(bounds), vec_of(move))) return true;
+    MeshWait stack[MESH_MOST_WAITING], *top = stack;
     for (MeshWait next = {mesh->root, 0, 0};; next = *--top) {
         while (link_count(next.link) == 0 && next.enter <= *limit) {
             const MeshFork *fork = link_fork(mesh, next.link);
             /* Its leaves have about six triangles each, which need not wait for it. */
-            if (traces && next.first)
+            if (next.first)
                 mesh_fetch(mesh->triangles + next.first, sizeof(MeshTriangle[MESH_WAYS][6]));
             float enters[MESH_WAYS];
             uint32_t bits = LANES_PICK(mesh->path, fork_meet)(fork, &path, *limit, enters);
             next = bits ? fork_child(fork, enters, bits) : (MeshWait){0, ENDLESS, 0};
             for (const MeshWait *first = top; (bits &= bits - 1);) {
                 MeshWait other = fork_child(fork, enters, bits), *at = top++;
-                mesh_fetch(link_count(other.link) > 0
-                               ? (const void *)link_triangles(mesh, other.link)
-                               : link_fork(mesh, other.link),
-                           sizeof(MeshFork));
-                if (traces && other.enter < next.enter) {
+                link_fetch(mesh, other.link);
+                if (other.enter < next.enter) {
                     *at = next;
                     next = other;
                     continue;
                 }
-                for (; traces && at > first && at[-1].enter < other.enter; at--) *at = at[-1];
+                for (; at > first && at[-1].enter < other.enter; at--) *at = at[-1];
                 *at = other;
             }
         }
-        if (next.enter <= *limit) {
-            const MeshTriangle *leaf = link_triangles(mesh, next.link);
-            for (uint32_t bits = LANES_PICK(mesh->path, leaf_meet)(
-                     mesh->points, leaf, link_count(next.link), &path, *limit);
-                 bits; bits &= bits - 1)
-                if (!mesh_offer(search, leaf + bits_lowest(bits))) return false;
-        }
+        if (next.enter <= *limit && !mesh_offer_leaf(&search, next.link, &path, *limit))
+            return false;
         if (top == stack) return true;
     }
-}
-
-bool mesh_visit(const MeshForm *form, Aabb region, PieceVisitor *visit, void *context) {
-    const MeshSearch search = {form, extent_of(region), visit, context};
-    return mesh_search(&search, search.region, VEC_ZERO, &(const float){1}, false);
-}
-
-bool mesh_trace(const MeshForm *form, Aabb bounds, Vec3 move, const float *limit,
-                PieceVisitor *visit, void *context) {
-    const MeshSearch search = {form, extent_of(form->form.core), visit, context};
-    return mesh_search(&search, extent_of(bounds), vec_of(move), limit, true);
 }

@@ -11,6 +11,22 @@ typedef struct FigurePair {
     float enough; /* a gap of this much or more is a miss */
 } FigurePair;
 
+/* In one piece: a caller that reads more at once than one store wrote has to wait for it. */
+ALWAYS_INLINE void penetration_store(shove_penetration *to, float x, float y, float z,
+                                     float depth) {
+#ifdef FOUR
+    const Vec whole = {x, y, z, depth};
+    memcpy(to, &whole, sizeof *to);
+#else
+    *to = (shove_penetration){{x, y, z}, depth};
+#endif
+}
+
+/* The scalar path borrows this from a wider one. */
+ALWAYS_INLINE void LANES_ALWAYS(rods_turn)(const Figure *const figures[2],
+                                           const shove_pose *const poses[2],
+                                           float ways[3][MAX_LANES]);
+
 /* The faces that a pack takes past the other figure's corners at once. */
 enum { FACE_GROUP = 3 };
 
@@ -54,9 +70,10 @@ void collide_packs(shove_simd path, Kernel kernel, const PackRun *run) {
  * lane.
  */
 ALWAYS_INLINE bool collide_figures(Kernel kernel, FigurePair pair, shove_penetration *result) {
-    const Vec3 apart = vec3_sub(pair.pose_a->position, pair.pose_b->position);
+    const Vec apart =
+        vec_sub(vec_load_padded(&pair.pose_a->position), vec_load_padded(&pair.pose_b->position));
     const float reach = pair.a->reach + pair.b->reach + pair.enough;
-    if (kernel_is_solid(kernel) && !(vec3_dot(apart, apart) <= reach * reach)) return false;
+    if (kernel_is_solid(kernel) && !(vec_dot(apart, apart) <= reach * reach)) return false;
     return kernel == KERNEL_DISCS || kernel == KERNEL_BALLS || kernel == KERNEL_RODS
                ? collide_one_scalar(kernel, &pair, result)
                : LANES_ALWAYS(collide_one)(kernel, &pair, result);

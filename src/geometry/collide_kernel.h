@@ -13,6 +13,7 @@ typedef struct Side {
     Duo turn, position, tilt;
     const float *fields;
     const Figure *figure;   /* a single one */
+    const shove_pose *pose; /* and its pose */
     const float *corners;   /* a pack's first */
     uint32_t count, stride; /* of those */
     bool single;  /* `fields` is one figure's, for all lanes; otherwise it is a pack's rows */

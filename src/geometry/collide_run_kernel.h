@@ -41,8 +41,7 @@ LANES_INLINE Side side_of_poses(const shove_pose *poses, const PackHead *head, u
             (const float *)(poses + head->pairs[lane + i]);
     }
     lanes_fetch_quads(from, positions);
-    LANES_UNROLL for (uint32_t i = 0; i < LANE_COUNT; i++) from[i] +=
-        offsetof(shove_pose, cos) / sizeof(float);
+    LANES_UNROLL for (uint32_t i = 0; i < LANE_COUNT; i++) from[i] += POSE_TURN;
     lanes_gather_quads(from, turns);
     return (Side){.turn = {turns[0], turns[1]},
                   .position = duo_of(0, 0),
@@ -127,6 +126,7 @@ LANES_INLINE Side side_of_figure(Kernel kernel, const Figure *figure, const shov
                   .tilt = duo_of(pose->tilt.x, pose->tilt.y),
                   .fields = figure->fields,
                   .figure = figure,
+                  .pose = pose,
                   .single = true,
                   .plain = kernel == KERNEL_DISC_POLYGON || kernel == KERNEL_POLYGONS,
                   .enough = enough};
@@ -142,13 +142,11 @@ LANES_INLINE bool LANES_NAME(collide_one)(Kernel kernel, const FigurePair *pair,
                       lanes_splat(pair->pose_a->position.z - pair->pose_b->position.z),
                       pair->a->off_center | pair->b->off_center);
     if (!mask_bits(lanes_greater(thrust.depth, lanes_splat(-pair->enough))) ||
-        !poses_are_sound(pair->pose_a, pair->pose_b) ||
-        (kernel_is_solid(kernel) &&
-         !(pose_tilt_is_valid(pair->pose_a) && pose_tilt_is_valid(pair->pose_b))))
+        !(kernel_is_solid(kernel) ? poses_are_oriented(pair->pose_a, pair->pose_b)
+                                  : poses_are_sound(pair->pose_a, pair->pose_b)))
         return false;
     const Trio normal = thrust_direction(thrust, pair->swapped);
-    *result =
-        (shove_penetration){{lanes_first(normal.x), lanes_first(normal.y), lanes_first(normal.z)},
-                            lanes_first(thrust.depth)};
+    penetration_store(result, lanes_first(normal.x), lanes_first(normal.y), lanes_first(normal.z),
+                      lanes_first(thrust.depth));
     return true;
 }

@@ -33,6 +33,9 @@ LANES_INLINE Trio trio_sub(Trio a, Trio b) {
 LANES_INLINE Trio trio_scale(Trio a, Lanes s) {
     return (Trio){lanes_mul(a.x, s), lanes_mul(a.y, s), lanes_mul(a.z, s)};
 }
+LANES_INLINE Trio trio_divide(Trio a, Lanes s) {
+    return (Trio){lanes_div(a.x, s), lanes_div(a.y, s), lanes_div(a.z, s)};
+}
 LANES_INLINE Trio trio_abs(Trio a) {
     return (Trio){lanes_abs(a.x), lanes_abs(a.y), lanes_abs(a.z)};
 }
@@ -77,9 +80,8 @@ LANES_INLINE Trio trio_beyond(Trio point, Trio half) {
 LANES_INLINE Thrust trio_measure(Trio a, Thrust otherwise) {
     const Lanes length = lanes_sqrt(trio_dot(a, a));
     const Mask usable = lanes_greater(length, lanes_splat(0x1p-50f));
-    const Trio unit = {lanes_div(a.x, length), lanes_div(a.y, length), lanes_div(a.z, length)};
     return (Thrust){lanes_select(usable, length, otherwise.depth),
-                    trio_select(usable, unit, otherwise.normal)};
+                    trio_select(usable, trio_divide(a, length), otherwise.normal)};
 }
 
 /* Its direction or, if it has none, that of y. */
@@ -105,42 +107,39 @@ LANES_INLINE Trio trio_turn(Lanes x, Lanes y, Lanes z, Duo turn) {
     return (Trio){flat.x, flat.y, z};
 }
 
-/* The tilt is the quaternion (2 x, 2 y, 0, 1 - x x - y y), whose length is 1 + x x + y y. This
- * gives the x, y and w of its unit. */
-LANES_INLINE Trio side_lean(Side side) {
-    const Lanes one = lanes_splat(1), square = duo_dot(side.tilt, side.tilt);
-    const Lanes scale = lanes_div(one, lanes_add(one, square));
-    const Duo axis = duo_scale(duo_add(side.tilt, side.tilt), scale);
-    return (Trio){axis.x, axis.y, lanes_mul(lanes_sub(one, square), scale)};
-}
-
-LANES_INLINE Trio trio_lean(Trio a, Duo axis, Lanes w) {
-    const Duo twice = duo_add(axis, axis), flat = duo_scale(twice, a.z);
-    const Lanes swing = duo_cross(twice, (Duo){a.x, a.y});
-    return (Trio){lanes_add(a.x, duo_dot((Duo){w, axis.y}, (Duo){flat.y, swing})),
-                  lanes_sub(a.y, duo_dot((Duo){w, axis.x}, (Duo){flat.x, swing})),
-                  lanes_add(lanes_sub(a.z, duo_dot(axis, flat)), lanes_mul(w, swing))};
+/* A tilt is the quaternion (2 x, 2 y, 0, 1 - x x - y y), whose length is 1 + x x + y y. Little
+ * waits for the division by that. */
+LANES_INLINE Trio trio_tilt(Trio a, Duo tilt) {
+    const Lanes one = lanes_splat(1), square = duo_dot(tilt, tilt), w = lanes_sub(one, square);
+    const Lanes length = lanes_add(one, square);
+    const Lanes scale = lanes_div(lanes_splat(4), lanes_mul(length, length));
+    const Lanes swing = duo_cross(tilt, (Duo){a.x, a.y});
+    const Lanes level = lanes_add(lanes_mul(w, a.z), lanes_add(swing, swing));
+    const Lanes rise = lanes_sub(lanes_mul(w, swing), lanes_mul(square, lanes_add(a.z, a.z)));
+    return (Trio){lanes_add(a.x, lanes_mul(lanes_mul(tilt.y, level), scale)),
+                  lanes_sub(a.y, lanes_mul(lanes_mul(tilt.x, level), scale)),
+                  lanes_add(a.z, lanes_mul(rise, scale))};
 }
 
 /* From a figure's frame to the world's, and back. */
 LANES_INLINE Trio side_apply(Side side, Trio a) {
-    const Trio lean = side_lean(side), tilted = trio_lean(a, (Duo){lean.x, lean.y}, lean.z);
+    const Trio tilted = trio_tilt(a, side.tilt);
     return trio_turn(tilted.x, tilted.y, tilted.z, side.turn);
 }
 
 LANES_INLINE Trio side_undo(Side side, Trio a) {
-    const Trio lean = side_lean(side);
     const Duo flat = duo_turn_back((Duo){a.x, a.y}, side.turn);
-    return trio_lean((Trio){flat.x, flat.y, a.z}, (Duo){lean.x, lean.y}, lanes_negate(lean.z));
+    return trio_tilt((Trio){flat.x, flat.y, a.z}, duo_sub(duo_of(0, 0), side.tilt));
 }
 
 /* side_apply() for each axis. */
 LANES_INLINE Triad side_triad(Side side) {
-    const Trio lean = side_lean(side);
-    const Duo twice = {lanes_add(lean.x, lean.x), lanes_add(lean.y, lean.y)},
-              dip = duo_scale(twice, lean.z);
-    const Lanes one = lanes_splat(1), xx = lanes_mul(twice.x, lean.x),
-                yy = lanes_mul(twice.y, lean.y), xy = lanes_mul(twice.x, lean.y);
+    const Lanes one = lanes_splat(1), square = duo_dot(side.tilt, side.tilt);
+    const Lanes scale = lanes_div(one, lanes_add(one, square));
+    const Duo lean = duo_scale(duo_add(side.tilt, side.tilt), scale), twice = duo_add(lean, lean);
+    const Duo dip = duo_scale(twice, lanes_mul(lanes_sub(one, square), scale));
+    const Lanes xx = lanes_mul(twice.x, lean.x), yy = lanes_mul(twice.y, lean.y),
+                xy = lanes_mul(twice.x, lean.y);
     return (Triad){
         trio_turn(lanes_sub(one, yy), xy, lanes_negate(dip.y), side.turn),
         trio_turn(xy, lanes_sub(one, xx), dip.x, side.turn),
@@ -180,6 +179,27 @@ typedef struct Rod {
 
 LANES_INLINE Rod side_rod(Side side) {
     return (Rod){side_apply(side, side_trio(side, SOLID_WAY)), side_field(side, SOLID_HALF_LENGTH)};
+}
+
+/* The ways that side_rod() gives a single pair, with one figure in each lane. */
+LANES_INLINE void LANES_NAME(rods_turn)(const Figure *const figures[2],
+                                        const shove_pose *const poses[2],
+                                        float ways[3][MAX_LANES]) {
+    for (uint32_t at = 0; at < 2; at += LANE_COUNT) {
+        const float *from[2][LANE_COUNT];
+        LANES_UNROLL for (uint32_t i = 0; i < LANE_COUNT; i++) {
+            from[0][i] = (const float *)poses[(at + i) % 2] + POSE_TURN;
+            from[1][i] = figures[(at + i) % 2]->fields + SOLID_WAY;
+        }
+        Lanes turn[4], own[4];
+        lanes_gather_quads(from[0], turn);
+        lanes_gather_quads(from[1], own);
+        const Trio tilted = trio_tilt((Trio){own[0], own[1], own[2]}, (Duo){turn[2], turn[3]});
+        const Trio way = trio_turn(tilted.x, tilted.y, tilted.z, (Duo){turn[0], turn[1]});
+        lanes_store(ways[0] + at, way.x);
+        lanes_store(ways[1] + at, way.y);
+        lanes_store(ways[2] + at, way.z);
+    }
 }
 
 LANES_INLINE Lanes rod_shadow(Rod rod, Trio axis) {
@@ -230,18 +250,19 @@ LANES_OUTLINED Thrust collide_crossed_rods(const Rod two[2], const Trio *apart, 
 LANES_INLINE Thrust collide_rods(Rod a, Rod b, Trio apart) {
     const Trio both = trio_cross(a.way, b.way);
     const Lanes cosine = trio_dot(a.way, b.way),
-                square = lanes_max(trio_dot(both, both), lanes_splat(0x1p-60f));
+                square = lanes_add(trio_dot(both, both), lanes_splat(0x1p-60f));
     const Lanes guess =
         lanes_within(lanes_div(trio_dot(trio_cross(b.way, apart), both), square), a.half);
     const Lanes on_b =
         lanes_within(lanes_add(lanes_mul(cosine, guess), trio_dot(b.way, apart)), b.half);
     const Lanes on_a =
         lanes_within(lanes_sub(lanes_mul(cosine, on_b), trio_dot(a.way, apart)), a.half);
-    const Thrust plain =
-        collide_balls(trio_add(apart, trio_sub(trio_scale(a.way, on_a), trio_scale(b.way, on_b))));
-    const Lanes near = lanes_sub(lanes_mul(lanes_add(a.half, b.half), lanes_splat(-0x1p-6f)),
-                                 lanes_splat(0x1p-40f));
-    const Mask crossed = lanes_greater(plain.depth, near);
+    const Trio away = trio_add(trio_sub(apart, trio_scale(b.way, on_b)), trio_scale(a.way, on_a));
+    const Lanes length = lanes_sqrt(trio_dot(away, away));
+    const Thrust plain = {lanes_negate(length), trio_divide(away, length)};
+    const Mask crossed =
+        lanes_at_most(length, lanes_add(lanes_mul(lanes_add(a.half, b.half), lanes_splat(0x1p-6f)),
+                                        lanes_splat(0x1p-40f)));
     if (!mask_bits(crossed)) return plain;
     const Thrust sure = collide_crossed_rods((const Rod[2]){a, b}, (const Trio[1]){apart},
                                              (const Lanes[]){on_a, lanes_negate(on_b)});
@@ -385,6 +406,14 @@ LANES_INLINE Thrust collide_solids(Kernel kernel, Side a, Side b, Trio apart, bo
     Thrust found;
     if (kernel == KERNEL_BALLS) {
         found = collide_balls(apart);
+    } else if (kernel == KERNEL_RODS && a.single) {
+        float ways[3][MAX_LANES];
+        LANES_ALWAYS(rods_turn)
+        ((const Figure *[]){a.figure, b.figure}, (const shove_pose *[]){a.pose, b.pose}, ways);
+        found = collide_rods(
+            (Rod){trio_of(ways[0][0], ways[1][0], ways[2][0]), side_field(a, SOLID_HALF_LENGTH)},
+            (Rod){trio_of(ways[0][1], ways[1][1], ways[2][1]), side_field(b, SOLID_HALF_LENGTH)},
+            apart);
     } else if (kernel == KERNEL_RODS) {
         found = collide_rods(side_rod(a), side_rod(b), apart);
     } else {

@@ -106,8 +106,7 @@ static bool narrowphase_is_finite(Vec3 v) {
 
 ALWAYS_INLINE bool narrowphase_accepts_poses(const shove_pose *pose_a, const shove_pose *pose_b) {
     return narrowphase_is_finite(vec3_sub(pose_a->position, pose_b->position)) &&
-           poses_are_sound(pose_a, pose_b) && pose_tilt_is_valid(pose_a) &&
-           pose_tilt_is_valid(pose_b);
+           poses_are_sound(pose_a, pose_b) && poses_are_oriented(pose_a, pose_b);
 }
 
 static bool narrowphase_accepts(const shove_convex *a, const shove_pose *pose_a,

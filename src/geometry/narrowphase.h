@@ -9,6 +9,9 @@
 /* How far the square of a pose's cosine and sine may be from 1. */
 #define POSE_MAX_ERROR 0x1p-10f
 
+/* Where its cosine, sine and tilt lie, in floats. */
+enum { POSE_TURN = offsetof(shove_pose, cos) / sizeof(float) };
+
 ALWAYS_INLINE bool pose_has_turn(const shove_pose *pose) {
     return fabsf(pose->cos * pose->cos + pose->sin * pose->sin - 1) <= POSE_MAX_ERROR;
 }
@@ -29,28 +32,29 @@ ALWAYS_INLINE bool poses_are_sound(const shove_pose *a, const shove_pose *b) {
            pose_has_turn(b);
 }
 
-/* Whether pose_check() passes both, with few branches. */
-ALWAYS_INLINE bool poses_are_valid(const shove_pose *a, const shove_pose *b) {
+/* Whether both have a turn and a valid tilt, with one branch. */
+ALWAYS_INLINE bool poses_are_oriented(const shove_pose *a, const shove_pose *b) {
 #ifdef FOUR
-    const float *const of[] = {(const float *)a, (const float *)b};
-    Axes fits[2];
-    Vec turns[2];
-    for (uint32_t i = 0; i < 2; i++) {
-        const Vec most = FOUR(lanes_splat)(SHOVE_MAX_COORDINATE);
-        turns[i] = FOUR(lanes_load)(of[i] + 3);
-        fits[i] = FOUR(mask_and)(vec_at_most(FOUR(lanes_abs)(FOUR(lanes_load)(of[i])), most),
-                                 vec_at_most(FOUR(lanes_abs)(turns[i]), most));
-    }
-    const Vec both = {turns[0][0], turns[0][1], turns[1][0], turns[1][1]}, square = both * both;
-    const Vec error = FOUR(lanes_abs)(square + (Vec){square[1], square[0], square[3], square[2]} -
-                                      FOUR(lanes_splat)(1));
-    return FOUR(mask_bits)(FOUR(mask_and)(FOUR(mask_and)(fits[0], fits[1]),
-                                          vec_at_most(error, FOUR(lanes_splat)(POSE_MAX_ERROR)))) ==
-           15;
+    const Vec first = FOUR(lanes_load)((const float *)a + POSE_TURN),
+              second = FOUR(lanes_load)((const float *)b + POSE_TURN);
+    const Vec turns = {first[0], first[1], second[0], second[1]}, square = turns * turns;
+    const Vec tilts = {first[2], first[3], second[2], second[3]};
+    const Vec lengths = (Vec){square[1], square[3], square[1], square[3]} +
+                        (Vec){square[0], square[2], square[0], square[2]};
+    const Axes turned = vec_at_most(vec_abs(lengths - vec_splat(1)), vec_splat(POSE_MAX_ERROR));
+    const Axes tilted =
+        vec_at_most(FOUR(lanes_abs)(tilts), FOUR(lanes_splat)(SHOVE_MAX_COORDINATE));
+    return FOUR(mask_bits)(axes_both(turned, tilted)) == 15;
 #else
-    return vector_is_valid(a->position) && pose_has_turn(a) && pose_tilt_is_valid(a) &&
-           vector_is_valid(b->position) && pose_has_turn(b) && pose_tilt_is_valid(b);
+    return pose_has_turn(a) && pose_tilt_is_valid(a) && pose_has_turn(b) && pose_tilt_is_valid(b);
 #endif
+}
+
+/* Whether pose_check() passes both. */
+ALWAYS_INLINE bool poses_are_valid(const shove_pose *a, const shove_pose *b) {
+    return vec_within(vec_load_padded(&a->position), SHOVE_MAX_COORDINATE) &&
+           vec_within(vec_load_padded(&b->position), SHOVE_MAX_COORDINATE) &&
+           poses_are_oriented(a, b);
 }
 
 ALWAYS_INLINE shove_status pose_check(const shove_pose *pose) {

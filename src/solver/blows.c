@@ -25,7 +25,7 @@ static void blow_enqueue(Impulses *impulses, uint32_t at) {
 /* Lists and queues it, if it may have a blow. */
 static void blow_list(Impulses *impulses, uint32_t at) {
     const Manifold *manifold = manifold_at(impulses, at);
-    if (!(manifold->bounce > 0) && !(manifold->flags & MANIFOLD_HARD)) return;
+    if (!(manifold->bounce > 0) && !(manifold->flags & (MANIFOLD_HARD | MANIFOLD_IN_ROW))) return;
     at = links_at(impulses, at)->leader;
     blow_enqueue(impulses, at);
     if (links_at(impulses, at)->later || at == impulses->last_blow) return;
@@ -55,32 +55,42 @@ static void blows_list_due(Impulses *impulses) {
     }
 }
 
-/* The manifold that lies close behind a rigid body, in line with a knock along `way`; or null. */
-static Manifold *mobile_behind(const Impulses *impulses, uint32_t index, Vec way, float within) {
-    const Mobile *mobile = &impulses->mobiles[index];
-    for (uint32_t at = mobile->rigid ? mobile->first_manifold : 0, count = 0;
-         at && count < MOST_ROW_MANIFOLDS; at = manifold_after(impulses, at, index), count++) {
-        Manifold *other = manifold_at(impulses, at);
-        const Vec back = vec_flipped(vec_load_padded(&other->normal), other->mobile[0] == index);
-        if (vec_dot(way, back) > TRAIN_COS && manifold_gap(other) < within) return other;
-    }
-    return NULL;
+/* ---- Which blows are hard ---- */
+
+ALWAYS_INLINE bool manifold_is_heaped(const Impulses *impulses, const Manifold *manifold) {
+    return (impulses->mobiles[manifold->mobile[0]].flags |
+            impulses->mobiles[manifold->mobile[1]].flags) &
+           MOBILE_HEAPED;
 }
 
-/* Makes a knock hard if it is in a row, with all the row. The substeps would pass it along as
- * springs do. */
-static void knock_find_row(const Impulses *impulses, Manifold *knock) {
-    for (uint32_t side = 0; side < 2; side++) {
-        const Vec way = vec_flipped(vec_load_padded(&knock->normal), side);
-        uint32_t index = knock->mobile[side];
-        for (uint32_t count = 0; count < MOST_TRAIN; count++) {
-            Manifold *next = mobile_behind(impulses, index, way, knock->speed);
-            if (!next) break;
-            knock->flags |= MANIFOLD_HARD | MANIFOLD_IN_ROW,
-                next->flags |= MANIFOLD_HARD | MANIFOLD_IN_ROW;
-            index ^= next->mobile[0] ^ next->mobile[1];
-        }
+/* The substeps pass a blow on as springs would, and only among the manifolds that they have. So it
+ * is hard if it would squash a body, or send one further than that has looked. Outside a heap, one
+ * that its load does not explain is a knock, which is hard in a row. SCRATCH_SHOCKS lists those. */
+void manifold_note_blow(Impulses *impulses, Manifold *manifold) {
+    const Mobile *a = &impulses->mobiles[manifold->mobile[0]],
+                 *b = &impulses->mobiles[manifold->mobile[1]];
+    const float speed = manifold->speed, response = a->inverse_mass + b->inverse_mass,
+                width = minf(a->width, b->row == NONE ? ENDLESS : b->width),
+                share = b->row == NONE ? RAM_SHARE : REBOUND_SHARE;
+    if (speed > share * width) {
+        const Vec normal = vec_load_padded(&manifold->normal);
+        const float own = vec_dot(vec_load_padded(&a->move), normal),
+                    other = vec_dot(vec_load_padded(&b->move), normal),
+                    shared = own + (other - own) * (a->inverse_mass / response);
+        const bool hard = ((a->flags & MOBILE_PAIRED) && speed > ADVANCE_SHARE * width) ||
+                          (a->rigid && shared - maxf(own, 0) > share * a->width) ||
+                          (b->rigid && minf(other, 0) - shared > share * b->width);
+        manifold->flags |= hard ? MANIFOLD_HARD : 0u;
+        impulses->bouncy |= hard;
     }
+    if (manifold_is_heaped(impulses, manifold) || manifold->bounce > 0) return;
+    const float load =
+        maxf(manifold_fall(impulses, manifold, 0), manifold_load(manifold) * response);
+    if (speed <= maxf(manifold_gap(manifold), KNOCK_WEIGHTS * load) ||
+        !manifold_is_square(manifold, a->slop))
+        return;
+    uint32_t *listed = WORK_PUSH(impulses_work(impulses), SCRATCH_SHOCKS, uint32_t);
+    if (listed) *listed = (uint32_t)(manifold - manifold_at(impulses, 0));
 }
 
 /* Drops the knocks of bodies that have since proved to be in a heap. False if none is left. */
@@ -88,12 +98,42 @@ static bool knocks_sift(const Impulses *impulses) {
     Buffer *list = &impulses_work(impulses)->lists[SCRATCH_SHOCKS];
     uint32_t *knocks = list->data, kept = 0;
     for (uint32_t i = 0; i < BUFFER_COUNT(list, uint32_t); i++) {
-        const Manifold *knock = manifold_at(impulses, knocks[kept] = knocks[i]);
-        kept += knock->speed > KNOCK_WEIGHTS * manifold_fall(impulses, knock, 0);
+        knocks[kept] = knocks[i];
+        kept += !manifold_is_heaped(impulses, manifold_at(impulses, knocks[i]));
     }
     list->size = kept * sizeof *knocks;
     return kept > 0;
 }
+
+/* The manifold that lies close behind a rigid body, in line with a knock along `way`; or null. */
+static Manifold *mobile_behind(const Impulses *impulses, uint32_t index, Vec way, float within) {
+    const Mobile *mobile = &impulses->mobiles[index];
+    for (uint32_t at = mobile->rigid ? mobile->first_manifold : 0, count = 0;
+         at && count < MOST_ROW_MANIFOLDS; at = manifold_after(impulses, at, index), count++) {
+        Manifold *other = manifold_at(impulses, at);
+        const Vec back = vec_flipped(vec_load_padded(&other->normal), other->mobile[0] == index);
+        if (vec_dot(way, back) > TRAIN_COS && manifold_gap(other) < within)
+            return manifold_is_square(other, mobile->slop) && !manifold_is_heaped(impulses, other)
+                       ? other
+                       : NULL;
+    }
+    return NULL;
+}
+
+static void knock_find_row(const Impulses *impulses, Manifold *knock) {
+    for (uint32_t side = 0; side < 2; side++) {
+        const Vec way = vec_flipped(vec_load_padded(&knock->normal), side);
+        uint32_t index = knock->mobile[side];
+        for (uint32_t count = 0; count < MOST_TRAIN; count++) {
+            Manifold *next = mobile_behind(impulses, index, way, knock->speed);
+            if (!next) break;
+            knock->flags |= MANIFOLD_IN_ROW, next->flags |= MANIFOLD_IN_ROW;
+            index ^= next->mobile[0] ^ next->mobile[1];
+        }
+    }
+}
+
+/* ---- Passing them ---- */
 
 /* Puts the manifolds that are new in their bodies' lists, and perhaps in that of blows. */
 static void blows_link(Impulses *impulses) {
@@ -128,9 +168,9 @@ static void blows_link(Impulses *impulses) {
 ALWAYS_INLINE bool manifold_is_hard(const Impulses *impulses, const Manifold *manifold) {
     const Mobile *a = &impulses->mobiles[manifold->mobile[0]],
                  *b = &impulses->mobiles[manifold->mobile[1]];
-    return (manifold->flags & (MANIFOLD_HARD | MANIFOLD_UNDERFOOT | MANIFOLD_SILENT)) ==
-               MANIFOLD_HARD &&
-           !(manifold->bounce > 0) && !((a->traits | b->traits) & TRAIT_JOINTED) &&
+    return (manifold->flags & (MANIFOLD_HARD | MANIFOLD_IN_ROW)) &&
+           !(manifold->flags & (MANIFOLD_UNDERFOOT | MANIFOLD_SILENT)) && !(manifold->bounce > 0) &&
+           !((a->traits | b->traits) & TRAIT_JOINTED) &&
            !((manifold->flags & MANIFOLD_WALL) && wall_at(impulses, manifold->source)->ahead);
 }
 

@@ -205,9 +205,10 @@ static void manifold_note_push(Impulses *impulses, const Manifold *manifold, flo
         Mobile *mobile = &impulses->mobiles[manifold->mobile[side]];
         if (mobile->row == NONE) continue;
         mobile_knock(impulses, manifold->mobile[side],
-                     !(manifold->bounce > 0) ||
-                         (manifold->mobile[1] != STATIC_MOBILE &&
-                          push * mobile->inverse_mass > REBOUND_SHARE * mobile->width));
+                     manifold->bounce > 0
+                         ? manifold->mobile[1] != STATIC_MOBILE &&
+                               push * mobile->inverse_mass > REBOUND_SHARE * mobile->width
+                         : (manifold->flags & MANIFOLD_HARD) != 0);
         if (manifold->bounce > 0 || !manifold_is_square(manifold, mobile->slop)) continue;
         const Vec way = vec_flipped(vec_load(&manifold->normal), side);
         const Manifold *other = mobile_backer(impulses, manifold->mobile[side], way);

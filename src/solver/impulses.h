@@ -65,7 +65,8 @@ typedef enum MobileFlag {
     MOBILE_RAMMED = 1 << 21,  /* an immovable pushes it along, or a row that it is in */
     MOBILE_READY = 1 << 22,   /* to rest, if all its island is */
     MOBILE_DUE = 1 << 23,     /* this round of blows has struck it */
-    MOBILE_HEAPED = 1 << 24   /* it lies on a movable, or under one */
+    MOBILE_PRESSED = 1 << 24, /* by a movable, along its `line` */
+    MOBILE_HEAPED = 1 << 25   /* and along another too, so it is in no row */
 } MobileFlag;
 
 /* What a mobile has besides, if it can turn about x or y. */
@@ -114,6 +115,7 @@ typedef struct Mobile {
     uint16_t braced;     /* the same of those that it touches through a row */
     uint32_t brace;      /* its manifold with the next in that row, until that is a support */
     uint32_t base;       /* the immovable that they reach */
+    Vec3 line;           /* the normal of the first movable that presses it */
     float burden;        /* the mass of the heaviest column that lies on it */
 } Mobile;
 

@@ -121,6 +121,14 @@ OUTLINED static void manifold_take_load(Impulses *impulses, Manifold *manifold, 
     *load = vec3_along(*load, manifold->normal, manifold_load(manifold) * (side ? -1.0f : 1.0f));
 }
 
+/* For a manifold between movables, whether or not it `presses`. */
+ALWAYS_INLINE void mobile_note_line(Mobile *mobile, Vec normal, bool presses) {
+    if (!presses || (mobile->flags & MOBILE_HEAPED)) return;
+    if (!(mobile->flags & MOBILE_PRESSED)) vec_store(&mobile->line, normal);
+    mobile->flags |= fabsf(vec_dot(vec_load(&mobile->line), normal)) < TRAIN_COS ? MOBILE_HEAPED
+                                                                                 : MOBILE_PRESSED;
+}
+
 /* A candidate that is waiting for its batch. */
 typedef struct Waiting {
     const Convex *pieces[2];
@@ -191,15 +199,12 @@ ALWAYS_INLINE void manifold_add_pair(Impulses *impulses, const World *world,
         manifold_take_shapes(impulses, manifold, both);
     if (!is_rigid(both)) manifold_take_load(impulses, manifold, !b->rigid);
     else manifold_recall(impulses, manifold);
-    const Vec gain = vec_load_padded(&impulses->gains[each->mobiles[0]].linear);
-    const float pressing = vec_dot(gain, approach.normal);
-    const uint32_t heaped =
-        manifold_load(manifold) > 0 &&
-                pressing * pressing > SUPPORT_COS * SUPPORT_COS * vec_dot(gain, gain)
-            ? MOBILE_HEAPED
-            : 0u;
-    a->flags |= heaped, b->flags |= heaped;
-    manifold_note_blow(impulses, manifold);
+    const bool closes = manifold->speed > KNOCK_PIXELS * world->def.pixel_size;
+    const bool presses =
+        (manifold->speed > maxf(approach.gap, KNOCK_PIXELS * world->def.pixel_size)) ||
+        (manifold_load(manifold) > 0);
+    mobile_note_line(a, approach.normal, presses), mobile_note_line(b, approach.normal, presses);
+    if (closes) manifold_note_blow(impulses, manifold);
 }
 
 static void manifolds_add_batch(Impulses *impulses, const Candidate *candidates, uint32_t count) {

@@ -16,8 +16,8 @@ typedef enum ManifoldFlag {
     MANIFOLD_UNDERFOOT = 1 << 3, /* a body that is not rigid stands on it */
     MANIFOLD_REBOUNDS = 1 << 4,  /* its bounce is left to the joints, which hold one side */
     MANIFOLD_HARD = 1 << 5,      /* its blow goes before the substeps, even with no bounce */
-    MANIFOLD_HOLDS = 1 << 6,     /* it is in a list of supports */
-    MANIFOLD_IN_ROW = 1 << 7,    /* a knock has come along a row that it is in */
+    MANIFOLD_IN_ROW = 1 << 6,    /* so does even a slight one, since a knock comes along its row */
+    MANIFOLD_HOLDS = 1 << 7,     /* it is in a list of supports */
     MANIFOLD_JOINTED = 1 << 15   /* it is solved with the joints, and has no color */
 } ManifoldFlag;
 
@@ -316,38 +316,15 @@ typedef struct BlowLinks {
     uint32_t due;     /* the next in the queue, NONE for the last, or 0 if it is not queued */
 } BlowLinks;
 
-/* The speed that a step's gravity could give one side along it. A heap turns weight any way. */
+/* The speed that a step's gravity gives one side along it. */
 ALWAYS_INLINE float manifold_fall(const Impulses *impulses, const Manifold *manifold,
                                   uint32_t side) {
-    const Vec gain = vec_load_padded(&impulses->gains[manifold->mobile[side]].linear);
-    return (impulses->mobiles[manifold->mobile[0]].flags |
-            impulses->mobiles[manifold->mobile[1]].flags) &
-                   MOBILE_HEAPED
-               ? vec_size(gain)
-               : fabsf(vec_dot(gain, vec_load_padded(&manifold->normal)));
+    return fabsf(vec_dot(vec_load_padded(&impulses->gains[manifold->mobile[side]].linear),
+                         vec_load_padded(&manifold->normal)));
 }
 
-/* Judges the blow of one that has its warm start. It is hard if it changes a body's speed by a
- * share of that body's width. It is a knock if it closes in this step, faster than its load could
- * have made it; SCRATCH_SHOCKS lists those, and they are hard too if they prove to be in a row. */
-ALWAYS_INLINE void manifold_note_blow(Impulses *impulses, Manifold *manifold) {
-    if (manifold->speed <= KNOCK_PIXELS * impulses->solver->world->def.pixel_size) return;
-    const Mobile *a = &impulses->mobiles[manifold->mobile[0]],
-                 *b = &impulses->mobiles[manifold->mobile[1]];
-    const float response = a->inverse_mass + b->inverse_mass,
-                fall = manifold_fall(impulses, manifold, 0),
-                share = b->flags & MOBILE_RESTLESS && b->row == NONE ? RAM_SHARE : REBOUND_SHARE,
-                push = (manifold->speed - fall) / response;
-    const bool hard =
-        (push * a->inverse_mass > share * a->width) | (push * b->inverse_mass > share * b->width);
-    manifold->flags |= hard ? MANIFOLD_HARD : 0u;
-    impulses->bouncy |= hard;
-    if (manifold->speed <= maxf(manifold_gap(manifold),
-                                KNOCK_WEIGHTS * maxf(fall, manifold_load(manifold) * response)))
-        return;
-    uint32_t *listed = WORK_PUSH(impulses_work(impulses), SCRATCH_SHOCKS, uint32_t);
-    if (listed) *listed = (uint32_t)(manifold - manifold_at(impulses, 0));
-}
+/* blows.c: judges the blow of one that closes, and has its warm start. */
+INTERNAL void manifold_note_blow(Impulses *impulses, Manifold *manifold);
 
 /* blows.c: strikes the bounces and the hard blows; and after the substeps, ends the second. */
 INTERNAL void blows_strike(Impulses *impulses);

@@ -335,7 +335,8 @@ static void wall_batch_finish(Impulses *impulses, WallBatch *batch) {
         const Mobile *own = &impulses->mobiles[manifold->mobile[0]];
         if (own->flags & MOBILE_SENT) continue;
         manifold_recall(impulses, manifold);
-        if ((own->flags & MOBILE_PAIRED) || manifold->mobile[1] != STATIC_MOBILE)
+        if (manifold->speed > 0 &&
+            ((own->flags & MOBILE_PAIRED) || manifold->mobile[1] != STATIC_MOBILE))
             manifold_note_blow(impulses, manifold);
     }
     batch->lanes.count = batch->count = batch->barrier_count = 0;

@@ -185,8 +185,8 @@ enum {
 /* Slower blows than this do not bounce, even with no gravity, so that they come to an end. */
 #define BOUNCE_PIXELS 0.01f
 
-/* A blow that changes a body's speed by this share of its least width is hard, and a body that is
- * sent so far off its way is paired again. */
+/* A blow that sends a body this share of its least width off its way is hard, and the body is
+ * paired again. */
 #define REBOUND_SHARE 0.125f
 
 /* The same for an immovable's blow, which a row does not slow; and for any after a hard one. */

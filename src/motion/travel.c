@@ -342,6 +342,19 @@ ALWAYS_INLINE bool travel_by_mover(const Motions *motions, uint32_t row, Vec mov
     return within;
 }
 
+/* With nothing near, a character's walk ends where a straight flight does: unless it has ground to
+ * keep to, or its up is aslant and so rounds otherwise. */
+ALWAYS_INLINE bool character_flies(const Motions *motions, uint32_t row, Vec target) {
+    Motion *motion = &motions->of[row];
+    const Vec up = row_up(motions->world, row);
+    if (motion->flags & MOTION_SEATED) return false;
+    if (!is_upright(motion->traits, up)) return true;
+    if ((motions->world->movables.state[row] & STATE_GROUNDED) || !is_along_axis(up)) return false;
+    motion->jump = positive_part(vec_dot(vec_sub(target, motion->start), up));
+    motion->flags |= vec_dot(motion->velocity, up) > 0 ? MOTION_RISING : 0u;
+    return true;
+}
+
 bool motion_travel(const Motions *motions, uint32_t row, Vec move, bool near) {
     Motion *motion = &motions->of[row];
     motion->position = motion->checked = motion->start;
@@ -360,9 +373,8 @@ bool motion_travel(const Motions *motions, uint32_t row, Vec move, bool near) {
     const Vec target = vec_within_limit(
         vec_add(vec_add(motion->position, move), motion_load(motions, row)->carry));
     const Extent reach = motions->clear[row];
-    const bool alone = !near && extent_holds(reach, target) &&
-                       !(walks && ((motion->flags & MOTION_SEATED) ||
-                                   is_upright(traits, row_up(motions->world, row))));
+    const bool alone =
+        !near && extent_holds(reach, target) && (!walks || character_flies(motions, row, target));
     if ((traits & TRAIT_SOLID) && !alone)
         return travel_by_mover(motions, row, move, target, leans, near);
     if (motions->work->starved) motions->clear[row] = NOWHERE; /* a wall may be missing */

@@ -78,7 +78,7 @@ enum {
 /* ---- Pairs ---- */
 
 /* A body is paired with what lies this far past its path, so that a small push needs no search. */
-#define REACH_MARGIN 0.75f
+#define REACH_MARGIN 1.0f
 
 /* A move of more than this share of a body's least width is fast: it could skip something. */
 #define FAST_SHARE 0.5f

@@ -243,7 +243,7 @@ ALWAYS_INLINE bool immovable_may_report(const World *world, uint32_t id, uint32_
 static void sense_from_movable(World *world, const Motions *motions, uint32_t row) {
     const Rows *rows = &world->movables;
     if (motions->by_hand || (motions->of[row].flags & MOTION_STRAYED) ||
-        (motions->of[row].path != NONE && (motions->of[row].flags & MOTION_RESTLESS))) {
+        ((motions->of[row].flags & MOTION_RESTLESS) && motions->of[row].path != NONE)) {
         const Passage own = passage_of_movable(motions, row);
         sense_by_search(world, motions, &own, rows->filter[row], 0);
         return;
@@ -262,6 +262,48 @@ ALWAYS_INLINE bool rows_may_sense(const Rows *rows, Pair pair) {
            ((rows->traits[pair.a] | rows->traits[pair.b]) & BODY_ONE_WAY_EVENTS);
 }
 
+/* Asks for the columns that a row's passage is made from, or else for the records that they name.
+ */
+ALWAYS_INLINE void passage_prefetch(const Motions *motions, uint32_t row, bool records) {
+    const World *world = motions->world;
+    const Rows *rows = &world->movables;
+    if (records) {
+        const Body *body = body_at(world, rows->body[row]);
+        PREFETCH(shape_at(world, body->first_shape));
+        return;
+    }
+    motion_prefetch(motions, row);
+    PREFETCH(&rows->position[row]), PREFETCH(&rows->extent[row]), PREFETCH(&rows->width[row]);
+    PREFETCH(body_at(world, rows->body[row]));
+}
+
+static void sense_pairs(World *world, const Motions *motions) {
+    const Rows *rows = &world->movables;
+    const Pair *pairs = WORK_ITEMS(motions->work, SCRATCH_PAIRS, Pair);
+    Range all = {0, WORK_COUNT(motions->work, SCRATCH_PAIRS, Pair)};
+    for (Range run; range_next(&all, &run);) {
+        Pair list[RANGE_RUN];
+        uint32_t count = 0;
+        for (uint32_t i = run.first; i < run.end; i++) {
+            const Pair pair = list[count] = pairs[i];
+            count += rows_may_sense(rows, pair) &&
+                     traits_may_report(rows->traits[pair.a], rows->traits[pair.b]) &&
+                     (!motions->by_hand || pair.a == motions->active[0] ||
+                      pair.b == motions->active[0]);
+        }
+        for (uint32_t records = 0; records < 2; records++)
+            for (const Pair *pair = list; pair < list + count; pair++)
+                passage_prefetch(motions, pair->a, records),
+                    passage_prefetch(motions, pair->b, records);
+        for (const Pair *pair = list; pair < list + count; pair++) {
+            const Passage a = passage_of_movable(motions, pair->a),
+                          b = passage_of_movable(motions, pair->b);
+            const bool swaps = b.turns && !a.turns;
+            passages_meet(world, motions, swaps ? &b : &a, swaps ? &a : &b);
+        }
+    }
+}
+
 void motions_sense(World *world, const Motions *motions, const uint32_t *platforms,
                    uint32_t platform_count) {
     const uint32_t *traits = world->movables.traits;
@@ -269,23 +311,13 @@ void motions_sense(World *world, const Motions *motions, const uint32_t *platfor
     const bool may = traits_may_report(
         any,
         BODY_EVENTS | (world->static_sensors + world->kinematics.count > 0 ? TRAIT_REPORTS : 0u));
-    for (uint32_t i = 0; may && i < motions->count; i++) {
+    const bool alone = world->statics.count + world->kinematics.count == 0;
+    for (uint32_t i = 0; may && !alone && i < motions->count; i++) {
         const uint32_t row = motions->active[i];
         if ((traits[row] & BODY_EVENTS) && (i == 0 || !motions->by_hand))
             sense_from_movable(world, motions, row);
     }
-    const uint32_t count =
-        traits_may_report(any, any) ? WORK_COUNT(motions->work, SCRATCH_PAIRS, Pair) : 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const Pair pair = WORK_ITEMS(motions->work, SCRATCH_PAIRS, Pair)[i];
-        if (!traits_may_report(traits[pair.a], traits[pair.b]) ||
-            !rows_may_sense(&world->movables, pair) ||
-            (motions->by_hand && pair.a != motions->active[0] && pair.b != motions->active[0]))
-            continue;
-        const Passage a = passage_of_movable(motions, pair.a),
-                      b = passage_of_movable(motions, pair.b);
-        passages_meet(world, motions, b.turns && !a.turns ? &b : &a, b.turns && !a.turns ? &a : &b);
-    }
+    if (traits_may_report(any, any)) sense_pairs(world, motions);
     const Rows *kinematics = &world->kinematics;
     any = BODY_EVENTS | (world->static_sensors > 0 ? TRAIT_REPORTS : 0u);
     for (uint32_t i = 0; i < platform_count; i++) any |= kinematics->traits[platforms[i]];

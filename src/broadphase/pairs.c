@@ -1,4 +1,5 @@
-/* Finding pairs, layer by layer and between each two layers whose filters can match.
+/* Finding pairs, of one index or of two: layer by layer, and between each two layers whose filters
+ * can match.
  *
  * Within a layer, entries that meet are in neighbouring cells, and each looks only at the
  * neighbours that come after it. Between layers, each entry of one searches the other. Either way
@@ -24,7 +25,8 @@ enum { PAIRS_LISTED = 256, PAIRS_LIST_ROOM = PAIRS_LISTED + PAIRS_BATCH * PAIRS_
 typedef enum PairTests { PAIRS_TEST_XY, PAIRS_TEST_XYZ, PAIRS_TEST_ALL } PairTests;
 
 typedef struct PairSearch {
-    const Index *index;
+    const Index *seekers, *index; /* of the layer that searches, and of the one that is searched */
+    bool swapped;                 /* the seekers are the pairs' `b` */
     Buffer *pairs;
     Memory *memory;
     size_t size_limit; /* of `pairs` */
@@ -80,50 +82,77 @@ static const uint32_t PAIRS_FIRST_BITS[PAIRS_GROUP + 1] = {0, 1, 3, 7, 15, 31, 6
 #define LANES_TEMPLATE "broadphase/pairs_kernel.h"
 #include "base/lanes_each.h"
 
-static PairsResult pairs_of_layers(PairSearch *search, const Layer *a, const Layer *b) {
-    const shove_simd path = search->index->path;
+/* An entry of `a`, which is a layer of `first`, is each pair's `a`. */
+static PairsResult pairs_of_layers(PairSearch *search, const Index *first, const Layer *a,
+                                   const Index *second, const Layer *b) {
+    const shove_simd path = first->path;
+    const bool swapped = search->swapped = a != b && pairs_cost(b, a) < pairs_cost(a, b);
+    search->seekers = swapped ? second : first;
+    search->index = swapped ? first : second;
     search->stop = PAIRS_ALL;
-    if (a == b && layer_is_sorted(a)) LANES_PICK(path, pairs_within_sorted)(search, a);
-    else if (a == b) LANES_PICK(path, pairs_within_unsorted)(search, a);
-    else if (pairs_cost(a, b) < pairs_cost(b, a)) LANES_PICK(path, pairs_between)(search, a, b);
-    else LANES_PICK(path, pairs_between)(search, b, a);
+    search->tests = a->one_z && b->one_z ? PAIRS_TEST_XY : PAIRS_TEST_XYZ;
+    if (!a->one_filter || !b->one_filter) search->tests = PAIRS_TEST_ALL;
+    if (a != b) LANES_PICK(path, pairs_between)(search, swapped ? b : a, swapped ? a : b);
+    else if (layer_is_sorted(a)) LANES_PICK(path, pairs_within_sorted)(search, a);
+    else LANES_PICK(path, pairs_within_unsorted)(search, a);
     LANES_PICK(path, pairs_flush)(search);
     return search->stop;
 }
 
-static PairsResult pairs_within_budget(PairSearch *search, const Layer *a, const Layer *b) {
+static PairsResult pairs_within_budget(PairSearch *search, const Index *index, const Layer *a,
+                                       const Layer *b) {
     const size_t size_before = search->pairs->size;
     const uint64_t entries = layer_rows(a) + (a == b ? 0 : layer_rows(b));
     const uint64_t limit =
         size_before + (PAIRS_BUDGET + PAIRS_BUDGET_EACH * entries) * sizeof(Pair);
     search->size_limit = limit < SIZE_MAX ? (size_t)limit : SIZE_MAX;
     search->thinned = false;
-    search->tests = a->one_z && b->one_z ? PAIRS_TEST_XY : PAIRS_TEST_XYZ;
-    if (!a->one_filter || !b->one_filter) search->tests = PAIRS_TEST_ALL;
-    const PairsResult result = pairs_of_layers(search, a, b);
+    const PairsResult result = pairs_of_layers(search, index, a, index, b);
     if (result != PAIRS_OVERCROWDED) return result;
 
     search->pairs->size = size_before;
     search->size_limit = SIZE_MAX;
     search->thinned = true;
-    return pairs_of_layers(search, a, b) == PAIRS_ALL ? PAIRS_OVERCROWDED : PAIRS_OUT_OF_MEMORY;
+    return pairs_of_layers(search, index, a, index, b) == PAIRS_ALL ? PAIRS_OVERCROWDED
+                                                                    : PAIRS_OUT_OF_MEMORY;
+}
+
+/* Its list is left as it is. */
+static void pairs_begin(PairSearch *search, Buffer *pairs, Memory *memory) {
+    search->pairs = pairs;
+    search->memory = memory;
+    search->size_limit = SIZE_MAX;
+    search->thinned = false;
+    search->listed = 0;
+}
+
+ALWAYS_INLINE bool layers_may_pair(const Layer *a, const Layer *b) {
+    return filters_match(a->any, b->any) && layer_meets(b, &a->bounds);
 }
 
 PairsResult index_pairs(const Index *index, Buffer *pairs, Memory *memory) {
-    PairSearch search; /* its list is left as it is */
-    search.index = index;
-    search.pairs = pairs;
-    search.memory = memory;
-    search.listed = 0;
+    PairSearch search;
+    pairs_begin(&search, pairs, memory);
     pairs->size = 0;
     PairsResult worst = PAIRS_ALL;
     for (uint32_t i = 0; i < index->layer_count; i++)
         for (uint32_t j = i; j < index->layer_count; j++) {
             const Layer *a = &index->layers[i], *b = &index->layers[j];
-            if (!filters_match(a->any, b->any) || !layer_meets(b, &a->bounds)) continue;
-            const PairsResult result = pairs_within_budget(&search, a, b);
+            if (!layers_may_pair(a, b)) continue;
+            const PairsResult result = pairs_within_budget(&search, index, a, b);
             if (result == PAIRS_OUT_OF_MEMORY) return result;
             if (result == PAIRS_OVERCROWDED) worst = result;
         }
     return worst;
+}
+
+bool index_join(const Index *first, const Index *second, Buffer *pairs, Memory *memory) {
+    if (first->count == 0 || second->count == 0) return true;
+    PairSearch search;
+    pairs_begin(&search, pairs, memory);
+    for (const Layer *a = first->layers; a < first->layers + first->layer_count; a++)
+        for (const Layer *b = second->layers; b < second->layers + second->layer_count; b++)
+            if (layers_may_pair(a, b) && pairs_of_layers(&search, first, a, second, b) != PAIRS_ALL)
+                return false;
+    return true;
 }

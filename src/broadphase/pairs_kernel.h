@@ -4,7 +4,8 @@ LANES_FUNCTION void LANES_NAME(pairs_flush)(PairSearch *search) {
     const size_t count = search->listed;
     Pair *pairs = count > 0 ? pairs_push(search) : NULL;
     for (size_t i = 0; pairs && i < count; i += LANE_COUNT) {
-        const Words ids[2] = {words_load(search->ids[0] + i), words_load(search->ids[1] + i)};
+        const Words ids[2] = {words_load(search->ids[search->swapped] + i),
+                              words_load(search->ids[!search->swapped] + i)};
         words_store_pairs((uint32_t *)(pairs + i), ids);
     }
 }
@@ -23,37 +24,38 @@ LANES_INLINE Words LANES_NAME(pairs_own_words)(const uint32_t *column, size_t ow
 }
 
 /* The rows from `row` on that pair with those. */
-LANES_INLINE Mask LANES_NAME(pairs_test)(const Index *index, PairTests tests, size_t own, bool each,
-                                         size_t row) {
+LANES_INLINE Mask LANES_NAME(pairs_test)(const Index *seekers, const Index *index, PairTests tests,
+                                         size_t own, bool each, size_t row) {
     Mask meet = mask_first(LANE_COUNT);
     LANES_UNROLL
     for (uint32_t axis = 0; axis < 3; axis++) {
-        if (axis == 2 && (tests == PAIRS_TEST_XY || (tests == PAIRS_TEST_ALL && !index->deep)))
+        if (axis == 2 &&
+            (tests == PAIRS_TEST_XY || (tests == PAIRS_TEST_ALL && !(index->deep & seekers->deep))))
             break;
         const Mask on_axis = LANES_NAME(rows_meet)(
-            index, row, axis, LANES_NAME(pairs_own)(index_mins(index, axis), own, each),
-            LANES_NAME(pairs_own)(index_maxes(index, axis), own, each));
+            index, row, axis, LANES_NAME(pairs_own)(index_mins(seekers, axis), own, each),
+            LANES_NAME(pairs_own)(index_maxes(seekers, axis), own, each));
         meet = axis == 0 ? on_axis : mask_and(meet, on_axis);
     }
     if (tests != PAIRS_TEST_ALL) return meet;
-    const uint32_t *categories = index_words(index, COLUMN_CATEGORY),
-                   *masks = index_words(index, COLUMN_MASK);
-    meet = mask_and_not(meet, words_miss(words_load(categories + row),
-                                         LANES_NAME(pairs_own_words)(masks, own, each)));
-    return mask_and_not(meet, words_miss(words_load(masks + row),
-                                         LANES_NAME(pairs_own_words)(categories, own, each)));
+    meet = mask_and_not(meet, words_miss(words_load(index_words(index, COLUMN_CATEGORY) + row),
+                                         LANES_NAME(pairs_own_words)(
+                                             index_words(seekers, COLUMN_MASK), own, each)));
+    return mask_and_not(meet, words_miss(words_load(index_words(index, COLUMN_MASK) + row),
+                                         LANES_NAME(pairs_own_words)(
+                                             index_words(seekers, COLUMN_CATEGORY), own, each)));
 }
 
 /* Lists the pairs of the row `own` with a group of `count` rows, and returns the new length. */
-LANES_INLINE size_t LANES_NAME(pairs_test_group)(PairSearch *search, const Index *index,
-                                                 PairTests tests, size_t own, size_t first,
-                                                 uint32_t count, size_t listed) {
+LANES_INLINE size_t LANES_NAME(pairs_test_group)(PairSearch *search, const Index *seekers,
+                                                 const Index *index, PairTests tests, size_t own,
+                                                 size_t first, uint32_t count, size_t listed) {
     const uint32_t *ids = index_words(index, COLUMN_ID), wanted = PAIRS_FIRST_BITS[count];
     for (uint32_t lane = 0; lane < (LANE_COUNT > 1 ? PAIRS_GROUP : count); lane += LANE_COUNT) {
         const uint32_t bits =
-            mask_bits(LANES_NAME(pairs_test)(index, tests, own, false, first + lane)) &
+            mask_bits(LANES_NAME(pairs_test)(seekers, index, tests, own, false, first + lane)) &
             wanted >> lane;
-        words_store(search->ids[0] + listed, words_splat(ids[own]));
+        words_store(search->ids[0] + listed, words_splat(index_words(seekers, COLUMN_ID)[own]));
         words_pack(search->ids[1] + listed, words_load(ids + first + lane), bits);
         listed += bits_count(bits);
     }
@@ -62,25 +64,33 @@ LANES_INLINE size_t LANES_NAME(pairs_test_group)(PairSearch *search, const Index
 
 /* A span of no more than a batch of groups. */
 LANES_INLINE void LANES_NAME(pairs_scan_part)(PairSearch *search, PairTests tests,
-                                              const Index *index, uint32_t own, Span span) {
+                                              const Index *seekers, const Index *index,
+                                              uint32_t own, Span span) {
     size_t listed = search->listed;
     uint32_t row = span.first;
     for (; span.end - row > PAIRS_GROUP; row += PAIRS_GROUP)
-        listed = LANES_NAME(pairs_test_group)(search, index, tests, own, row, PAIRS_GROUP, listed);
-    search->listed = (uint32_t)LANES_NAME(pairs_test_group)(search, index, tests, own, row,
+        listed = LANES_NAME(pairs_test_group)(search, seekers, index, tests, own, row, PAIRS_GROUP,
+                                              listed);
+    search->listed = (uint32_t)LANES_NAME(pairs_test_group)(search, seekers, index, tests, own, row,
                                                             span.end - row, listed);
 }
 
 /* Any span. */
-LANES_INLINE void LANES_NAME(pairs_scan)(PairSearch *search, const Index *index, uint32_t own,
-                                         Span span) {
-    if (search->thinned) span = pairs_thin(own, span);
+LANES_INLINE void LANES_NAME(pairs_scan_with)(PairSearch *search, PairTests tests,
+                                              const Index *seekers, const Index *index,
+                                              uint32_t own, Span span) {
+    if (RARELY(search->thinned)) span = pairs_thin(own, span);
     do {
         const Span part = span_head(span, PAIRS_BATCH * PAIRS_GROUP);
-        PAIRS_WITH_TESTS(search, LANES_NAME(pairs_scan_part), index, own, part);
+        LANES_NAME(pairs_scan_part)(search, tests, seekers, index, own, part);
         LANES_NAME(pairs_make_room)(search);
         span.first = part.end;
-    } while (span.first < span.end);
+    } while (RARELY(span.first < span.end));
+}
+
+LANES_INLINE void LANES_NAME(pairs_scan)(PairSearch *search, const Index *index, uint32_t own,
+                                         Span span) {
+    PAIRS_WITH_TESTS(search, LANES_NAME(pairs_scan_with), index, index, own, span);
 }
 
 /* Lists the rows that can meet an entry in the line of cells that starts `step` from their own. */
@@ -134,7 +144,7 @@ LANES_INLINE void LANES_NAME(pairs_scan_short_with)(PairSearch *search, PairTest
             batch->keys[batch->count++] = (uint32_t)key;
             continue;
         }
-        listed = LANES_NAME(pairs_test_group)(search, &index, tests, own, first,
+        listed = LANES_NAME(pairs_test_group)(search, &index, &index, tests, own, first,
                                               buckets[key + width] - first, listed);
     }
     search->listed = (uint32_t)listed;
@@ -163,9 +173,9 @@ LANES_INLINE Mask LANES_NAME(pairs_test_following)(const Index *index, PairTests
                is_short = mask_and_not(used, is_long);
     LANES_UNROLL
     for (size_t i = 0; i < PAIRS_FOLLOWING; i++)
-        hits[i] =
-            mask_bits(mask_and(mask_and(is_short, LANES_NAME(pairs_keys_adjoin)(key, keys + i + 1)),
-                               LANES_NAME(pairs_test)(index, tests, own, true, own + i + 1)));
+        hits[i] = mask_bits(
+            mask_and(mask_and(is_short, LANES_NAME(pairs_keys_adjoin)(key, keys + i + 1)),
+                     LANES_NAME(pairs_test)(index, index, tests, own, true, own + i + 1)));
     return mask_and(used, is_long);
 }
 
@@ -261,19 +271,26 @@ LANES_FUNCTION void LANES_NAME(pairs_within_unsorted)(PairSearch *search, const 
         LANES_NAME(pairs_scan)(search, &index, row, (Span){row + 1, layer->end});
 }
 
-LANES_FUNCTION void LANES_NAME(pairs_between)(PairSearch *search, const Layer *seeker,
-                                              const Layer *sought) {
-    const Index index = *search->index;
+/* A removed row meets no layer. */
+LANES_INLINE void LANES_NAME(pairs_between_with)(PairSearch *search, PairTests tests,
+                                                 const Layer *seeker, const Layer *sought) {
+    const Index seekers = *search->seekers, index = *search->index;
+    const Layer layer = *sought;
     for (uint32_t row = seeker->first; row < seeker->end && search->stop == PAIRS_ALL; row++) {
-        const Region region = index_region(&index, row);
-        if (!filters_match(index_filter(&index, row), sought->any) || !layer_meets(sought, &region))
+        const Region region = index_region(&seekers, row);
+        if (!filters_match(index_filter(&seekers, row), layer.any) || !layer_meets(&layer, &region))
             continue;
-        if (!layer_is_sorted(sought)) {
-            LANES_NAME(pairs_scan)(search, &index, row, (Span){sought->first, sought->end});
+        Span span = {layer.first, layer.end};
+        if (!layer_is_sorted(&layer)) {
+            LANES_NAME(pairs_scan_with)(search, tests, &seekers, &index, row, span);
             continue;
         }
-        SpanWalk walk = span_walk(&index, sought, &region);
-        for (Span span; span_walk_next(&walk, &span);)
-            LANES_NAME(pairs_scan)(search, &index, row, span);
+        for (SpanWalk walk = span_walk(&index, &layer, &region); span_walk_next(&walk, &span);)
+            LANES_NAME(pairs_scan_with)(search, tests, &seekers, &index, row, span);
     }
+}
+
+LANES_FUNCTION void LANES_NAME(pairs_between)(PairSearch *search, const Layer *seeker,
+                                              const Layer *sought) {
+    PAIRS_WITH_TESTS(search, LANES_NAME(pairs_between_with), seeker, sought);
 }

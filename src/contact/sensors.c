@@ -286,10 +286,10 @@ static void sense_pairs(World *world, const Motions *motions) {
         uint32_t count = 0;
         for (uint32_t i = run.first; i < run.end; i++) {
             const Pair pair = list[count] = pairs[i];
-            count += rows_may_sense(rows, pair) &&
-                     traits_may_report(rows->traits[pair.a], rows->traits[pair.b]) &&
-                     (!motions->by_hand || pair.a == motions->active[0] ||
-                      pair.b == motions->active[0]);
+            count +=
+                rows_may_sense(rows, pair) &&
+                traits_may_report(rows->traits[pair.a], rows->traits[pair.b]) &&
+                (!motions->by_hand || pair.a == motions->active[0] || pair.b == motions->active[0]);
         }
         for (uint32_t records = 0; records < 2; records++)
             for (const Pair *pair = list; pair < list + count; pair++)

@@ -1,29 +1,7 @@
-/* Pairs between two indexes, and putting pairs in an order that depends on their ids alone. */
-#include "broadphase/layer.h"
+/* Putting pairs in an order that depends on their ids alone. */
+#include "broadphase/index.h"
 
-typedef struct Join {
-    const Index *seekers, *sought;
-    bool swapped; /* the seekers are the pairs' `b` */
-    Buffer *pairs;
-    Memory *memory;
-} Join;
-
-#define LANES_TEMPLATE "broadphase/join_kernel.h"
-#include "base/lanes_each.h"
-
-bool index_join(const Index *first, const Index *second, Buffer *pairs, Memory *memory) {
-    if (first->count == 0 || second->count == 0) return true;
-    for (const Layer *a = first->layers; a < first->layers + first->layer_count; a++)
-        for (const Layer *b = second->layers; b < second->layers + second->layer_count; b++) {
-            if (!filters_match(a->any, b->any) || !layer_meets(b, &a->bounds)) continue;
-            const bool swapped = pairs_cost(b, a) < pairs_cost(a, b);
-            const Join join = {swapped ? second : first, swapped ? first : second, swapped, pairs,
-                               memory};
-            if (!LANES_PICK(first->path, join_layers)(&join, swapped ? b : a, swapped ? a : b))
-                return false;
-        }
-    return true;
-}
+#include "base/lanes.h"
 
 /* Shell sort: there are nearly always a handful, and it stays quick on thousands. */
 ALWAYS_INLINE void strided_sort(uint32_t *values, size_t stride, uint32_t count) {

@@ -279,6 +279,7 @@ void mover_gather(Mover *mover, Vec low, Vec high) {
     mover->meets_motion = false;
     mover->barrier_count = 0;
     mover->gathers++;
+    mover->asked.barrier = NULL;
     const float margin = GATHER_MARGIN * mover->tolerance;
     mover->covered = extent_grow((Extent){low, high}, margin);
     Gathering gathering;

@@ -48,6 +48,13 @@ typedef struct Obstruction {
     Vec3 position;
 } Obstruction;
 
+/* What the callback was last asked. */
+typedef struct Question {
+    const Barrier *barrier; /* or null */
+    Vec place;
+    shove_contact contact;
+} Question;
+
 #define NOWHERE ((Extent){{1, 1, 1}, {0, 0, 0}})
 
 /* It points into itself, so it is never copied. */
@@ -89,6 +96,7 @@ typedef struct Mover {
     Extent covered;
     bool meets_motion; /* some of them may move */
     uint32_t gathers;  /* counts up whenever `barriers` is replaced */
+    Question asked;    /* since then */
 } Mover;
 
 /* Its pointer is valid until the mover next gathers. */

@@ -1,15 +1,32 @@
 /* Listing what a mover presses on and what it merely touches. */
 #include "motion/mover.h"
 
+/* Finding the point costs most, so that of a hit which the callback has just seen is used again. */
 static void hit_describe(const Mover *mover, const Hit *hit, Vec target, shove_contact *contact) {
     const Barrier *barrier = hit->barrier;
-    const Vec closing = vec_sub(barrier->shift, vec_add(mover->velocity, mover->carry));
+    const Vec normal = hit->plane.normal,
+              closing = vec_sub(barrier->shift, vec_add(mover->velocity, mover->carry));
+    const float depth = maxf(plane_depth(hit->plane, target), 0),
+                speed = maxf(vec_dot(closing, normal), 0);
+    const Question *asked = &mover->asked;
+    if (asked->barrier == barrier && vec_equal(asked->place, hit->place) &&
+        vec_equal(vec_load(&asked->contact.normal), normal)) {
+        *contact = asked->contact;
+        contact->depth = depth, contact->speed = speed;
+        return;
+    }
     Placed limb, other;
     limb_place(mover, barrier->limb, hit->place, &limb);
     barrier_place(barrier, &other);
-    placed_contact(mover->world, &limb, &other, hit->plane.normal,
-                   maxf(plane_depth(hit->plane, target), 0),
-                   maxf(vec_dot(closing, hit->plane.normal), 0), contact);
+    placed_contact(mover->world, &limb, &other, normal, depth, speed, contact);
+}
+
+static shove_response mover_ask(Mover *mover, const Hit *hit, Vec target) {
+    mover->asked.barrier = NULL;
+    hit_describe(mover, hit, target, &mover->asked.contact);
+    mover->asked.barrier = hit->barrier;
+    mover->asked.place = hit->place;
+    return world_ask(mover->world, &mover->asked.contact);
 }
 
 ALWAYS_INLINE Touch *mover_touches(const Mover *mover) {
@@ -36,9 +53,7 @@ void touch_describe(Mover *mover, const Hit *hit, Vec target, Touch *touch) {
 }
 
 bool mover_allows(Mover *mover, const Hit *hit, Vec target) {
-    shove_contact contact;
-    hit_describe(mover, hit, target, &contact);
-    const shove_response response = world_ask(mover->world, &contact);
+    const shove_response response = mover_ask(mover, hit, target);
     if (response != SHOVE_DROP && response != SHOVE_REPORT_ONLY) return true;
     if (response == SHOVE_REPORT_ONLY) touch_add(mover, hit, target, TOUCH_PASSED);
     hit->barrier->passed = true;
@@ -90,10 +105,8 @@ static uint32_t flush_flags(const Mover *mover, uint32_t pressed_end, Vec normal
 
 /* A face that is not pressed is never reported, whatever the answer. */
 static bool mover_may_touch(Mover *mover, const Hit *hit, uint32_t flags) {
-    if (flags) return mover_allows(mover, hit, mover->at);
-    shove_contact contact;
-    hit_describe(mover, hit, mover->at, &contact);
-    return world_ask(mover->world, &contact) == SHOVE_PUSH;
+    return flags ? mover_allows(mover, hit, mover->at)
+                 : mover_ask(mover, hit, mover->at) == SHOVE_PUSH;
 }
 
 ALWAYS_INLINE bool touch_is_at(const Touch *touch, Vec at, float tolerance) {

@@ -2,6 +2,7 @@
 #ifndef SHOVE_BARRIER_H
 #define SHOVE_BARRIER_H
 
+#include "geometry/pair_frame.h"
 #include "geometry/kernels.h"
 #include "motion/planes.h"
 #include "world/piece_tree.h"
@@ -78,6 +79,38 @@ ALWAYS_INLINE Vec3 barrier_offset(const Barrier *barrier, Vec position) {
 ALWAYS_INLINE bool zone_is_entered(const Extent *zone, Extent positions) {
     return axes_all(
         axes_both(vec_less(zone->min, positions.max), vec_less(positions.min, zone->max)));
+}
+
+/* Some of the limb's core that lies furthest along an axis. Where that is not known, its bounds
+ * inside out, which straddle only what holds them all. */
+ALWAYS_INLINE Extent limb_sole(const Limb *limb, Vec way) {
+    const Convex *prism = limb->convex;
+    if (prism->kind != FORM_PRISM) return (Extent){limb->extent.max, limb->extent.min};
+    const Corner *corners = prism_corners(prism);
+    const Vec2 flat = prism_flatten(vec3_of(way), prism->axis);
+    uint32_t furthest = 0;
+    float most = vec2_dot(corners[0].point, flat);
+    for (uint32_t i = 1; i < prism->count; i++) {
+        const float reach = vec2_dot(corners[i].point, flat);
+        furthest = reach > most ? i : furthest;
+        most = maxf(reach, most);
+    }
+    const Vec corner = vec_of(prism_lift(corners[furthest].point, 0, prism->axis));
+    const Axes level = vec_same(frame_axis(prism->axis), VEC_ZERO);
+    return (Extent){vec_select(level, corner, vec_load_padded(&prism->core.min)),
+                    vec_select(level, corner, vec_load(&prism->core.max))};
+}
+
+/* Whether a limb that is no box, at a side of its zone, surely lies on the flat of a box's face. */
+ALWAYS_INLINE bool limb_is_on_face(const Barrier *barrier, Vec normal, Vec position) {
+    const Convex *box = barrier->convex;
+    if (box->kind != FORM_BOX || barrier->limb->rounding < ENDLESS) return false;
+    const Extent sole = extent_shift(limb_sole(barrier->limb, vec_negate(normal)),
+                                     vec_sub(position, barrier->origin));
+    const Vec depths = vec_min(vec_sub(sole.max, vec_load_padded(&box->core.min)),
+                               vec_sub(vec_load(&box->core.max), sole.min));
+    return axes_all(vec_less(vec_splat(2 * barrier->tolerance),
+                             vec_along(depths, vec_abs(normal), 2 * ENDLESS)));
 }
 
 /* The positions at which the limb is flush with the barrier along `normal`. The anchor is the one

@@ -191,11 +191,12 @@ ALWAYS_INLINE bool cast_zone(Casting *casting, Barrier *barrier, Vec from, Vec t
         if (!casting_may_want(casting, fraction)) return true;
         const Vec axis = vec_first_axis(vec_same(times, vec_splat(fraction)));
         const Vec place = vec_along(from, move, fraction), depths = zone_depths(zone, place);
+        const Vec normal = vec_select(is_above, axis, vec_negate(axis));
         if (axes_all(
-                vec_less(vec_splat(barrier->rounding), vec_along(depths, axis, 2 * ENDLESS)))) {
-            const Plane side = {vec_select(is_above, axis, vec_negate(axis)),
-                                vec_select(vec_same(axis, VEC_ZERO), place,
-                                           vec_select(is_above, zone.max, zone.min))};
+                vec_less(vec_splat(barrier->rounding), vec_along(depths, axis, 2 * ENDLESS))) ||
+            limb_is_on_face(barrier, normal, place)) {
+            const Plane side = {normal, vec_select(vec_same(axis, VEC_ZERO), place,
+                                                   vec_select(is_above, zone.max, zone.min))};
             casting_offer(casting, barrier, from, fraction, side, FEATURE_FACE);
             return true;
         }

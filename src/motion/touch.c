@@ -33,12 +33,15 @@ ALWAYS_INLINE Touch *mover_touches(const Mover *mover) {
     return WORK_ITEMS(mover->work, SCRATCH_TOUCHES, Touch);
 }
 
+ALWAYS_INLINE bool mover_tells_of_shapes(const Mover *mover, uint32_t other) {
+    return (mover->traits | body_at(mover->world, other)->flags) & BODY_SHAPE_EVENTS;
+}
+
 /* A pair of bodies is reported by its first touch, so a second of the same face shares that. */
 void touch_describe(Mover *mover, const Hit *hit, Vec target, Touch *touch) {
     const World *world = mover->world;
     if (!mover->describes && !bodies_report(world, mover->body, touch->body)) return;
-    const uint32_t flags = mover->traits | body_at(world, touch->body)->flags;
-    if (!mover->describes && !(flags & BODY_SHAPE_EVENTS) &&
+    if (!mover->describes && !mover_tells_of_shapes(mover, touch->body) &&
         touch > mover_touches(mover) + mover->first_touch && touch[-1].body == touch->body &&
         !((touch[-1].flags | touch->flags) & TOUCH_PASSED) &&
         vec_equal(touch[-1].plane.normal, touch->plane.normal)) {
@@ -81,17 +84,23 @@ OUTLINED static bool barrier_is_touched_aslant(const Mover *mover, const Barrier
                          vec_of(barrier_offset(barrier, at)), *normal, barrier->tolerance);
 }
 
-/* The normal of a face that the limb lies against. A corner that it only grazes is none. */
-ALWAYS_INLINE bool barrier_is_touched(const Mover *mover, const Barrier *barrier, Vec depths,
-                                      float cover, Vec *normal) {
-    if (cover <= barrier->rounding)
-        return barrier->rounding > barrier->tolerance && !barrier_is_rounded_off(barrier, depths) &&
-               barrier_is_touched_aslant(mover, barrier, normal);
+/* The normal of the side of its zone that the mover is at; zero if it is at none. */
+ALWAYS_INLINE Vec barrier_side(const Mover *mover, const Barrier *barrier, Vec depths) {
     const Vec sides = vec_select(vec_less(depths, vec_sub(mover->at, barrier->zone.min)),
                                  vec_splat(1), vec_splat(-1));
-    const Axes near = vec_at_most(depths, vec_splat(barrier->tolerance));
-    *normal = vec_select(near, sides, VEC_ZERO);
-    return axes_bits(near) != 0;
+    return vec_select(vec_at_most(depths, vec_splat(barrier->tolerance)), sides, VEC_ZERO);
+}
+
+/* Whether the limb lies against a face, whose normal then replaces that of barrier_side(). A corner
+ * that it only grazes is none. */
+ALWAYS_INLINE bool barrier_is_touched(const Mover *mover, const Barrier *barrier, Vec depths,
+                                      float cover, Vec *normal) {
+    if (cover > barrier->rounding) return !vec_is_zero(*normal);
+    if (barrier->rounding <= barrier->tolerance || barrier_is_rounded_off(barrier, depths))
+        return false;
+    return (cover > barrier->tolerance && !vec_is_zero(*normal) &&
+            limb_is_on_face(barrier, *normal, mover->at)) ||
+           barrier_is_touched_aslant(mover, barrier, normal);
 }
 
 /* What a touch takes from those that the move pressed on the same face. */
@@ -137,25 +146,34 @@ OUTLINED static Touch *feel_face(Mover *mover, Barrier *barrier, Vec normal, uin
                    known = twin ? (uint32_t)(twin - mover_touches(mover)) : NONE;
     if (mover->world->callback && !mover_may_touch(mover, &hit, flags)) return NULL;
     if (!twin) return touch_add(mover, &hit, mover->at, flags);
-    if ((mover->traits | body_at(mover->world, barrier->body)->flags) & BODY_SHAPE_EVENTS)
+    if (mover_tells_of_shapes(mover, barrier->body))
         touch_add(mover, &hit, mover->at, flags | TOUCH_HOLDS | TOUCH_TWIN);
     return mover_touches(mover) + known;
+}
+
+/* The touch that stands for a barrier which has none, or null. More of a face that the body touches
+ * already needs no look of its own, unless the game is to hear of it. */
+ALWAYS_INLINE Touch *feel_anew(Mover *mover, Barrier *barrier, Vec depths, float cover,
+                               uint32_t pressed_end) {
+    Vec normal = barrier_side(mover, barrier, depths);
+    Touch *twin = barrier_find_twin(mover, barrier, normal);
+    if (twin && !mover->world->callback && !mover_tells_of_shapes(mover, barrier->body))
+        return twin;
+    if (!barrier_is_touched(mover, barrier, depths, cover, &normal)) return twin;
+    if (twin) normal = twin->plane.normal;
+    else twin = barrier_find_twin(mover, barrier, normal);
+    return barrier_stops(mover, barrier, normal)
+               ? feel_face(mover, barrier, normal, pressed_end, twin)
+               : twin;
 }
 
 ALWAYS_INLINE void feel_barrier(Mover *mover, Barrier *barrier, Vec depths, uint32_t pressed_end) {
     Touch *touch = barrier->touch != NONE ? mover_touches(mover) + barrier->touch : NULL;
     const float cover = vec_middle(depths);
     if (barrier->passed) return;
-    if (!touch || !touch_is_at(touch, mover->at, barrier->tolerance)) {
-        Vec normal;
-        if (!barrier_is_touched(mover, barrier, depths, cover, &normal) ||
-            !barrier_stops(mover, barrier, normal))
-            return;
-        touch = barrier_find_twin(mover, barrier, normal);
-        if (!touch || mover->world->callback || (mover->traits & BODY_EVENTS))
-            touch = feel_face(mover, barrier, normal, pressed_end, touch);
-        if (!touch) return;
-    }
+    if (!touch || !touch_is_at(touch, mover->at, barrier->tolerance))
+        touch = feel_anew(mover, barrier, depths, cover, pressed_end);
+    if (!touch) return;
     touch->cover = touch->flags & TOUCH_HOLDS ? maxf(cover, touch->cover) : cover;
     touch->flags |= TOUCH_HOLDS;
 }

@@ -49,6 +49,13 @@ ALWAYS_INLINE bool convex_is_thin(const Convex *convex) {
             convex->radius == 0);
 }
 
+/* Whether both are extruded along one axis, as a box is along any. */
+ALWAYS_INLINE bool convexes_share_axis(const Convex *a, const Convex *b) {
+    const uint32_t extruded = 1 << FORM_BOX | 1 << FORM_PRISM | 1 << FORM_ELLIPSE;
+    return (extruded >> a->kind & extruded >> b->kind & 1) &&
+           ((a->kind == FORM_BOX) | (b->kind == FORM_BOX) | (a->axis == b->axis));
+}
+
 /* Between space and the plane of a prism along `axis`. */
 ALWAYS_INLINE Vec2 prism_flatten(Vec3 v, uint32_t axis) {
     return axis == 2 ? (Vec2){v.x, v.y} : axis == 0 ? (Vec2){v.y, v.z} : (Vec2){v.z, v.x};

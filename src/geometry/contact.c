@@ -63,10 +63,11 @@ ALWAYS_INLINE float contact_on_span(float a_low, float a_high, float b_low, floa
 }
 
 /* The patch of an outline, which is a span of a line, as corners_patch() gives it. */
-ALWAYS_INLINE Vec flat_patch(const Convex *convex, uint32_t axis, Vec2 way) {
-    const Vec by_x = {way.x, -way.y, way.y}, by_y = {way.y, way.x, -way.x};
+ALWAYS_INLINE Vec flat_patch(const Convex *convex, uint32_t axis, Vec way) {
+    const Vec by_x = {vec_x(way), -vec_y(way), vec_y(way)};
+    const Vec by_y = {vec_y(way), vec_x(way), -vec_x(way)};
     if (convex->kind == FORM_ELLIPSE) {
-        const Wide3 point = support_point(convex, &(Wide3){way.x, way.y, 0});
+        const Wide3 point = support_point(convex, &(Wide3){vec_x(way), vec_y(way), 0});
         return vec_along(vec_scale(by_x, (float)point.x), by_y, (float)point.y);
     }
     const Vec low = frame_vector(frame_core(convex).min, axis);
@@ -74,28 +75,23 @@ ALWAYS_INLINE Vec flat_patch(const Convex *convex, uint32_t axis, Vec2 way) {
     /* As patch_thickness(), in the plane. */
     const Vec size = vec_max(vec_negate(low), high);
     const float thickness = PATCH_THICKNESS * (maxf(vec_x(size), vec_y(size)) + convex->radius);
-    if (convex->kind != FORM_BOX) return LANES_ALWAYS(corners_patch)(convex, way, thickness);
-    const Vec x[2] = {vec_scale(by_x, vec_x(low)), vec_scale(by_x, vec_x(high))};
-    const Vec y[2] = {vec_scale(by_y, vec_y(low)), vec_scale(by_y, vec_y(high))};
-    const Vec least =
-        vec_splat(vec_x(vec_add(vec_max(x[0], x[1]), vec_max(y[0], y[1]))) - thickness);
-    Vec most = vec_splat(-FLT_MAX);
-    LANES_UNROLL for (uint32_t i = 0; i < 4; i++) {
-        const Vec seen = vec_add(x[i % 2], y[i / 2]);
-        most = vec_select(vec_less(vec_splat(vec_x(seen)), least), most, vec_max(most, seen));
-    }
-    return most;
+    if (convex->count > 1) return LANES_ALWAYS(corners_patch)(convex, way, thickness);
+    const Vec rise = vec_mul(way, vec_sub(high, low));
+    const Vec from = vec_select(vec_less(vec_splat(thickness), rise), high, low);
+    const Vec to = vec_select(vec_less(rise, vec_splat(-thickness)), low, high);
+    return vec_add(vec_max(vec_scale(by_x, vec_x(from)), vec_scale(by_x, vec_x(to))),
+                   vec_max(vec_scale(by_y, vec_y(from)), vec_scale(by_y, vec_y(to))));
 }
 
-/* Where two outlines touch, on b's disc. */
-ALWAYS_INLINE Vec2 contact_of_sides(const Convex *a, const Convex *b, uint32_t axis, Vec2 offset,
-                                    Vec2 way) {
-    const Vec2 along = {-way.y, way.x};
-    const Vec own = flat_patch(a, axis, vec2_scale(way, -1)), other = flat_patch(b, axis, way);
-    const float shift = vec2_dot(offset, along), height = vec_x(other) + (float)convex_disc(b);
+/* Where two outlines touch, on b's disc. All is in the frame of their axis. */
+ALWAYS_INLINE Vec contact_of_sides(const Convex *a, const Convex *b, uint32_t axis, Vec offset,
+                                   Vec way) {
+    const Vec own = flat_patch(a, axis, vec_negate(way)), other = flat_patch(b, axis, way);
+    const Vec along = {-vec_y(way), vec_x(way), 0};
+    const float shift = vec_x(way) * vec_y(offset) - vec_y(way) * vec_x(offset);
     const float middle =
         contact_on_span(shift - vec_y(own), shift + vec_z(own), -vec_z(other), vec_y(other));
-    return vec2_add(vec2_scale(along, middle), vec2_scale(way, height));
+    return vec_along(vec_scale(along, middle), way, vec_x(other) + frame_disc(b));
 }
 
 /* Where the end of a prism lies on a face of a box, given their cores. False if they miss each
@@ -135,19 +131,18 @@ ALWAYS_INLINE bool contact_of_ends(const Convex *a, const Convex *b, Extent own,
 ALWAYS_INLINE bool contact_of_extrusions(const Convex *a, const Convex *b, uint32_t axis,
                                          Vec offset, Vec normal, Vec *point) {
     const Extent own = extent_shift(frame_core(a), offset), other = frame_core(b);
-    const Vec2 flat = prism_flatten(vec3_of(normal), axis);
-    const float level = sqrtf(vec2_dot(flat, flat));
+    const Vec way = frame_vector(normal, axis), level = vec_mul(way, (Vec){1, 1, 0});
     Vec seen;
-    if (level > 0) {
-        const Vec2 way = {flat.x / level, flat.y / level};
-        const Vec2 shift = prism_flatten(vec3_of(offset), axis);
-        seen = vec_of(prism_lift(contact_of_sides(a, b, axis, shift, way), 0, axis));
+    if (vec_dot(level, level) > 0) {
+        seen = frame_undo(contact_of_sides(a, b, axis, frame_vector(offset, axis),
+                                           vec_z(way) == 0 ? level : vec_unit(level)),
+                          axis);
     } else if (!contact_of_ends(a, b, own, other, &seen)) {
         return false;
     }
     const Vec on_core = vec_select(vec_same(frame_axis(axis), VEC_ZERO), seen,
                                    contact_on_spans(own, other, normal));
-    *point = vec_along(vec_add(on_core, VEC_ZERO), normal, (float)convex_ball(b));
+    *point = vec_along(vec_add(on_core, VEC_ZERO), normal, b->radius - frame_disc(b));
     return true;
 }
 
@@ -184,40 +179,35 @@ static bool contact_find_tip(const Convex *a, const Convex *hull, Vec normal, Ve
 }
 
 /* The point of b's patch that is straight under a point. */
-static Vec3 contact_under(Vec point, const Convex *b, Vec normal) {
-    const Wide3 way = wide3_from(vec3_of(normal)), wide = wide3_from(vec3_of(point));
-    const double height = wide3_dot(wide, way) - support_shadow(b, &way).high - convex_ball(b);
-    return wide3_narrow(wide3_along(wide, way, -height));
+static Vec contact_under(Vec point, const Convex *b, Vec normal) {
+    return vec_along(vec_across(point, normal), normal, frame_reach(b, normal));
 }
 
 /* For all but two boxes. */
-OUTLINED static Vec3 contact_of_others(const Convex *a, const Convex *b, Vec offset, Vec normal) {
+OUTLINED static Vec contact_of_others(const Convex *a, const Convex *b, Vec offset, Vec normal) {
     Vec point;
     if (contact_is_ball(a, b, &point)) return contact_under(vec_add(point, offset), b, normal);
-    if (contact_is_ball(b, a, &point)) return vec3_of(vec_along(point, normal, b->radius));
-    if (convex_is_oblique(a) || convex_is_oblique(b))
-        return contact_of_patches(a, b, vec3_of(offset), vec3_of(normal));
-    if (b->kind == FORM_HULL) {
-        if (contact_find_tip(a, b, normal, &point))
-            return contact_under(vec_add(point, offset), b, normal);
-    } else if (a->kind != FORM_HULL &&
-               (a->kind == FORM_BOX || b->kind == FORM_BOX || a->axis == b->axis)) {
+    if (contact_is_ball(b, a, &point)) return vec_along(point, normal, b->radius);
+    if (convexes_share_axis(a, b)) {
         /* The usual axis is spelt out, so that it folds. */
         const uint32_t axis = b->kind == FORM_BOX ? a->axis : b->axis;
         if (axis == 2 ? contact_of_extrusions(a, b, 2, offset, normal, &point)
                       : contact_of_extrusions(a, b, axis, offset, normal, &point))
-            return vec3_of(point);
+            return point;
+    } else if (b->kind == FORM_HULL && contact_find_tip(a, b, normal, &point)) {
+        return contact_under(vec_add(point, offset), b, normal);
     }
-    return contact_of_patches(a, b, vec3_of(offset), vec3_of(normal));
+    return vec_of(contact_of_patches(a, b, vec3_of(offset), vec3_of(normal)));
 }
 
 Vec3 convex_contact_point(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal) {
-    if (convex_is_endless(a) || convex_is_endless(b)) normal.z = 0;
-    if (convex_is_endless(a) && convex_is_endless(b)) offset.z = 0;
-    const Vec way = vec_of(normal);
+    static const Vec counted[] = {{1, 1, 1}, {1, 1, 0}};
+    const uint32_t endless = (uint32_t)convex_is_endless(a) + convex_is_endless(b);
+    const Vec way = vec_mul(vec_of(normal), counted[endless > 0]);
+    const Vec apart = vec_mul(vec_of(offset), counted[endless / 2]);
     if ((a->kind != FORM_BOX || b->kind != FORM_BOX) && !vec_is_zero(way))
-        return contact_of_others(a, b, vec_of(offset), way);
-    const Extent own = extent_shift(frame_core(a), vec_of(offset));
+        return vec3_of(contact_of_others(a, b, apart, way));
+    const Extent own = extent_shift(frame_core(a), apart);
     return vec3_of(vec_along(contact_on_spans(own, frame_core(b), way), way, b->radius));
 }
 

@@ -17,23 +17,25 @@ LANES_INLINE void LANES_NAME(corners_load)(const Convex *prism, bool plain, uint
 
 /* Of the corners that are within `thickness` of the furthest along a unit `way`: how far that is,
  * and then how far they reach to its left and to its right. */
-LANES_INLINE Vec LANES_NAME(corners_patch)(const Convex *prism, Vec2 way, float thickness) {
+LANES_INLINE Vec LANES_NAME(corners_patch)(const Convex *prism, Vec way, float thickness) {
     Lanes heights[SHOVE_MAX_CONVEX_POINTS / LANE_COUNT], places[COUNT_OF(heights)];
-    const Lanes none = lanes_splat(-FLT_MAX), x = lanes_splat(way.x), y = lanes_splat(way.y);
-    const uint32_t count = (prism->count + LANE_COUNT - 1) / LANE_COUNT;
+    const Lanes x = lanes_splat(vec_x(way)), y = lanes_splat(vec_y(way));
+    const Lanes none = lanes_splat(-FLT_MAX);
     Lanes most = none, left = none, right = none;
-    for (uint32_t i = 0; i < count; i++) {
+    uint32_t count = 0;
+    do {
         Lanes corner[4];
-        LANES_NAME(corners_load)(prism, false, i * LANE_COUNT, corner);
-        heights[i] = lanes_add(lanes_mul(x, corner[0]), lanes_mul(y, corner[1]));
-        places[i] = lanes_sub(lanes_mul(x, corner[1]), lanes_mul(y, corner[0]));
-        most = lanes_max(heights[i], most);
-    }
+        LANES_NAME(corners_load)(prism, false, count * LANE_COUNT, corner);
+        heights[count] = lanes_add(lanes_mul(x, corner[0]), lanes_mul(y, corner[1]));
+        places[count] = lanes_sub(lanes_mul(x, corner[1]), lanes_mul(y, corner[0]));
+        most = lanes_max(heights[count], most);
+    } while (++count * LANE_COUNT < prism->count);
     const float height = lanes_greatest(most);
-    for (uint32_t i = 0; i < count; i++) {
-        const Mask under = lanes_less(heights[i], lanes_splat(height - thickness));
-        left = lanes_max(lanes_select(under, none, places[i]), left);
-        right = lanes_max(lanes_select(under, none, lanes_negate(places[i])), right);
+    while (count-- > 0) {
+        const Lanes under = lanes_select(
+            lanes_less(heights[count], lanes_splat(height - thickness)), none, lanes_splat(0));
+        left = lanes_max(lanes_add(under, places[count]), left);
+        right = lanes_max(lanes_sub(under, places[count]), right);
     }
     return (Vec){height, lanes_greatest(left), lanes_greatest(right)};
 }

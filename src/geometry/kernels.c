@@ -128,6 +128,13 @@ bool query_sweep(const Convex *a, const Convex *b, Vec3 offset, Vec3 move, float
     return kernel_sweep(SIMD_ALWAYS, a, b, offset, move, tolerance, impact);
 }
 
+/* What follows the head, as far as an octagon goes. */
+ALWAYS_INLINE void convex_prefetch(const Convex *piece) {
+    PREFETCH_PAST(piece, 64);
+    PREFETCH_PAST(piece, PRISM_SIZE(MAX_LANES) - 32);
+    PREFETCH_PAST(piece, PRISM_SIZE(MAX_LANES) - 1);
+}
+
 void kernel_gaps(shove_simd path, GapBatch *batch) {
     for (uint32_t i = batch->count; i < lanes_padded(batch->count); i++) {
         batch->a[i] = batch->a[0];
@@ -137,6 +144,10 @@ void kernel_gaps(shove_simd path, GapBatch *batch) {
     }
     uint32_t others[GAP_BATCH + MAX_LANES];
     const uint32_t count = LANES_PICK(path, box_gaps)(batch, others);
+    for (uint32_t k = 0; k < count; k++) {
+        convex_prefetch(batch->a[others[k]]);
+        convex_prefetch(batch->b[others[k]]);
+    }
     for (uint32_t k = 0; k < count; k++) {
         const uint32_t i = others[k];
         const Vec offset = {batch->offset[0][i], batch->offset[1][i], batch->offset[2][i]};
@@ -149,27 +160,6 @@ void kernel_gaps(shove_simd path, GapBatch *batch) {
     }
 }
 
-ALWAYS_INLINE float kernel_reach_of(const Convex *piece, Vec way) {
-    const Vec ends = vec_max(vec_mul(way, vec_load_padded(&piece->core.min)),
-                             vec_mul(way, vec_load(&piece->core.max)));
-    if (kernel_is(piece, FORM_BOX)) return vec_x(ends) + vec_y(ends) + vec_z(ends) + piece->radius;
-    if (convex_has_points(piece)) {
-        uint32_t count;
-        const Vec3 *points = convex_points(piece, &count), *last = points + count - 1;
-        float most = vec_dot(vec_load(last), way);
-        for (; points < last; points++) most = maxf(vec_dot(vec_load_padded(points), way), most);
-        return most + piece->radius;
-    }
-    if (!kernel_is(piece, FORM_PRISM)) return convex_reach(piece, vec3_of(way));
-    const Vec in_frame = frame_vector(way, piece->axis);
-    const Vec2 flat = {vec_x(in_frame), vec_y(in_frame)};
-    float most = -FLT_MAX;
-    for (uint32_t i = 0; i < piece->count; i++)
-        most = maxf(vec2_dot(prism_corners(piece)[i].point, flat), most);
-    if (piece->radius > 0) most += piece->radius * sqrtf(vec2_dot(flat, flat));
-    return most + vec_z(frame_vector(ends, piece->axis));
-}
-
 float kernel_reach(const Convex *a, const Convex *b, Vec3 normal) {
-    return kernel_reach_of(b, vec_of(normal)) + kernel_reach_of(a, vec_negate(vec_of(normal)));
+    return frame_reach(b, vec_of(normal)) + frame_reach(a, vec_negate(vec_of(normal)));
 }

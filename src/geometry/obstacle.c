@@ -82,13 +82,6 @@ static void obstacle_merge_outlines(Obstacle *obstacle) {
     obstacle->edge_count = count;
 }
 
-static bool obstacle_is_extrusion(const Convex *a, const Convex *b) {
-    if (a->kind == FORM_HULL || b->kind == FORM_HULL || convex_is_oblique(a) ||
-        convex_is_oblique(b))
-        return false;
-    return a->kind == FORM_BOX || b->kind == FORM_BOX || a->axis == b->axis;
-}
-
 ALWAYS_INLINE Wide3 obstacle_low(const Convex *a, const Convex *b) {
     return wide3_sub(wide3_from(b->core.min), wide3_from(a->core.max));
 }
@@ -115,7 +108,7 @@ void obstacle_init(Obstacle *obstacle, const Convex *a, const Convex *b) {
     obstacle->high = obstacle_high(a, b);
     if (a->kind == FORM_BOX && b->kind == FORM_BOX) {
         obstacle->kind = OBSTACLE_BOX;
-    } else if (obstacle_is_extrusion(a, b)) {
+    } else if (convexes_share_axis(a, b)) {
         obstacle->kind = OBSTACLE_EXTRUSION;
         obstacle->axis = a->kind == FORM_BOX ? b->axis : a->axis;
         if (!obstacle_shift_outline(obstacle)) obstacle_merge_outlines(obstacle);

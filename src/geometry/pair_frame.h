@@ -3,7 +3,7 @@
 #define SHOVE_PAIR_FRAME_H
 
 #include "base/vec_lanes.h"
-#include "geometry/build.h"
+#include "geometry/polyhedron.h"
 
 #define KERNEL_TINY 0x1p-60f     /* a length below this is none, since its square would lose bits */
 #define KERNEL_ROUNDING 0x1p-23f /* the error of a distance, as a share of the lengths in it */
@@ -114,10 +114,13 @@ ALWAYS_INLINE Vec frame_vector(Vec v, uint32_t axis) {
     return axis == 2 ? v : axis == 0 ? frame_roll(v) : frame_roll(frame_roll(v));
 }
 
-/* Back from the frame, with no negative zero. */
+ALWAYS_INLINE Vec frame_undo(Vec v, uint32_t axis) {
+    return axis == 2 ? v : axis == 1 ? frame_roll(v) : frame_roll(frame_roll(v));
+}
+
+/* The same, with no negative zero. */
 ALWAYS_INLINE Vec3 frame_normal(Vec normal, uint32_t axis) {
-    const Vec v = vec_add(normal, VEC_ZERO);
-    return vec3_of(axis == 2 ? v : axis == 1 ? frame_roll(v) : frame_roll(frame_roll(v)));
+    return vec3_of(frame_undo(vec_add(normal, VEC_ZERO), axis));
 }
 
 ALWAYS_INLINE Vec frame_axis(uint32_t axis) {
@@ -133,14 +136,40 @@ ALWAYS_INLINE Vec frame_size_of(const Convex *piece) {
     return vec_sub(frame_core(piece).max, frame_core(piece).min);
 }
 
+ALWAYS_INLINE float frame_disc(const Convex *piece) {
+    static const float shares[] = {0, 1}; /* a branch could not foresee the kinds */
+    return piece->radius * shares[piece->kind == FORM_PRISM];
+}
+
+/* convex_reach(), in floats. */
+ALWAYS_INLINE float frame_reach(const Convex *piece, Vec way) {
+    if (convex_has_points(piece)) {
+        uint32_t count;
+        const Vec3 *points = convex_points(piece, &count), *last = points + count - 1;
+        float most = vec_dot(vec_load(last), way);
+        for (; points < last; points++) most = maxf(vec_dot(vec_load_padded(points), way), most);
+        return most + piece->radius;
+    }
+    if (piece->kind > FORM_PRISM) return convex_reach(piece, vec3_of(way));
+    const Extent core = frame_core(piece);
+    const Vec ends = vec_max(vec_mul(way, core.min), vec_mul(way, core.max));
+    if (piece->kind == FORM_BOX) return vec_x(ends) + vec_y(ends) + vec_z(ends) + piece->radius;
+    const Vec flat = frame_vector(way, piece->axis);
+    const Corner *corner = prism_corners(piece), *end = corner + piece->count;
+    float most = -FLT_MAX;
+    do most = maxf(corner->point.x * vec_x(flat) + corner->point.y * vec_y(flat), most);
+    while (++corner < end);
+    if (piece->radius > 0) most += piece->radius * vec_length(vec_mul(flat, (Vec){1, 1, 0}));
+    return most + vec_z(frame_vector(ends, piece->axis));
+}
+
 /* Along z. */
 ALWAYS_INLINE PairFrame frame_pair(const Convex *a, const Convex *b, Vec offset, Vec move,
                                    bool may_have_disc) {
     const Vec low = vec_sub(vec_load_padded(&b->core.min), vec_load(&a->core.max));
     const Vec high = vec_sub(vec_load(&b->core.max), vec_load_padded(&a->core.min));
-    static const float shares[] = {0, 1}; /* a branch could not foresee the kinds */
-    const float disc_a = may_have_disc ? a->radius * shares[a->kind == FORM_PRISM] : 0;
-    const float disc_b = may_have_disc ? b->radius * shares[b->kind == FORM_PRISM] : 0;
+    const float disc_a = may_have_disc ? frame_disc(a) : 0;
+    const float disc_b = may_have_disc ? frame_disc(b) : 0;
     const float ball = (a->radius - disc_a) + (b->radius - disc_b);
     return (PairFrame){
         a, b, 2, offset, move, vec_sub(low, offset), vec_sub(offset, high), disc_a + disc_b, ball};

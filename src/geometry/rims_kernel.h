@@ -32,8 +32,7 @@ LANES_INLINE uint32_t LANES_NAME(rim_load)(Rims *rims, bool plain, uint32_t firs
 LANES_INLINE void LANES_NAME(rim_measure)(Rims *rims, bool plain, bool is_second,
                                           const Extent *bounds) {
     const size_t first = is_second ? rims->second : 0, last = first + rims->counts[is_second];
-    const size_t other = is_second ? 0 : rims->second,
-                 end = other + (plain ? LANE_COUNT : rims->counts[!is_second]);
+    const size_t other = is_second ? 0 : rims->second, end = other + rims->counts[!is_second];
     size_t at = first;
     do {
         const Lanes x = lanes_load(rims->normal_x + at), y = lanes_load(rims->normal_y + at);

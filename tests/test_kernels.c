@@ -134,6 +134,18 @@ static bool sweep_is_clear(const Trial *trial, bool hits, Impact want, bool in_d
     return true;
 }
 
+/* The plane that a miss tells of is flush with the obstacle, and the path stays in front of it. */
+static void require_clear(Trial *trial, bool hit, Impact clear) {
+    const float reach =
+        convex_reach(trial->b, clear.normal) + convex_reach(trial->a, vec3_negate(clear.normal));
+    const float error = vec3_dot(trial->offset, clear.normal) - reach - clear.fraction;
+    const float least = clear.fraction + minf(vec3_dot(trial->move, clear.normal), 0);
+    require(trial, !hit && fabsf(vec3_length(clear.normal) - 1) < 1e-6f, "a clear normal", hit);
+    require(trial, fabsf(error) <= 4 * trial->within, "the clear plane", error);
+    require(trial, least >= -trial->tolerance - trial->within, "the clear path", least);
+    trial->features[FEATURE_CLEAR]++;
+}
+
 /* Compares the hit and its place. True if there is one that rounding cannot change. */
 static bool try_hit(Trial *trial, Impact *got, Impact *want) {
     const bool hit = kernel_sweep(simd_resolve(SHOVE_SIMD_BEST), trial->a, trial->b, trial->offset,
@@ -142,6 +154,7 @@ static bool try_hit(Trial *trial, Impact *got, Impact *want) {
         convex_sweep(trial->a, trial->b, trial->offset, trial->move, trial->tolerance, want);
     if (hit != hits) require(trial, !sweep_is_clear(trial, hits, *want, false), "the hit", hit);
     trial->misses += !hit;
+    if (got->feature == FEATURE_CLEAR) require_clear(trial, hit, *got);
     if (!hit || !hits) return false;
     trial->features[got->feature]++;
     require(trial, !has_negative_zero(got->normal), "a negative zero", 0);
@@ -415,7 +428,10 @@ static void try_nonsense(Trial *trial) {
     require(trial, isfinite(gap.distance + vec3_length(gap.normal)), "the gap", gap.distance);
     Impact impact = {0};
     kernel_sweep(path, trial->a, trial->b, trial->offset, trial->move, trial->tolerance, &impact);
-    require(trial, impact.fraction >= 0 && impact.fraction <= 1, "the fraction", impact.fraction);
+    require(trial,
+            impact.feature == FEATURE_CLEAR ? isfinite(impact.fraction)
+                                            : impact.fraction >= 0 && impact.fraction <= 1,
+            "the fraction", impact.fraction);
     require(trial, isfinite(vec3_length(impact.normal)), "the normal", 0);
     try_paths(trial);
 }

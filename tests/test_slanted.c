@@ -135,13 +135,17 @@ static void gaps_match_the_doubles(void **state) {
 static void try_sweep(Trial *trial) {
     const Convex *a = trial->a, *b = trial->b;
     const float within = rounding_of(trial), tolerance = TOLERANCE + within;
-    Impact got, want;
+    Impact got = {0}, want;
     const bool hit =
         kernel_sweep(SHOVE_SIMD_SCALAR, a, b, trial->offset, trial->move, tolerance, &got);
     *(hit ? &trial->hits : &trial->misses) += 1;
     const bool hits =
         convex_sweep(a, b, trial->offset, trial->move, tolerance * (hit ? 0.7f : 1.3f), &want);
     require(trial, hit == hits, "the hit", hit);
+    if (got.feature == FEATURE_CLEAR) {
+        const float error = gap_along(trial, trial->offset, got.normal) - got.fraction;
+        require(trial, !hit && fabsf(error) <= within, "the clear plane", error);
+    }
     if (!hit) return;
     const Vec3 place = vec3_along(trial->offset, trial->move, got.fraction);
     const float gap = convex_gap(a, b, place).distance, along = gap_along(trial, place, got.normal);

@@ -253,9 +253,11 @@ LANES_INLINE Verdict LANES_NAME(column_meet_round)(const Column *column, const P
     /* Lifted, a path that has sunk a little into a thin ellipse is still over it. */
     LANES_NAME(column_list_tangents)(column, vec_add(from, (Vec){0, 0, tolerance}), move, 0, &ways);
     const Facets faces = ways_faces(&ways, COLUMN_WAYS);
-    if (!LANES_NAME(facets_touch)(faces, move, pair->ball, tolerance, &touch)) return VERDICT_MISS;
+    if (!LANES_NAME(facets_touch)(faces, move, pair->ball, tolerance, &touch, impact))
+        return VERDICT_MISS;
     LANES_NAME(column_list_tangents)(column, from, move, pair->ball + pair->disc, &ways);
-    if (!LANES_NAME(facets_touch)(faces, move, pair->ball, tolerance, &touch)) return VERDICT_MISS;
+    if (!LANES_NAME(facets_touch)(faces, move, pair->ball, tolerance, &touch, impact))
+        return VERDICT_MISS;
 
     const Vec place = vec_scale(move, touch);
     const float height = LANES_NAME(facets_greatest)(faces, &place);

@@ -131,8 +131,9 @@ typedef enum Feature {
     FEATURE_INSIDE, /* it began more than the tolerance deep; the normal is the shortest way out */
     FEATURE_FACE,   /* a flat face, well inside its edges */
     FEATURE_CURVE,  /* a rounded part */
-    FEATURE_CORNER  /* within the tolerance of several faces; the normal is that of the one which
+    FEATURE_CORNER, /* within the tolerance of several faces; the normal is that of the one which
                        opposes the move least, so a body that skims a seam stays on top */
+    FEATURE_CLEAR   /* nothing, as a plane shows: see kernel_sweep() */
 } Feature;
 
 typedef struct Impact {

@@ -50,15 +50,22 @@ LANES_INLINE bool LANES_NAME(facets_leave_alone)(Facets faces, Vec normal, Vec f
 }
 
 /* Where a path meets the last of the faces, once they are moved out by `radius`. False if one of
- * them alone makes it a miss. */
+ * them alone makes it a miss, and the first such is then the `impact`. */
 LANES_INLINE bool LANES_NAME(facets_touch)(Facets faces, Vec move, float radius, float tolerance,
-                                           float *touch) {
+                                           float *touch, Impact *impact) {
     const Lanes zero = lanes_splat(0), deep = lanes_splat(-tolerance);
     Lanes latest = zero;
     FOR_FACETS(faces) {
         const Lanes height = lanes_sub(lanes_load(faces.height + at), lanes_splat(radius));
         const Lanes rise = LANES_NAME(facets_dot)(faces, at, move);
-        if (mask_bits(lanes_at_least(lanes_add(height, lanes_min(rise, zero)), deep))) return false;
+        const uint32_t clear =
+            mask_bits(lanes_at_least(lanes_add(height, lanes_min(rise, zero)), deep));
+        if (clear) {
+            const uint32_t first = at + bits_lowest_of_64(clear);
+            *impact = (Impact){faces.height[first] - radius, vec3_of(facets_normal(faces, first)),
+                               FEATURE_CLEAR};
+            return false;
+        }
         const Lanes fall = lanes_max(lanes_negate(rise), lanes_splat(tolerance));
         latest = lanes_max(lanes_div(lanes_max(height, zero), fall), latest);
     }

@@ -8,7 +8,9 @@
 #include "base/vec_lanes.h"
 #include "geometry/convex.h"
 
-/* As convex_gap() and convex_sweep(), to within the rounding of floats. */
+/* As convex_gap() and convex_sweep(), to within the rounding of floats. A sweep that one plane
+ * shows to miss may tell of it, to spare the next: the feature is then FEATURE_CLEAR, and the
+ * fraction is how far apart they start along the normal. */
 INTERNAL Gap kernel_gap(shove_simd path, const Convex *a, const Convex *b, Vec3 offset);
 INTERNAL bool kernel_sweep(shove_simd path, const Convex *a, const Convex *b, Vec3 offset,
                            Vec3 move, float tolerance, Impact *impact);

@@ -202,7 +202,7 @@ LANES_INLINE Verdict LANES_NAME(pair_sweep_outlines)(const PairFrame *pair, bool
     const Facets faces = rims_faces(&rims);
     const float radius = pair->ball + pair->disc;
     float touch;
-    if (!LANES_NAME(facets_touch)(faces, pair->move, radius, tolerance, &touch))
+    if (!LANES_NAME(facets_touch)(faces, pair->move, radius, tolerance, &touch, impact))
         return VERDICT_MISS;
     if (vec_z(frame_furthest(pair)) < -tolerance &&
         LANES_NAME(facets_hit_one)(faces, pair->move, radius, tolerance, touch, impact))
@@ -251,7 +251,7 @@ LANES_INLINE Verdict LANES_NAME(pair_sweep_brink)(const PairFrame *pair, Column 
         return round;
     }
     float touch;
-    if (!LANES_NAME(facets_touch)(faces, pair->move, pair->ball, tolerance, &touch))
+    if (!LANES_NAME(facets_touch)(faces, pair->move, pair->ball, tolerance, &touch, impact))
         return VERDICT_MISS;
     if (pair->disc == 0 &&
         LANES_NAME(facets_hit_one)(faces, pair->move, pair->ball, tolerance, touch, impact))
@@ -268,17 +268,22 @@ LANES_OUTLINED bool LANES_NAME(pair_sweep_column)(const Convex *a, const Convex 
     if (COLUMN_PLACE(&pair, axis, 4 * tolerance, &column) &&
         4 * frame_margin(&pair, column.size) <= tolerance) {
         const float height = column.height - pair.ball, fall = -vec_dot(column.normal, pair.move);
-        if (minf(height, height - fall) >= -tolerance) return false;
-        Impact found;
+        if (minf(height, height - fall) >= -tolerance) {
+            *impact = (Impact){height, column_normal(&column, vec3_of(column.normal), axis),
+                               FEATURE_CLEAR};
+            return false;
+        }
+        Impact found = {0};
         const Verdict verdict =
             column_hits_top(&column, &pair, height, fall, tolerance, &found) ? VERDICT_HIT
             : column_place_sides(&pair, axis, &column)
                 ? LANES_NAME(pair_sweep_brink)(&pair, &column, tolerance, &found)
                 : VERDICT_UNSURE;
-        if (verdict == VERDICT_HIT)
+        if (verdict != VERDICT_UNSURE) {
             *impact =
                 (Impact){found.fraction, column_normal(&column, found.normal, axis), found.feature};
-        if (verdict != VERDICT_UNSURE) return verdict == VERDICT_HIT;
+            return verdict == VERDICT_HIT;
+        }
     }
     return convex_sweep(a, b, vec3_of(offset), vec3_of(move), tolerance, impact);
 }
@@ -340,7 +345,7 @@ LANES_INLINE bool LANES_NAME(pair_sweep_as)(Family family, bool plain, const Con
     const Verdict verdict = LANES_NAME(pair_try)(family, plain, &pair, tolerance, &found);
     if (verdict == VERDICT_UNSURE)
         return convex_sweep(a, b, vec3_of(offset), vec3_of(move), tolerance, impact);
-    if (verdict == VERDICT_HIT)
+    if (verdict == VERDICT_HIT || (family == FAMILY_OUTLINES && found.feature == FEATURE_CLEAR))
         *impact = (Impact){found.fraction, frame_normal(vec_of(found.normal), axis), found.feature};
     return verdict == VERDICT_HIT;
 }

@@ -96,17 +96,23 @@ LANES_OUTLINED Gap LANES_NAME(plate_gap)(const Convex *a, const Convex *b, Vec o
 /* As column_meet_round(). */
 LANES_INLINE Verdict LANES_NAME(plate_meet)(const Plate *plate, Vec move, float radius,
                                             float tolerance, Impact *impact) {
-    if (plate->height - radius + minf(vec_dot(plate->normal, move), 0) >= -tolerance)
+    if (plate->height - radius + minf(vec_dot(plate->normal, move), 0) >= -tolerance) {
+        *impact = (Impact){plate->height - radius, vec3_of(plate->normal), FEATURE_CLEAR};
         return VERDICT_MISS;
+    }
     Ways ways;
     float whole[COLUMN_WAYS], touch;
     const Facets capsule = {ways.x, ways.y, ways.z, whole, COLUMN_WAYS};
     LANES_NAME(plate_list_tangents)(plate, &move, 0, &ways, whole);
     const Facets ball = ways_faces(&ways, COLUMN_WAYS);
-    if (!LANES_NAME(facets_touch)(capsule, move, radius, tolerance, &touch)) return VERDICT_MISS;
-    if (!LANES_NAME(facets_touch)(ball, move, radius, tolerance, &touch)) return VERDICT_UNSURE;
+    if (!LANES_NAME(facets_touch)(capsule, move, radius, tolerance, &touch, impact))
+        return VERDICT_MISS;
+    Impact unused; /* a plane of the ball may cut the capsule */
+    if (!LANES_NAME(facets_touch)(ball, move, radius, tolerance, &touch, &unused))
+        return VERDICT_UNSURE;
     LANES_NAME(plate_list_tangents)(plate, &move, radius, &ways, whole);
-    if (!LANES_NAME(facets_touch)(ball, move, radius, tolerance, &touch)) return VERDICT_UNSURE;
+    if (!LANES_NAME(facets_touch)(ball, move, radius, tolerance, &touch, &unused))
+        return VERDICT_UNSURE;
     const Vec place = vec_scale(move, touch);
     const Gap gap = LANES_NAME(plate_best)(plate, &ways, whole, &place);
     if (gap.distance - radius < -tolerance) return VERDICT_UNSURE;

@@ -161,8 +161,14 @@ ALWAYS_INLINE void cast_kernel(Casting *casting, Barrier *barrier, Vec from) {
         const float clear = -before - 2 * barrier->tolerance;
         if (clear > 0 && !casting_may_want(casting, clear / (after - before))) return;
     }
-    Impact impact;
-    if (!barrier_sweep(casting->mover, barrier, from, to, &impact)) return;
+    Impact impact = {0};
+    if (!barrier_sweep(casting->mover, barrier, from, to, &impact)) {
+        if (impact.feature != FEATURE_CLEAR) return;
+        const Vec normal = vec_load(&impact.normal);
+        barrier->apart = (Plane){normal, vec_along(from, normal, -impact.fraction)};
+        barrier->parted = true;
+        return;
+    }
     const Vec normal = vec_load(&impact.normal),
               place = vec_along(from, vec_sub(to, from), impact.fraction);
     barrier->apart = barrier_plane(barrier, normal, place);

@@ -38,7 +38,7 @@ typedef struct Trial {
     Vec3 offset, move;
     float stretch, angle; /* of the next piece */
     float tolerance, within;
-    int32_t features[FEATURE_CORNER + 1], misses;
+    int32_t features[FEATURE_CLEAR + 1], misses;
 } Trial;
 
 /* Half are put to rest on each other, and half of those then slide. Some are turned alike, some

@@ -1,8 +1,8 @@
 /* The kernels against the routines in doubles, and their paths against each other. */
+#include "support/patch.h"
 #include "support/piece_trials.h"
 
 #include "geometry/kernels.h"
-#include "geometry/patch.h"
 
 #ifndef ROUNDS
 #define ROUNDS 1

@@ -169,6 +169,24 @@ static void sweeps_match_the_doubles(void **state) {
     assert_true(last->hits > 500 && last->misses > 500 && last->curves > 100);
 }
 
+static float distance_to(Vec3 point, const Convex *piece) {
+    return fabsf(convex_gap(&(Convex){.kind = FORM_BOX}, piece, point).distance);
+}
+
+static void try_contact(Trial *trial) {
+    const Gap gap = convex_gap(trial->a, trial->b, trial->offset);
+    const Vec3 offset = vec3_along(trial->offset, gap.normal, -gap.distance);
+    const Vec3 point = convex_contact_point(trial->a, trial->b, offset, gap.normal);
+    const float off =
+        maxf(distance_to(point, trial->b), distance_to(vec3_sub(point, offset), trial->a));
+    require(trial, off <= 0.01f, "the point's distance", off);
+}
+
+static void a_contact_point_is_on_both_pieces(void **state) {
+    (void)state;
+    for_every_pair(try_contact);
+}
+
 static void try_paths(Trial *trial) {
     Gap gaps[2];
     Impact impacts[2] = {{0}};
@@ -218,6 +236,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gaps_match_the_doubles),
         cmocka_unit_test(sweeps_match_the_doubles),
+        cmocka_unit_test(a_contact_point_is_on_both_pieces),
         cmocka_unit_test(every_path_gives_the_same_bits),
         cmocka_unit_test(a_body_that_skims_a_seam_stays_on_top),
     };

@@ -1,24 +1,17 @@
 /* Where two pieces touch: the middle of what their patches share. */
+#include "geometry/manifold.h"
 #include "geometry/pair_frame.h"
-#include "geometry/patch.h"
 #include "geometry/search.h"
 
 #define CONTACT_LEAST_LEAN 0x1p-7f /* well above the error of a normal that a search found */
 #define CONTACT_LEVER 1e30f        /* takes any part of a normal past the end of any span */
 
-/* The middle of a convex set's bounds is in the set. */
-static Wide2 patch_middle(const Patch *patch) {
-    Wide2 low = patch->points[0], high = low;
-    for (uint32_t i = 1; i < patch->count; i++) {
-        low = (Wide2){wide_min(low.x, patch->points[i].x), wide_min(low.y, patch->points[i].y)};
-        high = (Wide2){wide_max(high.x, patch->points[i].x), wide_max(high.y, patch->points[i].y)};
-    }
-    return (Wide2){(low.x + high.x) / 2, (low.y + high.y) / 2};
-}
-
 /* The point of b that is nearest to a, once a is drawn back until their cores are a little apart.
  */
-static Vec3 contact_by_search(const Convex *a, const Convex *b, Vec3 offset, Wide3 normal) {
+OUTLINED static Vec contact_by_search(const Convex *a, const Convex *b, Vec3 offset, Wide3 normal) {
+    ConvexStorage room;
+    const Vec lift = {0, 0, convex_is_endless(b) ? offset.z : 0};
+    if (support_cut(&a, &b, &room)) offset.z = 0;
     const double clearance = 1024 * (patch_thickness(a) + patch_thickness(b));
     const double apart = wide3_dot(wide3_from(offset), normal) + support_shadow(a, &normal).low -
                          support_shadow(b, &normal).high;
@@ -26,27 +19,28 @@ static Vec3 contact_by_search(const Convex *a, const Convex *b, Vec3 offset, Wid
     Search search = {a, b, point, 0x1p-28 * clearance, {-DBL_MAX, normal, true}};
     Wide3 nearest;
     search_outside(&search, &nearest);
-    return wide3_narrow(wide3_along(nearest, search.best.normal, convex_ball(b)));
+    return vec_add(vec_of(wide3_narrow(wide3_along(nearest, search.best.normal, convex_ball(b)))),
+                   lift);
 }
 
 /* Patches can miss each other in space. A normal that a search found is a little off, which moves
  * the patch of a cylinder to one end of it, and a round end's patch is only a polygon. */
-OUTLINED static Vec3 contact_of_patches(const Convex *a, const Convex *b, Vec3 offset,
-                                        Vec3 normal) {
-    const ContactFrame frame = patch_frame(a, b, offset, normal);
-    const Wide3 ways[2] = {wide3_negate(frame.normal), frame.normal};
-    Patch shared;
-    if (!patch_share(a, b, offset, &frame, ways, &shared)) {
-        ConvexStorage room;
-        const float lift = convex_is_endless(b) ? offset.z : 0;
-        if (support_cut(&a, &b, &room))
-            return vec3_add(contact_by_search(a, b, vec3_with(offset, 2, 0), frame.normal),
-                            (Vec3){0, 0, lift});
-        if (!convex_is_endless(a) && !convex_is_endless(b))
-            return contact_by_search(a, b, offset, frame.normal);
+OUTLINED static Vec contact_of_patches(const Convex *a, const Convex *b, Vec offset, Vec normal) {
+    const Wide3 way = wide3_unit(wide3_from(vec3_of(normal)));
+    Bearings found;
+    if (!patches_share(a, b, vec3_of(offset), wide3_narrow(way), &found))
+        return contact_by_search(a, b, vec3_of(offset), way);
+    /* The middle of a flat convex set's bounds, in its own plane, is in the set. */
+    normal = vec_of(wide3_narrow(way));
+    const Vec u = vec_of(wide3_narrow(wide3_across(way))), v = vec_cross(normal, u);
+    Extent bounds = {vec_splat(ENDLESS), vec_splat(-ENDLESS)};
+    for (const Spot *spot = found.spots; spot < found.spots + found.count; spot++) {
+        const Vec at = vec_load_padded(&spot->at), seen = {vec_dot(at, u), vec_dot(at, v), 0};
+        bounds = extent_union(bounds, (Extent){seen, seen});
     }
-    const double height = support_shadow(b, &frame.normal).high + convex_ball(b);
-    return wide3_narrow(patch_lift(&frame, patch_middle(&shared), height));
+    const Vec middle = vec_scale(vec_add(bounds.min, bounds.max), 0.5f);
+    return vec_along(vec_along(vec_scale(u, vec_x(middle)), v, vec_y(middle)), normal,
+                     frame_reach(b, normal));
 }
 
 /* ---- Closed forms, in floats ---- */
@@ -197,7 +191,7 @@ OUTLINED static Vec contact_of_others(const Convex *a, const Convex *b, Vec offs
     } else if (b->kind == FORM_HULL && contact_find_tip(a, b, normal, &point)) {
         return contact_under(vec_add(point, offset), b, normal);
     }
-    return vec_of(contact_of_patches(a, b, vec3_of(offset), vec3_of(normal)));
+    return contact_of_patches(a, b, offset, normal);
 }
 
 Vec3 convex_contact_point(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal) {

@@ -4,7 +4,6 @@
  * greatest at a corner. A curved outline is split at the point furthest from its chord, until each
  * arc is known to be inside or some point is known not to be. */
 #include "geometry/obstacle.h"
-#include "geometry/patch.h"
 
 typedef struct Containment {
     Obstacle outer;

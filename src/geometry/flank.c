@@ -83,8 +83,38 @@ static void flank_of_box(Flank *flank, Aabb core, Vec way) {
         vec_flipped(units[axis], !forward), way);
 }
 
+/* Adds a prism's outline to a polygon in the plane of its end, edge by edge. */
+static void flank_add_sides(Flank *flank, const Convex *prism, Vec end) {
+    Vec rim[FLANK_RIM_POINTS + 1];
+    memcpy(rim, flank->points, FLANK_RIM_POINTS * sizeof *rim);
+    rim[FLANK_RIM_POINTS] = rim[0];
+    const Corner *corners = prism_corners(prism), *before = NULL;
+    flank->count = 0;
+    for (uint32_t i = 0; i < FLANK_RIM_POINTS; i++) {
+        const Vec2 out =
+            prism_flatten(vec3_of(vec_cross(vec_sub(rim[i + 1], rim[i]), end)), prism->axis);
+        const Corner *best = corners;
+        for (const Corner *each = corners; each < corners + prism->count; each++)
+            if (vec2_dot(each->point, out) > vec2_dot(best->point, out)) best = each;
+        const Vec corner = vec_of(prism_lift(best->point, 0, prism->axis));
+        if (best != before) flank->points[flank->count++] = vec_add(corner, rim[i]);
+        flank->points[flank->count++] = vec_add(corner, rim[i + 1]);
+        before = best;
+    }
+    flank->count -= vec_equal(flank->points[0], flank->points[flank->count - 1]);
+}
+
 /* The end that faces along `end`, from the point of its rim that is furthest along the way. */
 static void flank_of_rim(Flank *flank, const Convex *piece, Vec end, Vec way) {
+    /* A rounded outline gives the rim of its disc, which its corners then draw apart. */
+    const Convex *sides = piece->kind == FORM_PRISM && piece->count > 1 ? piece : NULL;
+    Footprint disc;
+    if (sides) {
+        disc.head = *piece;
+        disc.head.count = 1;
+        disc.corners[0].point = (Vec2){0, 0};
+        piece = &disc.head;
+    }
     const Vec lean = vec_across(way, end);
     const Wide3 out = wide3_from(vec3_of(end)),
                 u = vec_size(lean) > FLANK_LEAST_LEAN
@@ -98,6 +128,7 @@ static void flank_of_rim(Flank *flank, const Convex *piece, Vec end, Vec way) {
         flank->points[flank->count] = vec_of(wide3_narrow(support_point(piece, &towards)));
         spoke = (Wide2){spoke.x * step.x - spoke.y * step.y, spoke.x * step.y + spoke.y * step.x};
     }
+    if (sides) flank_add_sides(flank, sides, end);
     flank_of_face(flank, end, way);
 }
 

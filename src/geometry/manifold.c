@@ -4,8 +4,8 @@
 
 #include "geometry/kernels.h"
 #include "geometry/pair_frame.h"
-#include "geometry/patch.h"
 #include "geometry/ray.h"
+#include "geometry/support.h"
 
 /* Edges that cross at less than 3 degrees lie along each other. */
 #define MANIFOLD_PARALLEL_SINE 0.05f
@@ -53,19 +53,25 @@ static void offcut_cut(Offcut *clip, Vec base, Vec outward) {
     clip->count = count;
 }
 
-/* `way` is that which the window faces. */
-static void offcut_cut_to(Offcut *clip, const Flank *window, Vec way) {
+/* `way` is that which the window faces. Two edges that are nearly parallel lie along each other,
+ * unless the cut is `strict`. */
+static void offcut_cut_to(Offcut *clip, const Flank *window, Vec way, bool strict) {
     const Vec *ends = window->points;
     for (uint32_t i = 0, before = window->count - 1; window->count > 2 && i < window->count;
          before = i++)
         offcut_cut(clip, ends[i], vec_cross(vec_sub(ends[i], ends[before]), way));
+    if (strict && window->count == 1)
+        clip->missed =
+            !vec_within(vec_across(vec_sub(clip->points[0], ends[0]), way), clip->rounding);
     if (window->count != 2) return;
     const Vec side = vec_unit(vec_cross(vec_sub(ends[1], ends[0]), way)),
               run = vec_cross(way, side),
               other = vec_sub(clip->points[clip->count - 1], clip->points[0]);
     offcut_cut(clip, ends[1], run);
     offcut_cut(clip, ends[0], vec_negate(run));
-    if (fabsf(vec_dot(other, side)) <= MANIFOLD_PARALLEL_SINE * fabsf(vec_dot(other, run))) return;
+    if (!strict &&
+        fabsf(vec_dot(other, side)) <= MANIFOLD_PARALLEL_SINE * fabsf(vec_dot(other, run)))
+        return;
     offcut_cut(clip, ends[0], side);
     offcut_cut(clip, ends[0], vec_negate(side));
 }
@@ -92,6 +98,7 @@ typedef struct Facing {
     const Flank *flanks[2];
     Vec ways[2], offset;
     float rounding, graze;
+    bool strict;
 } Facing;
 
 typedef enum Sharing { SHARING_SOME, SHARING_NONE, SHARING_GRAZE } Sharing;
@@ -107,7 +114,7 @@ static Sharing bearings_add(Bearings *found, const Facing *pair) {
     Vec room[2][OFFCUT_POINTS];
     Offcut clip = {room[0], room[1], other->count, pair->rounding, pair->graze, false, false};
     for (uint32_t i = 0; i < other->count; i++) clip.points[i] = vec_add(other->points[i], shift);
-    offcut_cut_to(&clip, window, pair->ways[side]);
+    offcut_cut_to(&clip, window, pair->ways[side], pair->strict);
     if (clip.grazed && pair->graze > 0 && other->count > 2 &&
         minf(facings[0], facings[1]) > FLAT_SIDES_COS)
         return SHARING_GRAZE;
@@ -137,24 +144,53 @@ OUTLINED static bool bearings_add_neighbors(Bearings *found, Facing pair, const 
     return found->count > known;
 }
 
-bool convex_bearings(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal, float graze,
-                     Bearings *found) {
+ALWAYS_INLINE Facing facing_find(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal,
+                                 Flank flanks[2]) {
     float ends[2] = {0, 0}; /* of an endless piece, which spans the other */
     if (convex_is_endless(a) != convex_is_endless(b)) {
         const Aabb span =
             convex_is_endless(b) ? aabb_shift(form_bounds(a), offset) : form_bounds(b);
         ends[0] = span.min.z, ends[1] = span.max.z;
     }
-    Flank flanks[2];
-    const bool curved = convex_has_curved_end(a) || convex_has_curved_end(b);
     const Facing pair = {{&flanks[0], &flanks[1]},
                          {vec_negate(vec_of(normal)), vec_of(normal)},
                          vec_of(offset),
-                         (float)(patch_thickness(a) + patch_thickness(b)),
-                         curved ? 0 : graze};
+                         .rounding = patch_thickness(a) + patch_thickness(b)};
     flank_find(a, pair.ways[0], (const float[]){ends[0] - offset.z, ends[1] - offset.z},
                &flanks[0]);
     flank_find(b, pair.ways[1], ends, &flanks[1]);
+    return pair;
+}
+
+/* Keeps a piece's patch. A rim that leans should keep no more than its tip, so it gets less. */
+static void flank_trim(Flank *flank, const Convex *piece, Vec way) {
+    const float thickness = patch_thickness(piece) / (convex_has_curved_end(piece) ? 8 : 1);
+    float most = -FLT_MAX;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < flank->count; i++) most = maxf(vec_dot(flank->points[i], way), most);
+    for (uint32_t i = 0; i < flank->count; i++) {
+        flank->points[count] = flank->points[i];
+        count += vec_dot(flank->points[i], way) >= most - thickness;
+    }
+    flank->count = count;
+}
+
+bool patches_share(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal, Bearings *found) {
+    Flank flanks[2];
+    Facing pair = facing_find(a, b, offset, normal, flanks);
+    pair.strict = true;
+    flank_trim(&flanks[0], a, pair.ways[0]);
+    flank_trim(&flanks[1], b, pair.ways[1]);
+    found->count = 0;
+    return bearings_add(found, &pair) == SHARING_SOME;
+}
+
+bool convex_bearings(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal, float graze,
+                     Bearings *found) {
+    const bool curved = convex_has_curved_end(a) || convex_has_curved_end(b);
+    Flank flanks[2];
+    Facing pair = facing_find(a, b, offset, normal, flanks);
+    pair.graze = curved ? 0 : graze;
     found->count = 0;
     bool shares = bearings_add(found, &pair) == SHARING_SOME;
     if (curved && !shares) found->count = 0;
@@ -254,7 +290,7 @@ uint32_t convex_manifold(const Convex *a, const Convex *b, Vec3 offset, float ma
                          shove_separation points[SHOVE_MAX_MANIFOLD_POINTS]) {
     const shove_separation closest = points[0] = convex_closest(a, b, offset);
     if (closest.distance > margin) return 0;
-    const float rounding = (float)(patch_thickness(a) + patch_thickness(b));
+    const float rounding = patch_thickness(a) + patch_thickness(b);
     Bearings found;
     if (!convex_bearings(a, b, offset, closest.normal, 0, &found)) return 1;
     Spot chosen[MOST_SPOTS];

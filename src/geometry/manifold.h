@@ -25,6 +25,10 @@ typedef struct Bearings {
 INTERNAL bool convex_bearings(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal,
                               float graze, Bearings *found);
 
+/* The corners of what their patches share, as seen along the normal. False if that is nothing. */
+INTERNAL bool patches_share(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal,
+                            Bearings *found);
+
 /* Chooses the deepest, and then in turn the one that a tilt about those would bring down first.
  * Heights under `level` count for little, so on a flat face that is the furthest. It takes none
  * that is `reach` above the deepest, or that adds less than `apart`. Returns how many. */

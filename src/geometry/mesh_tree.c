@@ -41,7 +41,7 @@ ALWAYS_INLINE uint32_t tree_bin(TreeScale scale, Vec middle) {
 
 ALWAYS_INLINE float tree_cost(Extent bounds, uint32_t count) {
     const Vec size = vec_sub(bounds.max, bounds.min);
-    return vec_dot(size, frame_roll(size)) * (float)count;
+    return vec_dot(size, vec_cycled(size)) * (float)count;
 }
 
 /* The first bin of the upper half. The first bin and the last are never empty. */

@@ -94,7 +94,9 @@ void obstacle_init(Obstacle *obstacle, const Convex *a, const Convex *b) {
     Footprint *footprint = &obstacle->footprint;
     obstacle->unlisted = false;
     obstacle->slab_count = 0;
-    obstacle->flat = support_cut(&a, &b, &obstacle->cut);
+    /* The footprint of an oblique piece is no piece. */
+    obstacle->flat =
+        (convex_is_oblique(a) || convex_is_oblique(b)) && support_cut(&a, &b, &obstacle->cut);
     if (a->kind != FORM_BOX && convex_is_endless(b)) a = support_footprint(a, footprint);
     if (b->kind != FORM_BOX && convex_is_endless(a)) b = support_footprint(b, footprint);
     obstacle->a = a;

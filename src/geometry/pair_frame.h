@@ -89,15 +89,6 @@ typedef struct PairFrame {
     float disc, ball;
 } PairFrame;
 
-/* From x, y, z to y, z, x. With a fourth lane to keep, that is one shuffle. */
-ALWAYS_INLINE Vec frame_roll(Vec v) {
-#ifdef FOUR
-    return (Vec){v[1], v[2], v[0], v[3]};
-#else
-    return (Vec){v.y, v.z, v.x};
-#endif
-}
-
 /* vec_of() for one that was made part by part, which a wider load would have to wait for. */
 ALWAYS_INLINE Vec vec_of_parts(Vec3 v) { return (Vec){v.x, v.y, v.z}; }
 
@@ -111,11 +102,11 @@ ALWAYS_INLINE Vec vec_signs(Vec v) {
 }
 
 ALWAYS_INLINE Vec frame_vector(Vec v, uint32_t axis) {
-    return axis == 2 ? v : axis == 0 ? frame_roll(v) : frame_roll(frame_roll(v));
+    return axis == 2 ? v : axis == 0 ? vec_cycled(v) : vec_cycled(vec_cycled(v));
 }
 
 ALWAYS_INLINE Vec frame_undo(Vec v, uint32_t axis) {
-    return axis == 2 ? v : axis == 1 ? frame_roll(v) : frame_roll(frame_roll(v));
+    return axis == 2 ? v : axis == 1 ? vec_cycled(v) : vec_cycled(vec_cycled(v));
 }
 
 /* The same, with no negative zero. */

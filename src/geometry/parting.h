@@ -213,12 +213,12 @@ ALWAYS_INLINE void parting_note_point(const Slant *cylinder, Vec point, RimPoint
  * the nearer rim and -1 for the other. */
 static inline Vec parting_way_to_rim(const Slant *cylinder, SlantEdge edge, Vec center,
                                      float which) {
-    const Vec run = frame_roll(slant_in_frame(cylinder, edge.run)); /* with the axis as z */
-    Vec point = frame_roll(slant_in_frame(cylinder, vec_sub(center, edge.from)));
+    const Vec run = vec_cycled(slant_in_frame(cylinder, edge.run)); /* with the axis as z */
+    Vec point = vec_cycled(slant_in_frame(cylinder, vec_sub(center, edge.from)));
     Vec way = vec_mul(point, (Vec){1, 1, 0});
     const Vec level = {vec_y(run), -vec_x(run), 0};
     if (vec_size(level) > PARTING_LEAST_PART * vec_size(run) + KERNEL_TINY) {
-        const Vec side = vec_unit(level), up = slant_cross(side, run);
+        const Vec side = vec_unit(level), up = vec_cross(side, run);
         const Vec flip = vec_splat(which * copysignf(1, vec_dot(up, point))),
                   mirror = {1, 1, vec_x(flip)};
         point = vec_sub(vec_mul(point, mirror), (Vec){0, 0, cylinder->halves[0]});
@@ -227,7 +227,7 @@ static inline Vec parting_way_to_rim(const Slant *cylinder, SlantEdge edge, Vec 
                                                      vec3_of(point), cylinder->halves[1])),
                       mirror);
     }
-    return parting_square_to(slant_from_frame(cylinder, frame_roll(frame_roll(way))), edge.run,
+    return parting_square_to(slant_from_frame(cylinder, vec_cycled(vec_cycled(way))), edge.run,
                              0.5f);
 }
 

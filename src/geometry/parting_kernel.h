@@ -214,7 +214,7 @@ LANES_FUNCTION bool LANES_NAME(parting_doubts)(const Parting *parting, bool firs
 
 /* Rounding tilts the product of edges that are nearly parallel along them. `first` is a unit. */
 LANES_INLINE void LANES_NAME(parting_offer_crossing)(Parting *parting, Vec first, Vec second) {
-    LANES_NAME(parting_offer)(parting, vec_across(slant_cross(first, second), first));
+    LANES_NAME(parting_offer)(parting, vec_across(vec_cross(first, second), first));
 }
 
 /* The runs of up to MAX_LANES edges, and the normals of the two faces of each. Only a polyhedron

@@ -33,10 +33,6 @@ ALWAYS_INLINE Vec2 rims_point(const Rims *rims, uint32_t i) {
     return (Vec2){rims->x[i], rims->y[i]};
 }
 
-ALWAYS_INLINE Vec3 rims_normal(const Rims *rims, uint32_t i) {
-    return (Vec3){rims->normal_x[i], rims->normal_y[i], 0};
-}
-
 /* How far `way` leads in the direction of an edge. */
 ALWAYS_INLINE float rims_lead(const Rims *rims, uint32_t edge, Vec2 way) {
     return rims->normal_x[edge] * way.y - rims->normal_y[edge] * way.x;

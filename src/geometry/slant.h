@@ -35,10 +35,6 @@ ALWAYS_INLINE bool convex_is_slanted(const Convex *piece) {
            (piece->kind == FORM_PRISM && !(piece->flags & FORM_PLANAR) && piece->count == 4);
 }
 
-ALWAYS_INLINE Vec slant_cross(Vec a, Vec b) {
-    return frame_roll(vec_sub(vec_mul(a, frame_roll(b)), vec_mul(frame_roll(a), b)));
-}
-
 /* ---- From pieces ---- */
 
 ALWAYS_INLINE void slant_of_segment(Vec run, Slant *slant) {
@@ -61,8 +57,8 @@ ALWAYS_INLINE void slant_of_cylinder(Vec axis, float half, float radius, Slant *
     slant->kind = SLANT_CYLINDER;
     slant->way_count = 1;
     slant->ways[0] = axis;
-    slant->ways[1] = vec_unit(slant_cross(axis, frame_axis(fabsf(vec_x(axis)) > 0.5f)));
-    slant->ways[2] = slant_cross(axis, slant->ways[1]);
+    slant->ways[1] = vec_unit(vec_cross(axis, frame_axis(fabsf(vec_x(axis)) > 0.5f)));
+    slant->ways[2] = vec_cross(axis, slant->ways[1]);
     slant->halves[0] = half;
     slant->halves[1] = radius;
 }
@@ -74,7 +70,7 @@ ALWAYS_INLINE bool slant_of_triangle(const Vec3 *points, Slant *slant) {
     slant->way_count = 3;
     for (uint32_t i = 0; i < 3; i++) slant->ways[i] = vec_sub(corners[(i + 1) % 3], corners[i]);
     /* The floats of a sliver's edges do not tell its plane well enough. */
-    const Vec area = slant_cross(slant->ways[0], slant->ways[1]);
+    const Vec area = vec_cross(slant->ways[0], slant->ways[1]);
     const float length = vec_length(area);
     slant->normal = vec_div(area, vec_splat(maxf(length, KERNEL_TINY)));
     return 16 * length > maxf(vec_size(slant->ways[0]) * vec_size(slant->ways[1]), KERNEL_TINY);
@@ -236,7 +232,7 @@ static inline Gap slant_gap_to(const Slant *slant, Vec point) {
 ALWAYS_INLINE bool slant_is_under(const Slant *triangle, Vec point, float inset) {
     for (uint32_t i = 0; i < 3; i++) {
         const Vec edge = triangle->ways[i];
-        if (vec_dot(slant_cross(triangle->normal, edge), point) < 2 * inset * vec_size(edge))
+        if (vec_dot(vec_cross(triangle->normal, edge), point) < 2 * inset * vec_size(edge))
             return false;
         point = vec_sub(point, edge);
     }

@@ -145,12 +145,12 @@ const Convex *support_footprint(const Convex *convex, Footprint *room) {
 
 bool support_cut(const Convex **a, const Convex **b, ConvexStorage *room) {
     const Convex **endless = convex_is_endless(*a) ? a : b, *other = endless == a ? *b : *a;
-    if (!convex_is_endless(*endless) || !convex_is_oblique(other)) return false;
+    if (!convex_is_endless(*endless) || convex_is_endless(other)) return false;
     Convex *cut = memcpy(room, *endless, convex_size(*endless));
     const Vec3 both = vec3_add(vec3_sub(cut->core.max, cut->core.min),
                                vec3_sub(other->core.max, other->core.min));
-    cut->core.max.z =
-        2 * (maxf(both.x, both.y) + cut->radius) + maxf(-other->core.min.z, other->core.max.z);
+    cut->core.max.z = 2 * (maxf(both.x, both.y) + cut->radius) +
+                      maxf(-other->core.min.z, other->core.max.z) + 2 * other->radius;
     cut->core.min.z = -cut->core.max.z;
     *endless = cut;
     return true;

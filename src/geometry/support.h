@@ -14,6 +14,15 @@ ALWAYS_INLINE bool convex_has_rim(const Convex *c) {
     return c->kind == FORM_ELLIPSE || convex_disc(c) > 0;
 }
 
+#define PATCH_THICKNESS 0x1p-18f /* as a share of a piece's size */
+
+/* A patch is what a piece has in a plane that touches it. This near to that allows for rounding. */
+ALWAYS_INLINE float patch_thickness(const Convex *convex) {
+    Vec3 extent = vec3_max(vec3_abs(convex->core.min), vec3_abs(convex->core.max));
+    if (convex_is_endless(convex)) extent.z = 0;
+    return PATCH_THICKNESS * (vec3_largest(extent) + convex->radius);
+}
+
 /* A point that is furthest along `direction`, of the piece with its disc but not its ball. */
 INTERNAL Wide3 support_point(const Convex *convex, const Wide3 *direction);
 
@@ -37,9 +46,8 @@ typedef struct Footprint {
 /* What an endless piece meets of this one: a box, an ellipse or a prism along z. */
 INTERNAL const Convex *support_footprint(const Convex *convex, Footprint *room);
 
-/* The footprint of an oblique piece is no piece. So an endless one that meets it is replaced by a
- * copy with ends, which are too far to be the way out if the offset has no z. False for any other
- * pair. */
+/* Replaces an endless piece that meets one with ends by a copy with ends too, which are too far to
+ * be the way out if the offset has no z. False for any other pair. */
 INTERNAL bool support_cut(const Convex **a, const Convex **b, ConvexStorage *room);
 
 #endif

@@ -1,4 +1,4 @@
-#include "geometry/patch.h"
+#include "support/patch.h"
 
 #include "geometry/ellipse.h"
 #include "geometry/outline.h"
@@ -25,7 +25,13 @@ static void patch_offer_rim(PatchSieve *sieve, const Convex *piece, Wide3 end, W
     Wide2 spoke = {1, 0};
     for (uint32_t i = 0; i < PATCH_RIM_POINTS; i++) {
         const Wide3 way = wide3_along(wide3_along(end, u, spoke.x), v, spoke.y);
-        patch_offer(sieve, support_point(piece, &way));
+        const Wide3 point = support_point(piece, &way);
+        if (piece->kind != FORM_PRISM) patch_offer(sieve, point);
+        /* Each corner of a rounded outline has a disc. */
+        for (uint32_t k = 0; piece->kind == FORM_PRISM && k < piece->count; k++)
+            patch_offer(sieve, wide3_lift(wide2_along(wide2_from(prism_corners(piece)[k].point),
+                                                      spoke, piece->radius),
+                                          wide3_get(point, piece->axis), piece->axis));
         const Wide2 step = {0.92387953251128674, 0.38268343236508977}; /* a sixteenth of a turn */
         spoke = (Wide2){spoke.x * step.x - spoke.y * step.y, spoke.x * step.y + spoke.y * step.x};
     }

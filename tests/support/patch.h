@@ -1,13 +1,12 @@
-/* Patches: what a piece has in the plane that touches it from some direction. That is a point, a
- * segment or a polygon, and it is seen along the normal of a contact. */
-#ifndef SHOVE_PATCH_H
-#define SHOVE_PATCH_H
+/* The reference for contact points, in doubles. A patch is what a piece has in the plane that
+ * touches it from some direction. That is a point, a segment or a polygon, and it is seen along the
+ * normal of a contact. */
+#ifndef SHOVE_TESTS_PATCH_H
+#define SHOVE_TESTS_PATCH_H
 
 #include "geometry/support.h"
 
 enum { PATCH_MAX_POINTS = 2 * SHOVE_MAX_CONVEX_POINTS + 8 }; /* each cut can add one */
-
-#define PATCH_THICKNESS 0x1p-18f /* as a share of a piece's size */
 
 /* Three unit vectors at right angles. */
 typedef struct ContactFrame {
@@ -21,23 +20,16 @@ typedef struct Patch {
     double miss; /* how far it has been from what it was cut to */
 } Patch;
 
-/* Points this near to a piece's furthest are in its patch, which allows for rounding. */
-ALWAYS_INLINE double patch_thickness(const Convex *convex) {
-    Vec3 extent = vec3_max(vec3_abs(convex->core.min), vec3_abs(convex->core.max));
-    if (convex_is_endless(convex)) extent.z = 0;
-    return PATCH_THICKNESS * ((double)vec3_largest(extent) + convex->radius);
-}
-
 ALWAYS_INLINE Wide3 patch_lift(const ContactFrame *frame, Wide2 point, double height) {
     return wide3_along(wide3_along(wide3_scale(frame->u, point.x), frame->v, point.y),
                        frame->normal, height);
 }
 
-INTERNAL ContactFrame patch_frame(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal);
+ContactFrame patch_frame(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal);
 
 /* Cuts b's patch down to a's. Each faces its own of two unit `ways`, a's first. False if they have
  * nothing in common; what is left is then the nearest part of b's. */
-INTERNAL bool patch_share(const Convex *a, const Convex *b, Vec3 offset, const ContactFrame *frame,
-                          const Wide3 ways[2], Patch *shared);
+bool patch_share(const Convex *a, const Convex *b, Vec3 offset, const ContactFrame *frame,
+                 const Wide3 ways[2], Patch *shared);
 
 #endif

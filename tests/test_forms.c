@@ -1,4 +1,5 @@
 /* Chains, grids and heightmaps: their pieces, finding them, refusing bad ones, and saving them. */
+#include "geometry/mesh.h"
 #include "geometry/ray.h"
 #include "support/built.h"
 #include "support/random_shapes.h"
@@ -148,6 +149,37 @@ static bool mark_piece(void *context, const Piece *piece) {
     assert_true(!piece->transient || convex_size(piece->convex) <= TRANSIENT_SIZE);
     marks->order[marks->count++] = i;
     return true;
+}
+
+static bool mark_triangle(void *context, const Piece *piece) {
+    Marks *marks = context;
+    marks->order[marks->count++] = (uint32_t)piece->column;
+    return true;
+}
+
+static void triangles_come_in_one_order_whatever_the_region(void **state) {
+    (void)state;
+    enum { TRIANGLES = 600 };
+    static Vec3 points[3 * TRIANGLES];
+    static Marks all, some;
+    Rng rng = {5};
+    for (uint32_t i = 0; i < COUNT_OF(points); i++)
+        points[i] = i % 3 ? vec3_add(points[i - 1], random_place(&rng, 8)) : random_place(&rng, 99);
+    const shove_shape def = shove_mesh(points, 3 * TRIANGLES, NULL, TRIANGLES);
+    const MeshForm form = {.mesh = mesh_create(&def, 0, NULL, SHOVE_SIMD_SCALAR)};
+    assert_non_null(form.mesh);
+    mesh_visit(&form, form.mesh->bounds, mark_triangle, &all);
+    assert_int_equal(all.count, TRIANGLES);
+    for (uint32_t round = 0; round < 20; round++) {
+        const Vec3 middle = random_place(&rng, 60);
+        some.count = 0;
+        mesh_visit(&form, aabb_grow((Aabb){middle, middle}, 50), mark_triangle, &some);
+        uint32_t matched = 0;
+        for (uint32_t i = 0; i < all.count && matched < some.count; i++)
+            matched += all.order[i] == some.order[matched];
+        assert_true(some.count > 20 && matched == some.count);
+    }
+    mesh_release(form.mesh);
 }
 
 static int times_marked(const Marks *marks, uint32_t piece) {
@@ -420,6 +452,7 @@ int main(void) {
         cmocka_unit_test(neighbouring_tiles_share_their_edge_at_any_size),
         cmocka_unit_test(a_heightmap_stands_along_any_axis),
         cmocka_unit_test(visits_and_traces_match_brute_force),
+        cmocka_unit_test(triangles_come_in_one_order_whatever_the_region),
         cmocka_unit_test(a_ray_walks_only_the_cells_that_it_crosses),
         cmocka_unit_test(a_turned_compound_holds_its_turned_pieces),
         cmocka_unit_test(bad_grids_are_refused_by_name),

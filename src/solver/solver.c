@@ -66,6 +66,16 @@ void solver_enlist(Solver *solver, uint32_t row) {
     if (rows->state[row] & (STATE_GROUNDED | STATE_STEEP)) motions->of[row].flags |= MOTION_HELD;
 }
 
+/* Sets or clears MOTION_IN_ROW on the bodies that have every contact with a row that they can. */
+static void row_mark_partners(const Motions *motions, uint32_t row, uint32_t mark) {
+    for (uint32_t at = motions->of[row].first_contact; at != motions->of[row].first_wall;
+         at = contact_after(motions, at, row)) {
+        const Contact *pair = contact_at(motions, at);
+        Motion *other = &motions->of[pair->row[1 - contact_side(pair, row)]];
+        if (pair->detail == NONE) other->flags = (other->flags & ~(uint32_t)MOTION_IN_ROW) | mark;
+    }
+}
+
 void solver_list_pairs(Solver *solver, uint32_t row) {
     Motions *motions = solver->motions;
     Workspace *work = motions->work;
@@ -73,6 +83,7 @@ void solver_list_pairs(Solver *solver, uint32_t row) {
     const Aabb bounds = motion_bounds(motions, row);
     if (rows_unpark(rows, bounds, rows->filter[row].mask)) solver->woke |= !motions->by_hand;
     if (solver->woke) return;
+    row_mark_partners(motions, row, MOTION_IN_ROW);
     for (uint32_t i = 0, count = work_find(work, &rows->index, bounds, rows->filter[row]);
          i < count; i++) {
         const uint32_t other = WORK_ITEMS(work, SCRATCH_FOUND, uint32_t)[i];
@@ -83,10 +94,13 @@ void solver_list_pairs(Solver *solver, uint32_t row) {
             solver_enlist(solver, other);
         }
         const Pair pair = {row < other ? row : other, row < other ? other : row};
-        if (!aabb_meets(bounds, motion_bounds(motions, other))) continue;
+        if ((motions->of[other].flags & MOTION_IN_ROW) ||
+            !aabb_meets(bounds, motion_bounds(motions, other)))
+            continue;
         Pair *listed = WORK_PUSH(work, SCRATCH_PAIRS, Pair);
         if (listed) *listed = pair;
     }
+    row_mark_partners(motions, row, 0);
 }
 
 /* Of the pairs from `first` on, unless they have them. */

@@ -170,7 +170,7 @@ INTERNAL void solver_find_strays(Solver *solver, const uint32_t *rows, uint32_t 
 /* For a move by hand: has a row take part, standing still. */
 INTERNAL void solver_enlist(Solver *solver, uint32_t row);
 
-/* Adds a row's pairs with all that lies within its reach to SCRATCH_PAIRS. */
+/* Adds to SCRATCH_PAIRS at least a row's new pairs with what lies within its reach. */
 INTERNAL void solver_list_pairs(Solver *solver, uint32_t row);
 
 /* Pairs a row with all that lies within its reach. */

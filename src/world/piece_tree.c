@@ -1,4 +1,5 @@
-/* The pieces are sorted along a Z-order curve, and the tree halves their range again and again. */
+/* The pieces are sorted along a Z-order curve, and each node parts its own where the curve makes
+ * its largest jump. Halving them by count would leave nodes that overlap. */
 #include "world/piece_tree.h"
 
 #include "geometry/kernels.h"
@@ -42,32 +43,45 @@ static void piece_tree_sort(const PieceTree *tree) {
     rank_sort(tree->order, tree->count);
 }
 
-/* A node, and the part of the order that is under it. */
+/* The part of the order that is under a node. Its place is the end of that which adjoins its
+ * sibling, so no two nodes of several pieces share one. */
 typedef struct PieceNode {
-    uint32_t place, first, count;
+    uint32_t place, first, end;
 } PieceNode;
 
-ALWAYS_INLINE PieceNode piece_node_half(PieceNode node, uint32_t upper) {
-    const uint32_t half = node.count / 2;
-    return upper ? (PieceNode){2 * node.place + 1, node.first + half, node.count - half}
-                 : (PieceNode){2 * node.place, node.first, half};
+ALWAYS_INLINE PieceNode piece_node_child(PieceNode node, uint32_t split, bool upper) {
+    return upper ? (PieceNode){split, split, node.end} : (PieceNode){split - 1, node.first, split};
+}
+
+/* At the highest bit in which its keys differ, or in the middle if they are all alike. */
+static uint32_t piece_node_split(const PieceTree *tree, PieceNode node) {
+    const uint64_t last = tree->order[node.end - 1].key;
+    uint64_t lower = tree->order[node.first].key ^ last;
+    if (lower == 0) return node.first + (node.end - node.first) / 2;
+    for (uint32_t shift = 1; shift < 64; shift *= 2) lower |= lower >> shift;
+    return node.first +
+           rank_first_from(tree->order + node.first, node.end - node.first, last & ~(lower >> 1));
 }
 
 ALWAYS_INLINE Extent piece_tree_extent(const PieceTree *tree, uint32_t rank) {
     return form_extent(tree->pieces[tree->order[rank].item].piece.convex);
 }
 
+/* A node is done with its keys afterwards, so that at its place becomes its split. */
 static Extent piece_tree_fit(const PieceTree *tree, PieceNode node) {
     Extent bounds = piece_tree_extent(tree, node.first);
-    if (node.count > PIECE_TREE_LEAF) {
-        for (uint32_t half = 0; half < 2; half++)
-            bounds = extent_union(bounds, piece_tree_fit(tree, piece_node_half(node, half)));
+    if (node.end - node.first > PIECE_TREE_LEAF) {
+        const uint32_t split = piece_node_split(tree, node);
+        for (uint32_t upper = 0; upper < 2; upper++)
+            bounds =
+                extent_union(bounds, piece_tree_fit(tree, piece_node_child(node, split, upper)));
+        tree->order[node.place].key = split;
     } else {
-        for (uint32_t i = node.first + 1; i < node.first + node.count; i++)
+        for (uint32_t i = node.first + 1; i < node.end; i++)
             bounds = extent_union(bounds, piece_tree_extent(tree, i));
     }
-    INVARIANT(node.place < tree->count);
-    return tree->bounds[node.place] = bounds;
+    if (node.end - node.first > 1) tree->bounds[node.place] = bounds;
+    return bounds;
 }
 
 PieceTree piece_tree_in(void *room, const Placed *pieces, uint32_t count) {
@@ -75,7 +89,7 @@ PieceTree piece_tree_in(void *room, const Placed *pieces, uint32_t count) {
     const PieceTree tree = {pieces, count, order, order + count,
                             (Extent *)(order + 2 * (size_t)count)};
     piece_tree_sort(&tree);
-    piece_tree_fit(&tree, (PieceNode){1, 0, count});
+    piece_tree_fit(&tree, (PieceNode){0, 0, count});
     return tree;
 }
 
@@ -91,16 +105,24 @@ typedef struct PieceSearch {
     uint32_t count, room;
 } PieceSearch;
 
+ALWAYS_INLINE bool piece_node_may_meet(const PieceTree *tree, PieceNode node, Extent region) {
+    return node.end - node.first == 1 || extent_meets(tree->bounds[node.place], region);
+}
+
 static void piece_tree_search(const PieceTree *tree, PieceSearch *search, PieceNode node) {
-    if (search->count > search->room || !extent_meets(tree->bounds[node.place], search->region))
-        return;
-    if (node.count > PIECE_TREE_LEAF) {
-        for (uint32_t half = 0; half < 2; half++)
-            piece_tree_search(tree, search, piece_node_half(node, half));
-        return;
+    const Extent region = search->region;
+    while (node.end - node.first > PIECE_TREE_LEAF) {
+        const uint32_t split = (uint32_t)tree->order[node.place].key;
+        const PieceNode lower = piece_node_child(node, split, false),
+                        upper = piece_node_child(node, split, true);
+        const bool meets[2] = {piece_node_may_meet(tree, lower, region),
+                               piece_node_may_meet(tree, upper, region)};
+        if (meets[0] && meets[1]) piece_tree_search(tree, search, lower);
+        if ((!meets[0] && !meets[1]) || search->count > search->room) return;
+        node = meets[1] ? upper : lower;
     }
-    for (uint32_t i = node.first; i < node.first + node.count; i++) {
-        if (!extent_meets(piece_tree_extent(tree, i), search->region)) continue;
+    for (uint32_t i = node.first; i < node.end; i++) {
+        if (!extent_meets(piece_tree_extent(tree, i), region)) continue;
         if (search->count < search->room)
             search->found[search->count] = (Ranked){0, tree->order[i].item};
         search->count++;
@@ -109,7 +131,7 @@ static void piece_tree_search(const PieceTree *tree, PieceSearch *search, PieceN
 
 uint32_t piece_tree_list(const PieceTree *tree, Extent region, Ranked *found, uint32_t room) {
     PieceSearch search = {region, found, 0, room};
-    piece_tree_search(tree, &search, (PieceNode){1, 0, tree->count});
+    piece_tree_search(tree, &search, (PieceNode){0, 0, tree->count});
     if (search.count <= room) rank_sort(found, search.count);
     return search.count;
 }

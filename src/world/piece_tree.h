@@ -13,7 +13,7 @@ typedef struct PieceTree {
     const Placed *pieces;
     uint32_t count;
     Ranked *order, *found; /* the pieces' places in their list are the items */
-    Extent *bounds;        /* as a heap: a node's halves are at twice its place, and one more */
+    Extent *bounds;        /* of each node, by its place */
 } PieceTree;
 
 ALWAYS_INLINE size_t piece_tree_size(uint32_t count) {

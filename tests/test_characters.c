@@ -46,6 +46,26 @@ static void a_hill_is_crossed_at_one_speed(void) {
         }
 }
 
+static void a_slope_is_no_ramp_over_what_lies_past_its_top(void) {
+    static const float speeds[] = {3, 7, 13, 30, 70};
+    for (int32_t i = 0; i < 2 * LENGTH_OF(speeds); i++) {
+        restart();
+        ground();
+        fixed(shove_slope(40, -16, 16, 16, 0, 16));
+        block(56, -16, 100, 16);
+        /* A wall that is too high to step onto, or a roof that leaves no room to spare. */
+        const bool walled = i % 2;
+        if (walled) block(68, -28, 16, 12);
+        else block(0, -26 - figure_height(), 200, 10);
+        const shove_body_id body = hero(0, 0);
+        run(1);
+        drive(body, speeds[i / 2], 1 + (int32_t)(70 / speeds[i / 2]));
+        assert_near(at(body).y, -16, 0.002 + 2 * grain());
+        assert_true(walled ? at(body).x < 68 : at(body).x > 70);
+        assert_int_equal(state_of(body).on_wall, walled);
+    }
+}
+
 static void it_stands_still_on_a_slope(void) {
     hill(55);
     const shove_body_id body = hero(70, -60);
@@ -374,6 +394,7 @@ static void a_narrow_crack_is_walked_over(void) {
 int main(void) {
     static const Play plays[] = {
         PLAY(a_hill_is_crossed_at_one_speed, VIEWS_ALL | EACH_FIGURE),
+        PLAY(a_slope_is_no_ramp_over_what_lies_past_its_top, VIEWS_ALL | EACH_FIGURE),
         PLAY(it_stands_still_on_a_slope, VIEWS_ALL | EACH_FIGURE),
         PLAY(a_steep_face_stops_it_and_it_stays_grounded, VIEWS_ALL | EACH_FIGURE),
         PLAY(it_slides_down_a_steep_face_even_while_pushing_into_it, VIEWS_ALL | EACH_FIGURE),

@@ -5,10 +5,11 @@
 /* A level move. Slopes add height to it and take none of its length; every other face is an upright
  * wall. */
 typedef struct Stride {
-    Vec target; /* only its level part counts */
-    Vec goal;   /* the same, once the walls have had their say */
-    Vec slope;  /* the normal of the ground that it is climbing, or zero */
-    Vec foot;   /* a place flush with that ground, so that rounding never adds up along it */
+    Vec target;   /* only its level part counts */
+    Vec goal;     /* the same, once the walls have had their say */
+    Vec slope;    /* the normal of the ground that it is climbing, or zero */
+    Vec foot;     /* a place flush with that ground, so that rounding never adds up along it */
+    Plane summit; /* just clear of the top of the piece that has that ground */
     Plane walls[MOST_PRESSES];
     uint32_t wall_count;
     bool ducked; /* it has once met a ceiling while climbing, and tried going on level */
@@ -21,6 +22,17 @@ static Vec stride_end(const Mover *mover, const Stride *stride) {
     const float climb =
         vec_dot(vec_sub(stride->foot, level), stride->slope) / walk_height(mover, stride->slope);
     return vec_along(level, mover->up, maxf(climb, 0));
+}
+
+/* A climb ends at the summit, or a fast one would go on over whatever lies beyond. */
+ALWAYS_INLINE bool stride_tops_out(const Mover *mover, const Stride *stride, Vec end, Vec *top) {
+    if (vec_is_zero(stride->slope)) return false;
+    const float below = plane_depth(stride->summit, mover->at),
+                above = -plane_depth(stride->summit, end);
+    if (minf(below, above) <= mover->tolerance) return false;
+    *top = plane_snap(stride->summit,
+                      vec_along(mover->at, vec_sub(end, mover->at), below / (below + above)));
+    return true;
 }
 
 /* False if the walls leave it nowhere to go. */
@@ -48,6 +60,8 @@ OUTLINED static bool stride_meet(Walk *walk, Stride *stride, Hit *hit, Vec end) 
         const bool stuck = vec_equal(normal, stride->slope) && hit->fraction == 0;
         stride->slope = normal;
         stride->foot = hit->plane.anchor;
+        stride->summit = barrier_plane(hit->barrier, mover->up, hit->place);
+        stride->summit.anchor = vec_along(stride->summit.anchor, mover->up, mover->tolerance / 2);
         return !stuck;
     }
     if (!vec_is_zero(stride->slope) && walk_height(mover, normal) < 0 && !stride->ducked) {
@@ -82,10 +96,13 @@ ALWAYS_INLINE void walk_along(Walk *walk, Vec move) {
         const Vec before = mover->at, end = stride_end(mover, &stride);
         Hit hit;
         if (vec_equal(end, before)) break;
-        const bool blocked = walk_cast(mover, before, end, &hit);
-        mover->at = blocked ? hit.place : end;
+        Vec to = end;
+        const bool tops_out = stride_tops_out(mover, &stride, end, &to);
+        const bool blocked = walk_cast(mover, before, to, &hit);
+        mover->at = blocked ? hit.place : to;
         mover_trace(mover, mover->at);
-        if (!blocked || !stride_meet(walk, &stride, &hit, end)) break;
+        if (blocked ? !stride_meet(walk, &stride, &hit, end) : !tops_out) break;
+        if (!blocked) stride.slope = VEC_ZERO;
         stalls = vec_size(vec_sub(mover->at, before)) > mover->tolerance ? 0 : stalls + 1;
     }
     walk->rise = walk_height(mover, vec_sub(mover->at, from));

@@ -5,7 +5,7 @@
 #include "solver/manifolds.h"
 
 ALWAYS_INLINE BlowLinks *links_at(const Impulses *impulses, uint32_t manifold) {
-    return WORK_ITEMS(impulses_work(impulses), SCRATCH_BLOWS, BlowLinks) + manifold;
+    return WORK_ITEMS(impulses->work, SCRATCH_BLOWS, BlowLinks) + manifold;
 }
 
 /* The next in a mobile's list. */
@@ -15,15 +15,17 @@ ALWAYS_INLINE uint32_t manifold_after(const Impulses *impulses, uint32_t at, uin
 
 #define EACH_BLOW(at) for (uint32_t at = 0; ((at) = links_at(impulses, at)->later) != 0;)
 
-static void blow_enqueue(Impulses *impulses, uint32_t at) {
-    if (links_at(impulses, at)->due) return;
-    links_at(impulses, impulses->last_due)->due = at;
-    links_at(impulses, at)->due = NONE;
-    impulses->last_due = at;
+/* Whether it is queued already cannot be foreseen, so this takes no branch. */
+ALWAYS_INLINE void blow_enqueue(Impulses *impulses, uint32_t at) {
+    BlowLinks *links = links_at(impulses, 0);
+    const uint32_t fresh = 0u - (links[at].due == 0);
+    links[impulses->last_due].due ^= (links[impulses->last_due].due ^ at) & fresh;
+    links[at].due |= fresh;
+    impulses->last_due ^= (impulses->last_due ^ at) & fresh;
 }
 
 /* Lists and queues it, if it may have a blow. */
-static void blow_list(Impulses *impulses, uint32_t at) {
+ALWAYS_INLINE void blow_list(Impulses *impulses, uint32_t at) {
     const Manifold *manifold = manifold_at(impulses, at);
     if (!(manifold->bounce > 0) && !(manifold->flags & (MANIFOLD_HARD | MANIFOLD_IN_ROW))) return;
     at = links_at(impulses, at)->leader;
@@ -57,15 +59,9 @@ static void blows_list_due(Impulses *impulses) {
 
 /* ---- Which blows are hard ---- */
 
-ALWAYS_INLINE bool manifold_is_heaped(const Impulses *impulses, const Manifold *manifold) {
-    return (impulses->mobiles[manifold->mobile[0]].flags |
-            impulses->mobiles[manifold->mobile[1]].flags) &
-           MOBILE_HEAPED;
-}
-
 /* The substeps pass a blow on as springs would, and only among the manifolds that they have. So it
- * is hard if it would squash a body, or send one further than that has looked. Outside a heap, one
- * that its load does not explain is a knock, which is hard in a row. SCRATCH_SHOCKS lists those. */
+ * is hard if it would squash a body, or send one further than that has looked. Any that its load
+ * does not explain is a knock, which is hard in a row. SCRATCH_SHOCKS lists those. */
 void manifold_note_blow(Impulses *impulses, Manifold *manifold) {
     const Mobile *a = &impulses->mobiles[manifold->mobile[0]],
                  *b = &impulses->mobiles[manifold->mobile[1]];
@@ -83,52 +79,62 @@ void manifold_note_blow(Impulses *impulses, Manifold *manifold) {
         manifold->flags |= hard ? MANIFOLD_HARD : 0u;
         impulses->bouncy |= hard;
     }
-    if (manifold_is_heaped(impulses, manifold) || manifold->bounce > 0) return;
     const float load =
         maxf(manifold_fall(impulses, manifold, 0), manifold_load(manifold) * response);
-    if (speed <= maxf(manifold_gap(manifold), KNOCK_WEIGHTS * load) ||
+    if (manifold->bounce > 0 || speed <= maxf(manifold_gap(manifold), KNOCK_WEIGHTS * load) ||
         !manifold_is_square(manifold, a->slop))
         return;
-    uint32_t *listed = WORK_PUSH(impulses_work(impulses), SCRATCH_SHOCKS, uint32_t);
+    uint32_t *listed = WORK_PUSH(impulses->work, SCRATCH_SHOCKS, uint32_t);
     if (listed) *listed = (uint32_t)(manifold - manifold_at(impulses, 0));
+    impulses->bouncy = true;
 }
 
-/* Drops the knocks of bodies that have since proved to be in a heap. False if none is left. */
-static bool knocks_sift(const Impulses *impulses) {
-    Buffer *list = &impulses_work(impulses)->lists[SCRATCH_SHOCKS];
-    uint32_t *knocks = list->data, kept = 0;
-    for (uint32_t i = 0; i < BUFFER_COUNT(list, uint32_t); i++) {
-        knocks[kept] = knocks[i];
-        kept += !manifold_is_heaped(impulses, manifold_at(impulses, knocks[i]));
-    }
-    list->size = kept * sizeof *knocks;
-    return kept > 0;
-}
-
-/* The manifold that lies close behind a rigid body, in line with a knock along `way`; or null. */
-static Manifold *mobile_behind(const Impulses *impulses, uint32_t index, Vec way, float within) {
+/* The manifold that lies close behind a rigid body, in line with a knock along `way`; or 0. NONE if
+ * the body is in a heap, where a movable presses it along some other line. */
+static uint32_t mobile_behind(const Impulses *impulses, uint32_t index, Vec way, float within) {
     const Mobile *mobile = &impulses->mobiles[index];
+    uint32_t found = 0;
     for (uint32_t at = mobile->rigid ? mobile->first_manifold : 0, count = 0;
          at && count < MOST_ROW_MANIFOLDS; at = manifold_after(impulses, at, index), count++) {
-        Manifold *other = manifold_at(impulses, at);
-        const Vec back = vec_flipped(vec_load_padded(&other->normal), other->mobile[0] == index);
-        if (vec_dot(way, back) > TRAIN_COS && manifold_gap(other) < within)
-            return manifold_is_square(other, mobile->slop) && !manifold_is_heaped(impulses, other)
-                       ? other
-                       : NULL;
+        const Manifold *other = manifold_at(impulses, at);
+        const float along = vec_dot(way, vec_flipped(vec_load_padded(&other->normal),
+                                                     other->mobile[0] == index)),
+                    gap = manifold_gap(other);
+        if (along < -TRAIN_COS) continue;
+        if (along > TRAIN_COS)
+            found = gap < within && manifold_is_square(other, mobile->slop) ? at : found;
+        else if (!(other->flags & MANIFOLD_WALL) &&
+                 (manifold_load(other) > 0 ||
+                  other->speed > maxf(gap, KNOCK_PIXELS * impulses->pixel)))
+            return NONE;
     }
-    return NULL;
+    return found;
 }
 
-static void knock_find_row(const Impulses *impulses, Manifold *knock) {
+ALWAYS_INLINE void manifold_join_row(Impulses *impulses, uint32_t at) {
+    manifold_at(impulses, at)->flags |= MANIFOLD_IN_ROW;
+    blow_list(impulses, at);
+}
+
+/* Lists a knock and the row that it is in, if it is in one. */
+static void knock_find_row(Impulses *impulses, uint32_t at) {
+    const Manifold *knock = manifold_at(impulses, at);
+    const Vec normal = vec_load_padded(&knock->normal);
+    uint32_t behind[2];
     for (uint32_t side = 0; side < 2; side++) {
-        const Vec way = vec_flipped(vec_load_padded(&knock->normal), side);
+        behind[side] =
+            mobile_behind(impulses, knock->mobile[side], vec_flipped(normal, side), knock->speed);
+        if (behind[side] == NONE) return;
+    }
+    if (behind[0] | behind[1]) manifold_join_row(impulses, at);
+    for (uint32_t side = 0; side < 2; side++) {
         uint32_t index = knock->mobile[side];
-        for (uint32_t count = 0; count < MOST_TRAIN; count++) {
-            Manifold *next = mobile_behind(impulses, index, way, knock->speed);
-            if (!next) break;
-            knock->flags |= MANIFOLD_IN_ROW, next->flags |= MANIFOLD_IN_ROW;
-            index ^= next->mobile[0] ^ next->mobile[1];
+        for (uint32_t next = behind[side], count = 0;
+             next != 0 && next != NONE && count < MOST_TRAIN; count++) {
+            manifold_join_row(impulses, next);
+            index ^=
+                manifold_at(impulses, next)->mobile[0] ^ manifold_at(impulses, next)->mobile[1];
+            next = mobile_behind(impulses, index, vec_flipped(normal, side), knock->speed);
         }
     }
 }
@@ -137,13 +143,14 @@ static void knock_find_row(const Impulses *impulses, Manifold *knock) {
 
 /* Puts the manifolds that are new in their bodies' lists, and perhaps in that of blows. */
 static void blows_link(Impulses *impulses) {
-    Workspace *work = impulses_work(impulses);
+    Workspace *work = impulses->work;
     const uint32_t end = manifold_count(impulses);
     if (!work_reserve(work, SCRATCH_BLOWS, end, sizeof(BlowLinks))) return;
     const uint32_t first = WORK_COUNT(work, SCRATCH_BLOWS, BlowLinks);
     for (uint32_t at = first; at < end; at++) {
         Manifold *manifold = manifold_at(impulses, at);
         BlowLinks *links = links_at(impulses, at);
+        PREFETCH_PAST(manifold->mobile, LIST_AHEAD * sizeof *manifold);
         links->later = links->due = 0;
         links->leader = (manifold->flags & MANIFOLD_WALL) &&
                                 manifold_is_stop_of(impulses, at - 1, manifold->mobile[0])
@@ -155,12 +162,15 @@ static void blows_link(Impulses *impulses) {
             mobile->first_manifold = at;
             manifold->flags |= mobile->flags & MOBILE_SENT ? MANIFOLD_HARD : 0u;
         }
+        blow_list(impulses, at);
     }
-    for (uint32_t i = 0; i < WORK_COUNT(work, SCRATCH_SHOCKS, uint32_t); i++)
-        knock_find_row(impulses,
-                       manifold_at(impulses, WORK_ITEMS(work, SCRATCH_SHOCKS, uint32_t)[i]));
+    const uint32_t *knocks = WORK_ITEMS(work, SCRATCH_SHOCKS, uint32_t);
+    for (uint32_t i = 0, count = WORK_COUNT(work, SCRATCH_SHOCKS, uint32_t); i < count; i++) {
+        const Manifold *later = manifold_at(impulses, knocks[list_ahead(i, count)]);
+        PREFETCH(later), PREFETCH(later->mobile);
+        knock_find_row(impulses, knocks[i]);
+    }
     work->lists[SCRATCH_SHOCKS].size = 0;
-    for (uint32_t at = first; at < end; at++) blow_list(impulses, at);
     work->lists[SCRATCH_BLOWS].size = end * sizeof(BlowLinks);
 }
 
@@ -179,7 +189,7 @@ ALWAYS_INLINE bool manifold_is_hard(const Impulses *impulses, const Manifold *ma
 static uint32_t manifold_tier(const Impulses *impulses, const Manifold *manifold) {
     const float gap = manifold_gap(manifold),
                 width = minf(impulses->mobiles[manifold->mobile[0]].width,
-                             STAGE_PIXELS * impulses->solver->world->def.pixel_size);
+                             STAGE_PIXELS * impulses->pixel);
     uint32_t tier = 0;
     while (2 * gap > width * (float)(1u << tier) && tier < BLOW_TIERS - 1) tier++;
     return tier;
@@ -260,8 +270,7 @@ static bool pair_is_new(const Impulses *impulses, Pair pair) {
     uint32_t at = a->first_manifold;
     while (at && manifold_at(impulses, at)->mobile[1] != second)
         at = manifold_after(impulses, at, first);
-    return !at &&
-           mobiles_may_meet(a, b, SPECULATIVE_PIXELS * impulses->solver->world->def.pixel_size);
+    return !at && mobiles_may_meet(a, b, SPECULATIVE_PIXELS * impulses->pixel);
 }
 
 /* Clears MOBILE_KNOCKED. Leaves in the stack those that were sent a new way, and counts them. */
@@ -318,8 +327,7 @@ static bool blows_widen(Impulses *impulses) {
 }
 
 void blows_strike(Impulses *impulses) {
-    Workspace *work = impulses_work(impulses);
-    impulses->bouncy |= knocks_sift(impulses);
+    Workspace *work = impulses->work;
     if (!impulses->bouncy) return;
     work->lists[SCRATCH_BLOWS].size = 0;
     impulses->tier = impulses->last_blow = impulses->last_due = 0;
@@ -336,7 +344,7 @@ void blows_strike(Impulses *impulses) {
 }
 
 void blows_end(Impulses *impulses) {
-    if (impulses_work(impulses)->starved) return;
+    if (impulses->work->starved) return;
     EACH_BLOW(at) blow_enqueue(impulses, at);
     blows_pass(impulses);
 }

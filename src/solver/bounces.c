@@ -31,10 +31,11 @@ static const Manifold *mobile_backer(const Impulses *impulses, uint32_t index, V
 }
 
 /* Lists a body and those that are stuck behind it along a way, which may be zero for none. */
-static void train_list(const Impulses *impulses, uint32_t index, Vec way, Train *train) {
+ALWAYS_INLINE void train_list(const Impulses *impulses, uint32_t index, Vec way, Train *train) {
     const Mobile *first = &impulses->mobiles[index];
     train->mobiles[0] = index, train->count = first->inverse_mass > 0;
-    train->yield = vec_load(&first->yield);
+    train->yield = vec_load_padded(&first->yield);
+    if (!first->backers[0]) return;
     float share = 1; /* their mass, in the first's */
     for (const Manifold *backer;
          train->count < MOST_TRAIN && (backer = mobile_backer(impulses, index, way));) {
@@ -66,6 +67,7 @@ ALWAYS_INLINE void blow_aim(Blow *blow, const Manifold *manifold, uint32_t first
 
 /* `way` is the normal if trains are to take it, and otherwise zero. */
 static void blow_weigh(Blow *blow, const Impulses *impulses, const Manifold *manifold, Vec way) {
+    LANES_UNROLL
     for (uint32_t side = 0; side < 2; side++) {
         const uint32_t index = manifold->mobile[side];
         train_list(impulses, index, vec_flipped(way, side), &blow->sides[side]);
@@ -76,7 +78,7 @@ static void blow_weigh(Blow *blow, const Impulses *impulses, const Manifold *man
 }
 
 /* How fast a unit of one of them opens another. */
-static float blow_response(const Blow *blow, uint32_t i, uint32_t j) {
+ALWAYS_INLINE float blow_response(const Blow *blow, uint32_t i, uint32_t j) {
     const Thrust *other = &blow->thrusts[j];
     const Vec yield = vec_add(blow->sides[0].yield, blow->sides[1].yield);
     return vec_dot(vec_mul(blow->thrusts[i].way, yield), other->way) +
@@ -98,9 +100,9 @@ static float blow_push(Blow *blow, const float wanted[MOST_SPOTS]) {
                     second = inverse_or_zero(blow_response(blow, q, q)),
                     coupling = blow_response(blow, p, q);
         const float apart = maxf(1 - coupling * first * (coupling * second), BLOCK_SOFTNESS);
-        by[p] = maxf((want[0] - coupling * second * want[1]) * first / apart, 0);
-        by[q] = maxf((want[1] - coupling * by[p]) * second, 0);
-        by[p] = maxf((want[0] - coupling * by[q]) * first, 0);
+        by[p] = positive_part((want[0] - coupling * second * want[1]) * first / apart);
+        by[q] = positive_part((want[1] - coupling * by[p]) * second);
+        by[p] = positive_part((want[0] - coupling * by[q]) * first);
     }
     return (by[0] + by[1]) + (by[2] + by[3]);
 }
@@ -121,25 +123,31 @@ static void blow_rub(Blow *blow, const Impulses *impulses, const Manifold *manif
     for (uint32_t i = 0; size > most && i < blow->count; i++) blow->by[i] *= most / size;
 }
 
-/* It lands after `time` of the step. */
+ALWAYS_INLINE void twists_add(Twists twists, uint32_t index, Vec linear, Vec angular, float share) {
+    twists_set(twists, index, vec_along(twists_linear(twists, index), linear, share),
+               vec_along(twists_angular(twists, index), angular, share));
+}
+
+/* It lands after `time` of the step. Only the first of a train turns. */
 static void blow_land(const Blow *blow, Impulses *impulses, float time) {
+    Vec force = VEC_ZERO, spins[2] = {VEC_ZERO, VEC_ZERO};
+    for (uint32_t i = 0; i < blow->count; i++) {
+        force = vec_along(force, blow->thrusts[i].way, blow->by[i]);
+        spins[0] = vec_along(spins[0], blow->spins[i][0], blow->by[i]);
+        spins[1] = vec_along(spins[1], blow->spins[i][1], blow->by[i]);
+    }
+    LANES_UNROLL
     for (uint32_t side = 0; side < 2; side++) {
         const Train *train = &blow->sides[side];
-        Vec linear = VEC_ZERO, angular = VEC_ZERO;
-        for (uint32_t i = 0; i < blow->count; i++) {
-            linear = vec_along(linear, blow->thrusts[i].way, blow->by[i]);
-            angular = vec_along(angular, blow->spins[i][side], blow->by[i]);
-        }
-        linear = vec_mul(linear, train->yield);
-        for (uint32_t i = 0; i < 2 * train->count; i++) {
-            const uint32_t index = train->mobiles[i / 2];
-            const Twists twists = i % 2 ? impulses->shifts : impulses->velocities;
-            const float share = (i % 2 ? -time : 1) * (side ? -1.0f : 1.0f);
-            const Vec free = vec_select(
-                vec_less(VEC_ZERO, vec_load(&impulses->mobiles[index].yield)), linear, VEC_ZERO);
-            twists_set(twists, index, vec_along(twists_linear(twists, index), free, share),
-                       vec_along(twists_angular(twists, index), angular, i < 2 ? share : 0));
-            if (i >= 2 && i % 2) mobile_knock(impulses, index, false);
+        const float sign = side ? -1.0f : 1.0f;
+        for (uint32_t i = 0; i < train->count; i++, spins[side] = VEC_ZERO) {
+            const uint32_t index = train->mobiles[i];
+            const Vec linear =
+                vec_select(vec_less(VEC_ZERO, vec_load_padded(&impulses->mobiles[index].yield)),
+                           vec_mul(force, train->yield), VEC_ZERO);
+            twists_add(impulses->velocities, index, linear, spins[side], sign);
+            twists_add(impulses->shifts, index, linear, spins[side], -time * sign);
+            if (i > 0) mobile_knock(impulses, index, false);
         }
     }
 }
@@ -151,10 +159,9 @@ static float manifold_strike(Impulses *impulses, Manifold *manifold, const float
     float wanted[MOST_SPOTS];
     Blow blow;
     blow_aim(&blow, manifold, 0, count);
+    manifold_openings(manifold, impulses->velocities, wanted);
     for (uint32_t i = 0; i < MOST_SPOTS; i++)
-        wanted[i] = i < count ? least[i] - thrust_opening(&blow.thrusts[i], manifold->mobile,
-                                                          impulses->velocities)
-                              : -SHOVE_MAX_COORDINATE;
+        wanted[i] = i < count ? least[i] - wanted[i] : -SHOVE_MAX_COORDINATE;
     if (count % 2) blow.thrusts[blow.count++] = blow.thrusts[0];
     blow_weigh(&blow, impulses, manifold,
                manifold->bounce > 0 ? VEC_ZERO : vec_load(&manifold->normal));
@@ -169,7 +176,7 @@ static float manifold_strike(Impulses *impulses, Manifold *manifold, const float
 }
 
 /* Has the immovables that a struck body lies against take the blow. Returns how much of it. */
-static float mobile_brace(Impulses *impulses, uint32_t index, float time) {
+ALWAYS_INLINE float mobile_brace(Impulses *impulses, uint32_t index, float time) {
     float sum = 0;
     for (uint32_t at = impulses->mobiles[index].first_stop;
          manifold_is_stop_of(impulses, at, index); at++) {
@@ -194,8 +201,7 @@ ALWAYS_INLINE bool mobile_stands(const Impulses *impulses, uint32_t index) {
 ALWAYS_INLINE bool manifold_is_half_jointed(const Impulses *impulses, const Manifold *manifold) {
     const Mobile *a = &impulses->mobiles[manifold->mobile[0]],
                  *b = &impulses->mobiles[manifold->mobile[1]];
-    const uint32_t *traits = impulses->solver->world->movables.traits;
-    return a->rigid && b->rigid && ((traits[a->row] ^ traits[b->row]) & TRAIT_JOINTED);
+    return ((a->traits ^ b->traits) & TRAIT_JOINTED) && a->rigid && b->rigid;
 }
 
 /* Notes what a push has done to the bodies. */
@@ -240,30 +246,27 @@ static bool manifold_pass_blow(Impulses *impulses, Manifold *manifold,
 /* Without a bounce: pushes until no point would pass its gap in the step, or closes after it. */
 static bool manifold_stick(Impulses *impulses, Manifold *manifold, float gain) {
     const bool after = impulses->tier == NONE;
-    float least[MOST_SPOTS], deepest = 0;
+    float moves[MOST_SPOTS], speeds[MOST_SPOTS], least[MOST_SPOTS], deepest = 0;
+    manifold_openings(manifold, after ? impulses->deltas : impulses->shifts, moves);
+    manifold_openings(manifold, impulses->velocities, speeds);
     for (uint32_t i = 0; i < (uint32_t)manifold->count; i++) {
-        const Thrust thrust = manifold_thrust(manifold, i);
-        const float gap =
-            manifold->spots[i].gap +
-            thrust_opening(&thrust, manifold->mobile, after ? impulses->deltas : impulses->shifts);
-        least[i] = !after ? -maxf(gap + positive_part(gain), 0)
-                   : gap > SOFT_PIXELS * impulses->solver->world->def.pixel_size
-                       ? -SHOVE_MAX_COORDINATE
-                       : 0;
-        deepest = maxf(deepest,
-                       least[i] - thrust_opening(&thrust, manifold->mobile, impulses->velocities));
+        const float gap = manifold->spots[i].gap + moves[i];
+        least[i] = !after                                ? -positive_part(gap + positive_part(gain))
+                   : gap > SOFT_PIXELS * impulses->pixel ? -SHOVE_MAX_COORDINATE
+                                                         : 0;
+        deepest = maxf(deepest, least[i] - speeds[i]);
     }
     return deepest > (manifold->flags & MANIFOLD_IN_ROW ? KNOCK_PIXELS : STICK_PIXELS) *
-                         impulses->solver->world->def.pixel_size &&
+                         impulses->pixel &&
            manifold_pass_blow(impulses, manifold, least, 0);
 }
 
 bool manifold_bounce(Impulses *impulses, Manifold *manifold) {
-    const float pixel = impulses->solver->world->def.pixel_size, slop = 2 * SLOP_PIXELS * pixel;
-    const Vec normal = vec_load(&manifold->normal);
+    const float pixel = impulses->pixel, slop = 2 * SLOP_PIXELS * pixel;
+    const Vec normal = vec_load_padded(&manifold->normal);
     const float gains[2] = {
-        vec_dot(vec_load(&impulses->gains[manifold->mobile[0]].linear), normal),
-        vec_dot(vec_load(&impulses->gains[manifold->mobile[1]].linear), normal)};
+        vec_dot(vec_load_padded(&impulses->gains[manifold->mobile[0]].linear), normal),
+        vec_dot(vec_load_padded(&impulses->gains[manifold->mobile[1]].linear), normal)};
     /* The lower of the two does not fall away if it stands on an immovable. */
     const float gain =
                     (gains[0] > 0 && mobile_stands(impulses, manifold->mobile[0]) ? 0 : gains[0]) -
@@ -272,15 +275,18 @@ bool manifold_bounce(Impulses *impulses, Manifold *manifold) {
     if (!(manifold->bounce > 0)) return manifold_stick(impulses, manifold, gain);
     const uint32_t count = (uint32_t)manifold->count;
     float gap[MOST_SPOTS], speed[MOST_SPOTS], least[MOST_SPOTS], time = 2, fastest = 0;
-    Blow blow;
-    blow_aim(&blow, manifold, 0, count);
-    for (uint32_t i = 0; i < count; i++) {
-        const Thrust *thrust = &blow.thrusts[i];
-        gap[i] = maxf(
-            manifold->spots[i].gap + thrust_opening(thrust, manifold->mobile, impulses->shifts), 0);
-        speed[i] =
-            thrust_opening(thrust, manifold->mobile, impulses->velocities) + gain * SUBSTEP / 2;
-        if (gap[i] + speed[i] + gain / 2 > slop || speed[i] >= 0) continue;
+    manifold_openings(manifold, impulses->velocities, speed);
+    manifold_openings(manifold, impulses->shifts, gap);
+    uint32_t closing = 0;
+    LANES_UNROLL
+    for (uint32_t i = 0; i < MOST_SPOTS; i++) {
+        if (i >= 2 && !manifold_is_deep(manifold)) break;
+        gap[i] = positive_part(manifold->spots[i].gap + gap[i]);
+        speed[i] += gain * SUBSTEP / 2;
+        closing |= (uint32_t)((gap[i] + speed[i] + gain / 2 <= slop) & (speed[i] < 0)) << i;
+    }
+    for (closing &= (1u << count) - 1; closing; closing &= closing - 1) {
+        const uint32_t i = bits_lowest_of_64(closing);
         const float meeting = sqrtf(maxf(speed[i] * speed[i] - 2 * gain * gap[i], 0));
         if (meeting * manifold->bounce <= 2 * weight + BOUNCE_PIXELS * pixel) continue;
         time = minf(time, minf(2 * gap[i] / (meeting - speed[i]), 1));

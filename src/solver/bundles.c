@@ -13,6 +13,8 @@ _Static_assert(sizeof(Twist) == 4 * sizeof(float) && sizeof(Spot) == sizeof(Twis
 enum { BUNDLE_KINDS = 2 };
 enum { BUNDLE_ALIGNMENT = 64 }; /* so that no register lies across two lines of the cache */
 
+/* Its mobiles are counted in halves, since an address can scale an index by 8 but not by a twist.
+ */
 typedef struct BundleHead {
     uint32_t manifold[MAX_LANES], mobile[2][MAX_LANES];
     uint32_t base[MAX_LANES], flips[MAX_LANES]; /* a support's; 1 if its sides are changed round */
@@ -82,8 +84,8 @@ ALWAYS_INLINE BundleHead *bundle_enter(const BundleRun *runs, bool deep, uint32_
                                        uint32_t manifold, uint32_t a, uint32_t b) {
     BundleHead *head = (void *)((char *)runs[deep].bundles + at / MAX_LANES * bundle_size(deep));
     head->manifold[at % MAX_LANES] = manifold;
-    head->mobile[0][at % MAX_LANES] = a;
-    head->mobile[1][at % MAX_LANES] = b;
+    head->mobile[0][at % MAX_LANES] = 2 * a;
+    head->mobile[1][at % MAX_LANES] = 2 * b;
     return head;
 }
 
@@ -121,14 +123,13 @@ ALWAYS_INLINE bool support_is_solved(const Impulses *impulses, const Support *su
 /* Every manifold by color, and the supports again by level. One with no color has a bundle to
  * itself. */
 static void bundles_make(Impulses *impulses, BundleRun runs[2 * BUNDLE_KINDS]) {
-    Workspace *work = impulses_work(impulses);
+    Workspace *work = impulses->work;
     Manifold *manifolds = manifold_at(impulses, 0);
     const uint32_t count = manifold_count(impulses), levels = impulses->levels;
     const Support *supports = WORK_ITEMS(work, SCRATCH_SHOCKS, Support);
     const uint32_t support_count = WORK_COUNT(work, SCRATCH_SHOCKS, Support);
     for (uint32_t i = 0; i < 2 * BUNDLE_KINDS; i++)
-        runs[i] = (BundleRun){impulses, NULL, 0, impulses->solver->world->def.pixel_size,
-                              i >= BUNDLE_KINDS};
+        runs[i] = (BundleRun){impulses, NULL, 0, impulses->pixel, i >= BUNDLE_KINDS};
     const size_t words = (size_t)levels * BUNDLE_KINDS + impulses->count;
     if (!work_reserve(work, SCRATCH_CHOSEN, words, sizeof(uint32_t))) return;
     uint32_t by_color[BUNDLE_KINDS][COLORS + 1] = {{0}};
@@ -167,7 +168,7 @@ static void bundles_make(Impulses *impulses, BundleRun runs[2 * BUNDLE_KINDS]) {
             bundle_enter(runs + BUNDLE_KINDS, deep, at, each->manifold, each->upper, each->lower);
         head->flips[at % MAX_LANES] = manifolds[each->manifold].mobile[1] == each->upper;
         head->grip[at % MAX_LANES] = each->grip;
-        head->base[at % MAX_LANES] = impulses->mobiles[each->upper].base;
+        head->base[at % MAX_LANES] = 2 * impulses->mobiles[each->upper].base;
     }
 }
 

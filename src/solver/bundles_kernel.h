@@ -58,13 +58,13 @@ LANES_INLINE void OWN(bundle_put)(const uint32_t *indexes, void *items, size_t s
 }
 
 LANES_INLINE void OWN(twist_fetch)(const uint32_t *indexes, Twists twists, Lanes out[8]) {
-    OWN(bundle_fetch)(indexes, twists.of, sizeof(Twist), out);
-    if (BUNDLE_DEEP) OWN(bundle_fetch)(indexes, twists.tilts, sizeof(Vec2), out + 4);
+    OWN(bundle_fetch)(indexes, twists.of, sizeof(Twist) / 2, out);
+    if (BUNDLE_DEEP) OWN(bundle_fetch)(indexes, twists.tilts, sizeof(Vec2) / 2, out + 4);
 }
 
 LANES_INLINE void OWN(twist_put)(const uint32_t *indexes, Twists twists, const Lanes of[8]) {
-    OWN(bundle_put)(indexes, twists.of, sizeof(Twist), sizeof(Twist), of);
-    if (BUNDLE_DEEP) OWN(bundle_put)(indexes, twists.tilts, sizeof(Vec2), sizeof(Vec2), of + 4);
+    OWN(bundle_put)(indexes, twists.of, sizeof(Twist) / 2, sizeof(Twist), of);
+    if (BUNDLE_DEEP) OWN(bundle_put)(indexes, twists.tilts, sizeof(Vec2) / 2, sizeof(Vec2), of + 4);
 }
 
 LANES_INLINE void OWN(bundle_twists)(const Bundle *bundle, uint32_t lane, Twists twists,

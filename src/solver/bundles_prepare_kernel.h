@@ -62,12 +62,12 @@ LANES_INLINE Lanes OWN(bundle_read_manifolds)(Bundle *bundle, uint32_t lane,
 LANES_INLINE void OWN(bundle_read_mobiles)(Bundle *bundle, uint32_t lane, uint32_t side,
                                            const uint32_t *indexes, const Impulses *impulses) {
     Lanes quad[8];
-    OWN(bundle_fetch)(indexes, impulses->mobiles, sizeof(Mobile), quad);
+    OWN(bundle_fetch)(indexes, impulses->mobiles, sizeof(Mobile) / 2, quad);
     EACH(k, AXES) SET(yield[side][k], quad[k]);
     SET(inverse[side][0], quad[3]);
 #if BUNDLE_DEEP
     uint32_t tumblers[LANE_COUNT];
-    EACH(i, LANE_COUNT) tumblers[i] = impulses->mobiles[indexes[i]].tumbler;
+    EACH(i, LANE_COUNT) tumblers[i] = impulses->mobiles[indexes[i] / 2].tumbler;
     OWN(bundle_fetch)(tumblers, &impulses->tumblers->inverse.xx, sizeof(Tumbler), quad);
     OWN(bundle_fetch)(tumblers, &impulses->tumblers->inverse.xz, sizeof(Tumbler), quad + 4);
     SET(inverse[side][triangle_at(1, 1)], quad[0]);
@@ -95,7 +95,8 @@ LANES_INLINE void OWN(bundle_face_up)(Bundle *bundle, uint32_t lane, const Bundl
                                      lanes_splat(SLOP_PIXELS * run->pixel)));
     SET(friction, lanes_select(flat, AT(head.grip), lanes_splat(0)));
     Lanes base[4];
-    OWN(bundle_fetch)(bundle->head.base + lane, run->impulses->velocities.of, sizeof(Twist), base);
+    OWN(bundle_fetch)
+    (bundle->head.base + lane, run->impulses->velocities.of, sizeof(Twist) / 2, base);
     EACH(w, AXES) SET(base[w], OWN(bundle_along)(bundle, lane, w, base));
 }
 
@@ -159,7 +160,8 @@ LANES_FUNCTION void OWN(bundles_prepare)(const BundleRun *run) {
             const Manifold *manifold = manifold_at(impulses, next->manifold[lane + i]);
             PREFETCH(manifold), PREFETCH(&manifold->total),
                 PREFETCH(&manifold->spots[SPOTS - 1].gap);
-            EACH(side, 2) PREFETCH(&impulses->mobiles[next->mobile[side][lane + i]]);
+            EACH(side, 2)
+            PREFETCH_PAST(impulses->mobiles, next->mobile[side][lane + i] * (sizeof(Mobile) / 2));
         }
         PREFETCH_PAST(bundle, 4 * sizeof *bundle), PREFETCH_PAST(bundle, 4 * sizeof *bundle + 64);
         const Lanes count = OWN(bundle_read_manifolds)(bundle, lane, manifold_at(impulses, 0));

@@ -65,8 +65,7 @@ typedef enum MobileFlag {
     MOBILE_RAMMED = 1 << 21,  /* an immovable pushes it along, or a row that it is in */
     MOBILE_READY = 1 << 22,   /* to rest, if all its island is */
     MOBILE_DUE = 1 << 23,     /* this round of blows has struck it */
-    MOBILE_PRESSED = 1 << 24, /* by a movable, along its `line` */
-    MOBILE_HEAPED = 1 << 25   /* and along another too, so it is in no row */
+    MOBILE_FLAT = 1 << 24     /* its piece is convex_is_flat() */
 } MobileFlag;
 
 /* What a mobile has besides, if it can turn about x or y. */
@@ -82,27 +81,30 @@ typedef struct Tumbler {
 typedef struct Mobile {
     Vec3 yield;            /* its inverse mass along each axis, which is 0 if that is locked */
     float inverse_inertia; /* about z */
+    Vec3 hub;              /* its centre, as the step began */
+    float outer;           /* as in RigidMass */
+    Vec3 move;             /* if nothing met it; or nothing more, after a bounce */
+    float slop;            /* SLOP_PIXELS or less */
     Vec3 position;
-    float outer;         /* as in RigidMass */
-    Vec3 center;         /* from its position, as the step began */
-    float swing;         /* rigid_swing() */
-    Vec3 move;           /* if nothing met it; or nothing more, after a bounce */
-    float slop;          /* SLOP_PIXELS or less */
+    float swing; /* rigid_swing() */
+    Vec3 center; /* from its position, as the step began */
+    float width;
     const Rigid *rigid;  /* or null */
     const Convex *piece; /* its row's */
     uint32_t row;        /* of World.movables, or NONE */
     uint32_t flags, traits;
     uint32_t key; /* the low bits of its id */
-    float width, inverse_mass;
+    float inverse_mass;
     float hold;       /* row_hold() of its piece */
     uint32_t tumbler; /* or 0, which has an inverse of zero */
+    float angle;      /* these two are a rigid body's */
+    const Extras *extras;
 
     /* The rest begins as zero. */
     uint32_t first_wall, wall_count;
     uint32_t first_stop;     /* its manifolds with immovables begin here, if it has any */
     uint32_t faces[3];       /* the manifolds of its ground, wall and ceiling, or 0 */
     float flatness;          /* of its ground */
-    float angle;             /* a rigid body's, as the step began */
     uint32_t first_manifold; /* of a list of all its own, once blows need that */
     uint32_t next_due;
     uint32_t backers[2]; /* to either side, the manifold whose blow last stuck it to a body, or 0 */
@@ -115,7 +117,6 @@ typedef struct Mobile {
     uint16_t braced;     /* the same of those that it touches through a row */
     uint32_t brace;      /* its manifold with the next in that row, until that is a support */
     uint32_t base;       /* the immovable that they reach */
-    Vec3 line;           /* the normal of the first movable that presses it */
     float burden;        /* the mass of the heaviest column that lies on it */
 } Mobile;
 
@@ -124,6 +125,8 @@ enum { STATIC_MOBILE = 0 }; /* the world and every static body: at the origin, a
 /* The arrays are by mobile, and move when one is added. */
 typedef struct Impulses {
     Solver *solver;
+    Workspace *work; /* these two are its own, and are read too often to be fetched through it */
+    float pixel;
     Mobile *mobiles;
     Twists velocities; /* for each step, not each substep */
     Twists deltas;     /* how far each has moved since the step began */
@@ -219,12 +222,11 @@ ALWAYS_INLINE float row_hold(const World *world, uint32_t row, const shove_surfa
 
 /* Asks for the records of the rigid bodies that a pass will soon come to. */
 ALWAYS_INLINE void mobile_prefetch(const Impulses *impulses, uint32_t index) {
-    const World *world = impulses->solver->world;
     if (index + 2 * ROWS_AHEAD >= impulses->rigids) return;
     const Mobile *ahead = &impulses->mobiles[index + ROWS_AHEAD];
-    PREFETCH(&ahead[ROWS_AHEAD].rigid), PREFETCH(&ahead[ROWS_AHEAD].center);
+    PREFETCH(&ahead[ROWS_AHEAD].rigid), PREFETCH(&ahead[ROWS_AHEAD].extras);
     rigid_prefetch_head(ahead->rigid);
-    extras_prefetch(world, &world->movables, impulses->mobiles[index].row);
+    PREFETCH(&ahead->extras->angle), PREFETCH(&ahead->extras->orientation.w);
 }
 
 /* The spin that an angular impulse gives. */

@@ -40,7 +40,7 @@ uint32_t contact_make_equations(const Manifold *manifold, const JointConstraint 
 void contact_set_laws(const Impulses *impulses, const JointConstraint *constraint,
                       Equation *equations, bool relaxing) {
     const Manifold *manifold = manifold_at(impulses, constraint->manifold);
-    const float pixel = impulses->solver->world->def.pixel_size;
+    const float pixel = impulses->pixel;
     double load = 0, hold = 0;
     for (uint32_t i = 0; i < constraint->count; i++) {
         Equation *equation = &equations[constraint->first + i];

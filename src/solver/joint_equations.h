@@ -104,7 +104,7 @@ typedef struct JointLists {
 } JointLists;
 
 static inline JointLists joint_lists(const Impulses *impulses) {
-    const Workspace *work = impulses->solver->motions->work;
+    const Workspace *work = impulses->work;
     return (JointLists){impulses,
                         impulses->solver->world,
                         WORK_ITEMS(work, SCRATCH_JOINT_BODIES, JointBody),

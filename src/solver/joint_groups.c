@@ -186,8 +186,7 @@ static void mobile_restore_weight(Impulses *impulses, uint32_t index) {
 }
 
 void joints_prepare(Impulses *impulses) {
-    const JointGathering gathering = {impulses, impulses->solver->world, impulses_work(impulses), 0,
-                                      0};
+    const JointGathering gathering = {impulses, impulses->solver->world, impulses->work, 0, 0};
     joint_lists_clear(gathering.work);
     if (joints_exist(gathering.world) && !joint_groups_list(&gathering, true))
         joint_lists_clear(gathering.work);
@@ -300,7 +299,7 @@ static bool constraint_add_equations(JointGathering *gathering, JointConstraint 
 }
 
 void joints_take_manifolds(Impulses *impulses) {
-    JointGathering gathering = {impulses, impulses->solver->world, impulses_work(impulses), 0, 0};
+    JointGathering gathering = {impulses, impulses->solver->world, impulses->work, 0, 0};
     Workspace *work = gathering.work;
     if (work->lists[SCRATCH_JOINTS].size == 0 && !impulses->levers) return;
     bool made = joint_nodes_extend(&gathering);

@@ -137,7 +137,7 @@ static uint32_t band_relaxings(const JointLists *lists, uint32_t first, uint32_t
 
 void joints_solve(Impulses *impulses, bool corrects) {
     const JointLists lists = joint_lists(impulses);
-    double *factor = WORK_ITEMS(impulses->solver->motions->work, SCRATCH_FACTOR, double);
+    double *factor = WORK_ITEMS(impulses->work, SCRATCH_FACTOR, double);
     if (corrects) joints_read_velocities(impulses, &lists);
     else joints_linearize(impulses, &lists);
     for (uint32_t first = 0, end = 1; first < lists.count; first = end++) {
@@ -199,7 +199,7 @@ void joints_store(Impulses *impulses) {
     /* Room for every event, so that the first break in a warm world allocates nothing. */
     const bool breaks = buffer_reserve_items(&world->joint_events, &world->memory, lists.count,
                                              sizeof(shove_joint_event));
-    if (!breaks) impulses_work(impulses)->starved = true;
+    if (!breaks) impulses->work->starved = true;
     for (uint32_t i = 0; i < lists.count; i++) {
         const JointConstraint *constraint = &lists.joints[i];
         if (constraint->joint == NONE) continue;

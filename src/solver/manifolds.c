@@ -3,6 +3,8 @@
 
 #include "geometry/polyhedron.h"
 
+#include <stddef.h>
+
 /* The gap is convex in time, so each tangent to it is a plane that the two are truly apart by. */
 void approach_advance(Approach *approach, const World *world, float slop) {
     if (vec_within(approach->move, ADVANCE_PIXELS * world->def.pixel_size)) return;
@@ -121,14 +123,6 @@ OUTLINED static void manifold_take_load(Impulses *impulses, Manifold *manifold, 
     *load = vec3_along(*load, manifold->normal, manifold_load(manifold) * (side ? -1.0f : 1.0f));
 }
 
-/* For a manifold between movables, whether or not it `presses`. */
-ALWAYS_INLINE void mobile_note_line(Mobile *mobile, Vec normal, bool presses) {
-    if (!presses || (mobile->flags & MOBILE_HEAPED)) return;
-    if (!(mobile->flags & MOBILE_PRESSED)) vec_store(&mobile->line, normal);
-    mobile->flags |= fabsf(vec_dot(vec_load(&mobile->line), normal)) < TRAIN_COS ? MOBILE_HEAPED
-                                                                                 : MOBILE_PRESSED;
-}
-
 /* A candidate that is waiting for its batch. */
 typedef struct Waiting {
     const Convex *pieces[2];
@@ -147,7 +141,7 @@ ALWAYS_INLINE void manifold_add_pair(Impulses *impulses, const World *world,
                                      const Candidate *candidate, const Waiting *each) {
     Mobile *a = &impulses->mobiles[each->mobiles[0]], *b = &impulses->mobiles[each->mobiles[1]];
     const Points *points = each->points;
-    const float margin = SPECULATIVE_PIXELS * world->def.pixel_size + a->swing + b->swing,
+    const float margin = SPECULATIVE_PIXELS * impulses->pixel + a->swing + b->swing,
                 slop = minf(a->slop, b->slop);
     Approach approach;
     approach.a = each->pieces[0], approach.b = each->pieces[1];
@@ -173,7 +167,7 @@ ALWAYS_INLINE void manifold_add_pair(Impulses *impulses, const World *world,
         approach_advance(&advanced, world, slop);
         approach = advanced;
     }
-    if (((traits & TRAIT_ONE_WAY) || world->callback) &&
+    if (RARELY((traits & TRAIT_ONE_WAY) || world->callback) &&
         !pair_may_push(impulses->solver->motions, candidate, approach, slop))
         return;
     Points found;
@@ -197,14 +191,11 @@ ALWAYS_INLINE void manifold_add_pair(Impulses *impulses, const World *world,
                          SHOCK_RATIO * minf(a->inverse_mass, b->inverse_mass);
     if ((traits & TRAIT_BOUNCY) || !(both & TRAIT_SINGLE))
         manifold_take_shapes(impulses, manifold, both);
-    if (!is_rigid(both)) manifold_take_load(impulses, manifold, !b->rigid);
+    if (RARELY(!is_rigid(both))) manifold_take_load(impulses, manifold, !b->rigid);
     else manifold_recall(impulses, manifold);
-    const bool closes = manifold->speed > KNOCK_PIXELS * world->def.pixel_size;
-    const bool presses =
-        (manifold->speed > maxf(approach.gap, KNOCK_PIXELS * world->def.pixel_size)) ||
-        (manifold_load(manifold) > 0);
-    mobile_note_line(a, approach.normal, presses), mobile_note_line(b, approach.normal, presses);
-    if (closes) manifold_note_blow(impulses, manifold);
+    if (manifold->speed > minf(maxf(approach.gap, KNOCK_PIXELS * impulses->pixel),
+                               REBOUND_SHARE * minf(a->width, b->width)))
+        manifold_note_blow(impulses, manifold);
 }
 
 static void manifolds_add_batch(Impulses *impulses, const Candidate *candidates, uint32_t count) {
@@ -217,17 +208,21 @@ static void manifolds_add_batch(Impulses *impulses, const Candidate *candidates,
                        second = impulses->of_row[candidates[i].pair.b];
         const Mobile *a = &impulses->mobiles[first], *b = &impulses->mobiles[second];
         const Convex *own = a->piece, *other = b->piece;
-        if (candidates[i].detail != NONE) {
+        bool flat = a->flags & b->flags & MOBILE_FLAT;
+        if (RARELY(candidates[i].detail != NONE)) {
             const ContactPieces *pieces =
                 WORK_ITEMS(motions->work, SCRATCH_PIECES, ContactPieces) + candidates[i].detail;
             own = pieces->convex[0], other = pieces->convex[1];
+            flat = convex_is_flat(own) && convex_is_flat(other);
         }
-        if (a->rigid) PREFETCH(a->rigid->past.others), PREFETCH(a->rigid->past.starts + 1);
+        piece_prefetch(own), piece_prefetch(other);
+        PREFETCH_PAST(a->rigid, offsetof(Rigid, past.others)),
+            PREFETCH_PAST(a->rigid, offsetof(Rigid, past.starts[1]));
         Waiting *each = &batch->list[i];
         each->pieces[0] = own, each->pieces[1] = other;
         each->mobiles[0] = first, each->mobiles[1] = second;
         each->points =
-            batch_enter(&batch->lanes, own, other,
+            batch_enter(&batch->lanes, own, other, flat,
                         vec_sub(vec_load_padded(&a->position), vec_load_padded(&b->position)),
                         minf(a->slop, b->slop));
     }

@@ -68,9 +68,10 @@ ALWAYS_INLINE bool manifold_is_square(const Manifold *manifold, float slop) {
 
 /* Its middle, from the first mobile's centre. */
 ALWAYS_INLINE Vec manifold_place(const Manifold *manifold) {
-    if (manifold_is_deep(manifold)) return vec_load(&manifold->anchor.at);
-    return vec_scale(vec_add(vec_load(&manifold->spots[0].at), vec_load(&manifold->spots[1].at)),
-                     0.5f);
+    if (manifold_is_deep(manifold)) return vec_load_padded(&manifold->anchor.at);
+    return vec_scale(
+        vec_add(vec_load_padded(&manifold->spots[0].at), vec_load_padded(&manifold->spots[1].at)),
+        0.5f);
 }
 
 /* The lever with which the friction at a point of a deep one resists a twist. */
@@ -87,9 +88,10 @@ typedef struct Thrust {
 
 /* Friction acts on each side at its own surface, so that a ball rolls on its radius. */
 ALWAYS_INLINE Thrust manifold_thrust(const Manifold *manifold, uint32_t impulse) {
-    const Vec normal = vec_load(&manifold->normal), apart = vec_load(&manifold->apart);
+    const Vec normal = vec_load_padded(&manifold->normal),
+              apart = vec_load_padded(&manifold->apart);
     if (impulse < FIRST_RUB) {
-        const Vec arm = vec_load(&manifold->spots[impulse].at);
+        const Vec arm = vec_load_padded(&manifold->spots[impulse].at);
         return (Thrust){normal, {vec_cross(arm, normal), vec_cross(vec_add(arm, apart), normal)}};
     }
     if (impulse == TWIST_RUB) return (Thrust){VEC_ZERO, {normal, normal}};
@@ -111,6 +113,25 @@ ALWAYS_INLINE float thrust_opening(const Thrust *thrust, const uint32_t mobiles[
                    vec_splat(1));
 }
 
+/* The same along the normal, at each of its points. */
+ALWAYS_INLINE void manifold_openings(const Manifold *manifold, Twists twists,
+                                     float openings[MOST_SPOTS]) {
+    const uint32_t a = manifold->mobile[0], b = manifold->mobile[1];
+    const Vec normal = vec_load_padded(&manifold->normal),
+              other = vec_cross(normal, twists_angular(twists, b)),
+              slope = vec_sub(vec_cross(normal, twists_angular(twists, a)), other),
+              level = vec_sub(
+                  vec_mul(vec_sub(twists_linear(twists, a), twists_linear(twists, b)), normal),
+                  vec_mul(vec_load_padded(&manifold->apart), other));
+    LANES_UNROLL
+    for (uint32_t i = 0; i < MOST_SPOTS; i++)
+        openings[i] =
+            i < 2 || manifold_is_deep(manifold)
+                ? vec_dot(vec_add(level, vec_mul(vec_load_padded(&manifold->spots[i].at), slope)),
+                          vec_splat(1))
+                : 0;
+}
+
 /* A piece of an immovable that a rigid body may meet. */
 typedef struct Wall {
     Placed placed;
@@ -124,6 +145,7 @@ typedef struct Wall {
     uint32_t cover; /* the wall whose face it lies behind, and whose normal it has taken; or NONE */
     uint32_t manifold; /* that has its points, or 0 */
     float nearest;     /* the least gap of those */
+    bool near;         /* it may need a manifold, by its own normal */
     bool met;          /* the body touches it, or will if nothing else stops it */
     bool ahead;        /* its slide along a bend falls short of it, so it gives no bounce */
     bool passed;       /* it does not stop the body */
@@ -138,24 +160,20 @@ typedef struct Support {
 
 enum { COLORS = 32 };
 
-ALWAYS_INLINE Workspace *impulses_work(const Impulses *impulses) {
-    return impulses->solver->motions->work;
-}
-
 ALWAYS_INLINE Manifold *manifold_at(const Impulses *impulses, uint32_t index) {
-    return WORK_ITEMS(impulses_work(impulses), SCRATCH_MANIFOLDS, Manifold) + index;
+    return WORK_ITEMS(impulses->work, SCRATCH_MANIFOLDS, Manifold) + index;
 }
 
 ALWAYS_INLINE uint32_t manifold_count(const Impulses *impulses) {
-    return WORK_COUNT(impulses_work(impulses), SCRATCH_MANIFOLDS, Manifold);
+    return WORK_COUNT(impulses->work, SCRATCH_MANIFOLDS, Manifold);
 }
 
 ALWAYS_INLINE bool manifold_touches(const Impulses *impulses, const Manifold *manifold) {
-    return manifold_gap(manifold) <= SOFT_PIXELS * impulses->solver->world->def.pixel_size;
+    return manifold_gap(manifold) <= SOFT_PIXELS * impulses->pixel;
 }
 
 ALWAYS_INLINE Wall *wall_at(const Impulses *impulses, uint32_t index) {
-    return WORK_ITEMS(impulses_work(impulses), SCRATCH_WALLS, Wall) + index;
+    return WORK_ITEMS(impulses->work, SCRATCH_WALLS, Wall) + index;
 }
 
 /* Two pieces on their way through a step. */
@@ -190,8 +208,9 @@ ALWAYS_INLINE Manifold *manifold_add(Impulses *impulses, const Approach *approac
                             vec_load_padded(&a->center));
     const float speed = -vec_dot(normal, approach->move), closed = speed * approach->time,
                 least = approach->time > 0 ? 0 : -ENDLESS, count = points->count;
-    const bool deep = ((a->flags | b->flags) & MOBILE_DEEP) || count > 2 || vec_z(normal) != 0;
-    Manifold *manifold = WORK_PUSH(impulses_work(impulses), SCRATCH_MANIFOLDS, Manifold);
+    const bool deep =
+        RARELY(((a->flags | b->flags) & MOBILE_DEEP) || count > 2 || vec_z(normal) != 0);
+    Manifold *manifold = WORK_PUSH(impulses->work, SCRATCH_MANIFOLDS, Manifold);
     if (!manifold) return NULL;
     LANES_UNROLL
     for (size_t at = 0; at < sizeof *manifold; at += 64)
@@ -201,7 +220,7 @@ ALWAYS_INLINE Manifold *manifold_add(Impulses *impulses, const Approach *approac
     manifold->count = count;
     LANES_UNROLL
     for (uint32_t i = 0; i < MOST_SPOTS; i++) {
-        if (i >= 2 && count <= (float)i) break;
+        if (i >= 2 && (!deep || count <= (float)i)) break;
         vec_store_padded(&manifold->spots[i].at,
                          vec_sub(vec_load_padded(&points->spots[i].at), own));
         manifold->spots[i].gap = maxf(points->spots[i].gap + closed, least);
@@ -214,7 +233,7 @@ ALWAYS_INLINE Manifold *manifold_add(Impulses *impulses, const Approach *approac
     manifold->flags = 0;
     manifold->friction = manifold->bounce = manifold->total = 0;
     manifold->speed = positive_part(speed);
-    if (deep) manifold_deepen(manifold, impulses->solver->world->def.pixel_size);
+    if (deep) manifold_deepen(manifold, impulses->pixel);
     return manifold;
 }
 
@@ -227,7 +246,8 @@ ALWAYS_INLINE Contact manifold_pair(const Impulses *impulses, const Manifold *ma
 
 /* Whether it is one of a mobile's with immovables, which lie together. */
 ALWAYS_INLINE bool manifold_is_stop_of(const Impulses *impulses, uint32_t at, uint32_t mobile) {
-    return at < manifold_count(impulses) && manifold_at(impulses, at)->mobile[0] == mobile &&
+    return at > 0 && at < manifold_count(impulses) &&
+           manifold_at(impulses, at)->mobile[0] == mobile &&
            (manifold_at(impulses, at)->flags & (MANIFOLD_WALL | MANIFOLD_SILENT));
 }
 
@@ -256,19 +276,20 @@ ALWAYS_INLINE float manifold_weight(const Manifold *manifold, uint32_t point, fl
 
 /* How far each may come towards the other, if the other were stopped, times the length of `way`. */
 ALWAYS_INLINE float mobiles_closing(const Mobile *a, const Mobile *b, Vec way) {
-    return positive_part(-vec_dot(vec_load_padded(&a->move), way)) +
-           positive_part(vec_dot(vec_load_padded(&b->move), way));
+    const float own = vec_dot(vec_load_padded(&a->move), way),
+                other = vec_dot(vec_load_padded(&b->move), way);
+    return 0.5f * ((fabsf(own) - own) + (fabsf(other) + other));
 }
 
-/* False if the circles that they turn in stay more than `margin` apart. */
+/* False if the circles that they turn in stay more than `margin` apart. Far from the origin, a hub
+ * is rounded by less than a slop. */
 ALWAYS_INLINE bool mobiles_may_meet(const Mobile *a, const Mobile *b, float margin) {
     static const Vec axes[2] = {{1, 1, 0}, {1, 1, 1}};
-    const Vec line =
-        vec_mul(vec_add(vec_sub(vec_load_padded(&a->position), vec_load_padded(&b->position)),
-                        vec_sub(vec_load_padded(&a->center), vec_load_padded(&b->center))),
-                axes[(a->tumbler != 0) & (b->tumbler != 0)]);
+    const Vec line = vec_mul(vec_sub(vec_load_padded(&a->hub), vec_load_padded(&b->hub)),
+                             axes[(a->tumbler != 0) & (b->tumbler != 0)]);
     const float square = vec_dot(line, line);
-    return square <= mobiles_closing(a, b, line) + sqrtf(square) * (a->outer + b->outer + margin);
+    return square <=
+           mobiles_closing(a, b, line) + sqrtf(square) * (a->outer + b->outer + margin + a->slop);
 }
 
 ALWAYS_INLINE void piece_prefetch(const Convex *piece) {
@@ -279,7 +300,7 @@ ALWAYS_INLINE void piece_prefetch(const Convex *piece) {
 enum { MAKING_BYTES = 48 << 10 };
 
 ALWAYS_INLINE void *impulses_making(const Impulses *impulses) {
-    return impulses_work(impulses)->lists[SCRATCH_BUNDLES].data;
+    return impulses->work->lists[SCRATCH_BUNDLES].data;
 }
 
 /* Whether it has an outline, and is endless in z. Shapes are mixed, so this takes no branch. */
@@ -288,12 +309,11 @@ ALWAYS_INLINE bool convex_is_flat(const Convex *convex) {
     return (axes[convex->kind] >> convex->axis & 1) && convex_is_endless(convex);
 }
 
-/* Gives two pieces the next lane of a batch, if they are of a kind for one. Returns where their
+/* Gives two pieces the next lane of a batch, if both are `flat`. Returns where their
  * points will be, or null. */
 ALWAYS_INLINE const Points *batch_enter(PointBatch *batch, const Convex *a, const Convex *b,
-                                        Vec offset, float slop) {
+                                        bool flat, Vec offset, float slop) {
     const uint32_t lane = batch->count;
-    const bool flat = convex_is_flat(a) && convex_is_flat(b);
     batch->a[lane] = a, batch->b[lane] = b;
     batch->offset[0][lane] = vec_x(offset), batch->offset[1][lane] = vec_y(offset);
     batch->graze[lane] = 2 * slop;

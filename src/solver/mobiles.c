@@ -15,7 +15,7 @@ bool mobiles_reserve(Buffer *lists, Memory *memory, uint32_t count) {
 }
 
 static bool mobiles_grow(Impulses *impulses, uint32_t room) {
-    Workspace *work = impulses_work(impulses);
+    Workspace *work = impulses->work;
     const Buffer *lists = work->lists;
     const bool grown = mobiles_reserve(work->lists, work->memory, room);
     impulses->mobiles = lists[SCRATCH_MOBILES].data;
@@ -35,9 +35,6 @@ static bool mobiles_grow(Impulses *impulses, uint32_t room) {
 ALWAYS_INLINE Mobile *mobile_begin(Impulses *impulses, uint32_t index, Vec velocity, Vec spin,
                                    Vec gain) {
     Mobile *mobile = &impulses->mobiles[index];
-    LANES_UNROLL
-    for (size_t at = 0; at < sizeof *mobile; at += 64)
-        PREFETCH_PAST(mobile, ROWS_AHEAD * sizeof *mobile + at);
     /* In two parts, since gcc clears more than 80 bytes with a slow instruction. */
     memset(&mobile->first_wall, 0, offsetof(Mobile, support) - offsetof(Mobile, first_wall));
     memset(&mobile->support, 0, sizeof *mobile - offsetof(Mobile, support));
@@ -47,7 +44,7 @@ ALWAYS_INLINE Mobile *mobile_begin(Impulses *impulses, uint32_t index, Vec veloc
     impulses->tilting |= tilts;
     mobile->flags = tilts || !level ? MOBILE_DEEP : 0;
     mobile->tumbler = 0;
-    vec_store(&mobile->move, vec_along(velocity, gain, (SUBSTEP - 1) / 2));
+    vec_store_padded(&mobile->move, vec_along(velocity, gain, (SUBSTEP - 1) / 2));
     twists_set(impulses->velocities, index, vec_add(vec_sub(velocity, gain), VEC_ZERO),
                vec_add(spin, VEC_ZERO));
     vec_store_padded(&impulses->gains[index].linear, gain);
@@ -63,7 +60,7 @@ static uint32_t mobile_add(Impulses *impulses, Vec velocity, Vec spin, Vec gain)
         return STATIC_MOBILE;
     const uint32_t index = impulses->count++;
     impulses->mobiles[index] = (Mobile){.row = NONE, .outer = ENDLESS};
-    mobile_begin(impulses, index, velocity, spin, gain);
+    mobile_begin(impulses, index, velocity, spin, gain)->slop = 0;
     return index;
 }
 
@@ -88,30 +85,31 @@ ALWAYS_INLINE void mobile_take_row(Impulses *impulses, const World *world, Mobil
     mobile->key = (uint32_t)body_id(world, rows->body[row]).bits;
     mobile->slop =
         maxf(minf(SLOP_PIXELS * world->def.pixel_size, motion->width / 8), 2 * motion->tolerance);
-    vec_store(&mobile->position, motion->start);
+    vec_store_padded(&mobile->position, motion->start);
+    mobile->flags |= motion->piece && convex_is_flat(mobile->piece) ? MOBILE_FLAT : 0u;
 }
 
-ALWAYS_INLINE void mobile_add_rigid(Impulses *impulses, const Motions *motions, uint32_t index,
-                                    uint32_t row) {
+/* Its mobile has its row and its records already. */
+ALWAYS_INLINE void mobile_add_rigid(Impulses *impulses, const Motions *motions, uint32_t index) {
     const World *world = motions->world;
-    const uint32_t body = world->movables.body[row];
-    const Extras *extras = body_extras(world, body_at(world, body));
-    const Rigid *rigid = heap_at(&world->heap, extras->rigid);
+    const uint32_t row = impulses->mobiles[index].row;
+    const Extras *extras = impulses->mobiles[index].extras;
+    const Rigid *rigid = impulses->mobiles[index].rigid;
     const RigidMass *mass = &rigid->mass;
     const Motion *motion = &motions->of[row];
     const Vec free = vec_unlocked(mass->locks),
               spin = {extras->spin_xy.x, extras->spin_xy.y, extras->spin};
-    const float swing = rigid_swing(world, body), inverse_mass = 1 / mass->mass;
+    const float swing = mass_swing(mass, extras), inverse_mass = 1 / mass->mass;
     Mobile *mobile = mobile_begin(impulses, index, vec_mul(motion->velocity, free),
                                   vec_mul(spin, vec_unlocked(mass->locks >> LOCK_TURN_SHIFT)),
                                   vec_mul(row_weight(motions, row), free));
     mobile_take_row(impulses, world, mobile, motion, row);
-    mobile->rigid = rigid;
     mobile->inverse_mass = inverse_mass;
     vec_store_padded(&mobile->yield, vec_scale(free, inverse_mass));
     mobile->inverse_inertia = mass->inertia > 0 ? 1 / mass->inertia : 0;
     mobile->angle = extras->angle;
     mobile->center = rigid->center;
+    vec_store_padded(&mobile->hub, vec_add(motion->start, vec_load_padded(&rigid->center)));
     mobile->swing = swing;
     mobile->outer = mass->outer;
     if (mass->tumbles) mobile_add_tumbler(impulses, index, extras_orientation(extras));
@@ -142,6 +140,8 @@ uint32_t mobile_of_row(Impulses *impulses, uint32_t row) {
     mobile_take_row(impulses, motions->world, mobile, &motions->of[row], row);
     mobile->inverse_mass = 1 / motions->of[row].mass;
     mobile->yield = vec3_splat(mobile->inverse_mass);
+    mobile->hub = mobile->position;
+    mobile->swing = 0;
     vec_store(&impulses->shifts.of[index].linear, shift);
     vec_store(&mobile->move, vec_add(vec_load(&mobile->move), shift));
     return index;
@@ -174,11 +174,30 @@ bool mobiles_begin(Impulses *impulses) {
     *impulses->tumblers = (Tumbler){0};
     mobile_add(impulses, VEC_ZERO, VEC_ZERO, VEC_ZERO);
     uint32_t count = impulses->count;
-    for (const uint32_t *row = motions->active; row < motions->active + motions->count; row++) {
-        const bool rigid = is_rigid(motions->of[*row].traits);
-        impulses->of_row[*row] = rigid ? count : STATIC_MOBILE;
-        rigid_prefetch(motions->world, *row);
-        if (rigid) mobile_add_rigid(impulses, motions, count++, *row);
+    /* Each record names the next, so a run of bodies asks for one kind at a time. */
+    enum { MOBILE_RUN = 16 };
+    const World *world = motions->world;
+    Mobile *mobiles = impulses->mobiles;
+    for (uint32_t entry = 0, named = count, done = count; entry < motions->count || done < count;) {
+        const uint32_t listed = count;
+        for (; entry < motions->count && count < listed + MOBILE_RUN; entry++) {
+            const uint32_t row = motions->active[entry];
+            const bool rigid = is_rigid(world->movables.traits[row]);
+            impulses->of_row[row] = rigid ? count : STATIC_MOBILE;
+            if (!rigid) continue;
+            Mobile *mobile = &mobiles[count++];
+            mobile->row = row;
+            mobile->extras = body_extras(world, body_at(world, world->movables.body[row]));
+            PREFETCH(&mobile->extras->rigid), motion_prefetch(motions, row);
+            PREFETCH_PAST(&mobile->extras, MOBILE_RUN * sizeof *mobile);
+            PREFETCH(&mobile->yield), PREFETCH(&mobile->rigid), PREFETCH(&mobile->burden);
+        }
+        for (; done < named; done++) mobile_add_rigid(impulses, motions, done);
+        for (; named < listed; named++) {
+            rigid_prefetch_head(mobiles[named].rigid =
+                                    heap_at(&world->heap, mobiles[named].extras->rigid));
+            PREFETCH(heap_at(&world->heap, motions->of[mobiles[named].row].piece));
+        }
     }
     impulses->count = impulses->rigids = count;
     return true;
@@ -231,8 +250,7 @@ ALWAYS_INLINE bool mobile_note_speed(Impulses *impulses, uint32_t index) {
 }
 
 bool mobiles_note_speeds(Impulses *impulses) {
-    const float most =
-        TREMBLE_PIXELS * impulses->solver->world->def.pixel_size + impulses->tolerance;
+    const float most = TREMBLE_PIXELS * impulses->pixel + impulses->tolerance;
     bool any = false;
     for (uint32_t i = 1; i < impulses->count; i++) {
         /* Most are ruled out before their mobiles are fetched. */
@@ -251,19 +269,24 @@ bool mobiles_note_speeds(Impulses *impulses) {
 void mobiles_find_rest(Impulses *impulses) {
     Mobile *mobiles = impulses->mobiles;
     for (uint32_t i = 1; i < impulses->count; i++) {
+        if (!(mobiles[i].flags & MOBILE_READY)) {
+            if (impulses->islands[i] != i)
+                mobiles[forest_root(impulses->islands, i)].flags |= MOBILE_STIRRED;
+            continue;
+        }
         const bool stopped = mobiles[i].rigid &&
                              vec_is_zero(twists_linear(impulses->velocities, i)) &&
                              vec_is_zero(twists_angular(impulses->velocities, i));
         mobiles[forest_root(impulses->islands, i)].flags |=
-            ((mobiles[i].flags & (MOBILE_READY | MOBILE_RESTLESS)) != MOBILE_READY ? MOBILE_STIRRED
-                                                                                   : 0u) |
+            (mobiles[i].flags & MOBILE_RESTLESS ? MOBILE_STIRRED : 0u) |
             (stopped || (mobiles[i].flags & MOBILE_HELD) ? MOBILE_ANCHORED : 0u) |
             (mobiles[i].rigid ? MOBILE_WITH_RIGID : 0u);
     }
-    enum { WANTED = MOBILE_ANCHORED | MOBILE_WITH_RIGID };
+    enum { WANTED = MOBILE_READY | MOBILE_ANCHORED | MOBILE_WITH_RIGID };
     for (uint32_t i = 1; i < impulses->count; i++) {
-        if ((mobiles[forest_root(impulses->islands, i)].flags & (WANTED | MOBILE_STIRRED)) !=
-            WANTED)
+        if (!(mobiles[i].flags & MOBILE_READY) ||
+            (mobiles[forest_root(impulses->islands, i)].flags & (WANTED | MOBILE_STIRRED)) !=
+                WANTED)
             continue;
         mobiles[i].flags |= MOBILE_AT_REST;
         twists_set(impulses->velocities, i, VEC_ZERO, VEC_ZERO);

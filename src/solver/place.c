@@ -20,11 +20,25 @@ ALWAYS_INLINE void row_find_turn(const World *world, uint32_t row, const Extras 
     turn->tilted = QUAT_ZERO;
 }
 
+ALWAYS_INLINE void *store_edit_item(Store *store, const void *item, size_t size) {
+    return store_edit_small(store, (size_t)((const char *)item - (const char *)store->bytes.data),
+                            size);
+}
+
+/* A rigid body's records, to be written. */
+ALWAYS_INLINE Extras *mobile_edit_extras(World *world, const Mobile *mobile) {
+    return store_edit_item(&world->extras.store, mobile->extras, sizeof(Extras));
+}
+
+ALWAYS_INLINE Rigid *mobile_edit_rigid(World *world, const Mobile *mobile) {
+    return store_edit_item(&world->heap.blocks, mobile->rigid, sizeof(Rigid));
+}
+
 /* Brings its centre and its shapes up to date with its attitude. */
-ALWAYS_INLINE void rigid_turn(World *world, uint32_t body, const Turn *turn) {
-    Rigid *rigid = rigid_edit(world, body);
+ALWAYS_INLINE void mobile_turn(World *world, const Mobile *mobile, const Turn *turn) {
+    Rigid *rigid = mobile_edit_rigid(world, mobile);
     rigid->center = rigid_center(&rigid->mass, *turn);
-    body_turn_shapes_by(world, body, turn);
+    body_turn_shapes_by(world, world->movables.body[mobile->row], turn);
 }
 
 /* And then its extent. */
@@ -40,23 +54,20 @@ ALWAYS_INLINE void rigid_bound(World *world, uint32_t row) {
 }
 
 /* All three. Returns its centre, from its position. */
-static Vec rigid_set_attitude(World *world, uint32_t row, Attitude attitude) {
-    const uint32_t body = world->movables.body[row];
-    Extras *extras = extras_edit(world, body);
-    extras_set_attitude(extras, attitude);
+static Vec mobile_set_attitude(World *world, const Mobile *mobile, Attitude attitude) {
+    extras_set_attitude(mobile_edit_extras(world, mobile), attitude);
     Turn turn;
-    row_find_turn(world, row, extras, &turn);
-    rigid_turn(world, body, &turn);
-    rigid_bound(world, row);
-    return vec_load(&body_rigid(world, body)->center);
+    row_find_turn(world, mobile->row, mobile->extras, &turn);
+    mobile_turn(world, mobile, &turn);
+    rigid_bound(world, mobile->row);
+    return vec_load(&mobile->rigid->center);
 }
 
 void mobile_turn_back(Impulses *impulses, uint32_t index) {
     World *world = impulses->solver->world;
     const Mobile *mobile = &impulses->mobiles[index];
-    Extras *extras = extras_edit(world, world->movables.body[mobile->row]);
-    extras->start_angle = mobile->angle;
-    rigid_set_attitude(world, mobile->row, extras_start(extras));
+    mobile_edit_extras(world, mobile)->start_angle = mobile->angle;
+    mobile_set_attitude(world, mobile, extras_start(mobile->extras));
 }
 
 /* One that is still in front of a wall's plane has not passed it, and nor has a slow one that is
@@ -69,7 +80,7 @@ ALWAYS_INLINE bool mobile_clears_walls(const Impulses *impulses, const Mobile *m
     const float swing = vec_length(turn) * mobile->rigid->mass.radius;
     const bool slow = vec_within(delta, FAST_SHARE * mobile->width - swing);
     const Convex *own = mobile->piece;
-    const char *kept = impulses_work(impulses)->lists[SCRATCH_WALL_PIECES].data;
+    const char *kept = impulses->work->lists[SCRATCH_WALL_PIECES].data;
     for (uint32_t i = 0; i < mobile->wall_count; i++) {
         const Wall *wall = wall_at(impulses, mobile->first_wall + i);
         const float least = wall->gap + vec_dot(delta, vec_load_padded(&wall->normal)) - swing;
@@ -105,7 +116,7 @@ static bool mobile_slide_part(Impulses *impulses, const Mobile *mobile, Attitude
     Buffer *touches = &motions->work->lists[SCRATCH_TOUCHES],
            *described = &motions->work->lists[SCRATCH_DESCRIBED];
     const size_t sizes[2] = {touches->size, described->size};
-    const Vec turned = rigid_set_attitude(impulses->solver->world, mobile->row, attitude);
+    const Vec turned = mobile_set_attitude(impulses->solver->world, mobile, attitude);
     Mover mover;
     motion_open(motions, mobile->row, &mover);
     mover.nearby.positions = NOWHERE; /* those were found for the shapes as they lay */
@@ -129,11 +140,9 @@ static bool mobile_slide_part(Impulses *impulses, const Mobile *mobile, Attitude
  * has used them up. The next step takes its speed. */
 OUTLINED static void mobile_slide(Impulses *impulses, uint32_t index, Vec move, Vec turn) {
     const Mobile *mobile = &impulses->mobiles[index];
-    const World *world = impulses->solver->world;
-    const Extras *extras = body_extras(world, body_at(world, world->movables.body[mobile->row]));
-    const Attitude from = extras_start(extras), end = extras_attitude(extras);
+    const Attitude from = extras_start(mobile->extras), end = extras_attitude(mobile->extras);
     const Motion *motion = &impulses->solver->motions->of[mobile->row];
-    const float stride = maxf(FAST_SHARE * motion->width, impulses->solver->world->def.pixel_size),
+    const float stride = maxf(FAST_SHARE * motion->width, impulses->pixel),
                 strides = vec_length(turn) * mobile->rigid->mass.radius / stride;
     const uint32_t parts = 1 + (uint32_t)minf(strides, MOST_TURN_PARTS - 1);
     const float made = strides > MOST_TURN_PARTS ? MOST_TURN_PARTS / strides : 1;
@@ -193,7 +202,6 @@ ALWAYS_INLINE Extent row_solids(const World *world, uint32_t row) {
 /* A rigid body between the passes that place it. */
 typedef struct Arrival {
     Extent known; /* where its walls were looked for */
-    const Extras *extras;
     uint32_t mobile;
     bool turns;
 } Arrival;
@@ -204,7 +212,9 @@ ALWAYS_INLINE void arrival_prefetch(const Impulses *impulses, uint32_t index) {
     const Motions *motions = impulses->solver->motions;
     const World *world = motions->world;
     mobile_prefetch(impulses, index);
-    PREFETCH(&ahead->wall_count), motion_prefetch(motions, ahead->row);
+    rows_prefetch(&world->movables, mobile->row);
+    PREFETCH(body_at(world, world->movables.body[ahead->row]));
+    PREFETCH(&ahead->center), PREFETCH(&ahead->wall_count), motion_prefetch(motions, ahead->row);
     PREFETCH_PAST(ahead->piece, 0 - (size_t)2 * HEAP_ALIGNMENT),
         piece_prefetch(ahead->piece); /* its block has a head */
     PREFETCH(&motions->clear[ahead->row]), PREFETCH(&world->movables.extent[ahead->row]);
@@ -230,13 +240,11 @@ ALWAYS_INLINE bool arrival_begin(Impulses *impulses, uint32_t index, Arrival *ar
     motions->of[row].flags |= MOTION_DISTURBED;
     arrival->mobile = index;
     arrival->known = extent_over(row_solids(world, row), motions->clear[row]);
-    Extras *extras = extras_edit(world, world->movables.body[row]);
-    arrival->turns = mobile_take_attitude(impulses, index, extras);
+    arrival->turns = mobile_take_attitude(impulses, index, mobile_edit_extras(world, mobile));
     /* A circle about its position looks the same however it lies. */
     const RigidMass *mass = &mobile->rigid->mass;
     arrival->turns &= !((mobile->traits & TRAIT_SINGLE) && (mobile->piece->flags & FORM_PLANAR)) |
                       (vec_size(vec_load_padded(&mass->center)) + mass->radius > 0);
-    arrival->extras = extras;
     return true;
 }
 
@@ -267,12 +275,12 @@ ALWAYS_INLINE void arrival_end(Impulses *impulses, const Arrival *arrival) {
 void mobile_store(Impulses *impulses, uint32_t index) {
     World *world = impulses->solver->world;
     const Mobile *mobile = &impulses->mobiles[index];
-    const uint32_t body = world->movables.body[mobile->row], still = mobile->rigid->past.still;
+    const uint32_t still = mobile->rigid->past.still;
     const bool rests = mobile->flags & MOBILE_AT_REST;
     if (rests && still == RESTING) return;
-    extras_set_spin(extras_edit(world, body),
+    extras_set_spin(mobile_edit_extras(world, mobile),
                     vec3_of(vec_made_sound(twists_angular(impulses->velocities, index))));
-    RigidPast *past = &rigid_edit(world, body)->past;
+    RigidPast *past = &mobile_edit_rigid(world, mobile)->past;
     past->still = rests                                                              ? RESTING
                   : (mobile->flags & (MOBILE_SLOW | MOBILE_RESTLESS)) != MOBILE_SLOW ? 0
                   : still < STILL_STEPS                                              ? still + 1
@@ -300,15 +308,15 @@ void mobiles_place(Impulses *impulses) {
             arrival_prefetch(impulses, index);
             end += arrival_begin(impulses, index, end);
         }
-        uint32_t rows[ARRIVAL_RUN], count = 0;
-        const Extras *extras[ARRIVAL_RUN];
+        const Mobile *turning[ARRIVAL_RUN];
         Turn turns[ARRIVAL_RUN];
+        uint32_t count = 0;
         for (const Arrival *each = run; each < end; count += each++->turns)
-            rows[count] = impulses->mobiles[each->mobile].row, extras[count] = each->extras;
-        for (uint32_t i = 0; i < count; i++) row_find_turn(world, rows[i], extras[i], &turns[i]);
+            turning[count] = &impulses->mobiles[each->mobile];
         for (uint32_t i = 0; i < count; i++)
-            rigid_turn(world, world->movables.body[rows[i]], &turns[i]);
-        for (uint32_t i = 0; i < count; i++) rigid_bound(world, rows[i]);
+            row_find_turn(world, turning[i]->row, turning[i]->extras, &turns[i]);
+        for (uint32_t i = 0; i < count; i++) mobile_turn(world, turning[i], &turns[i]);
+        for (uint32_t i = 0; i < count; i++) rigid_bound(world, turning[i]->row);
         for (const Arrival *each = run; each < end; each++) arrival_end(impulses, each);
         for (uint32_t i = first; impulses->stored && i < index; i++) mobile_store(impulses, i);
     }

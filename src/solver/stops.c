@@ -4,7 +4,7 @@
 static void manifold_add_stop(Impulses *impulses, uint32_t mobile, Vec normal, float gap,
                               Vec shift) {
     const uint32_t other = mobile_of_motion(impulses, shift, VEC_ZERO);
-    Manifold *manifold = WORK_PUSH(impulses_work(impulses), SCRATCH_MANIFOLDS, Manifold);
+    Manifold *manifold = WORK_PUSH(impulses->work, SCRATCH_MANIFOLDS, Manifold);
     if (!manifold) return;
     /* No body keeps its warm start, so it takes up those of the others. */
     Mobile *own = &impulses->mobiles[mobile];
@@ -16,7 +16,7 @@ static void manifold_add_stop(Impulses *impulses, uint32_t mobile, Vec normal, f
                            .impulse = {impulse},     .mobile = {mobile, other},
                            .flags = MANIFOLD_SILENT, .spots = {{.gap = gap}, {.gap = gap}}};
     if ((own->flags & MOBILE_DEEP) || vec_z(normal) != 0)
-        manifold_deepen(manifold, impulses->solver->world->def.pixel_size);
+        manifold_deepen(manifold, impulses->pixel);
 }
 
 /* Its own move has found its walls. A movable that held it in the last step counts as one. */

@@ -49,7 +49,7 @@ static void supports_descend(Impulses *impulses, uint32_t top) {
         }
         if (lower->row == NONE || (lower->flags & MOBILE_SUPPORTED)) {
             const uint32_t level = upper->level > lower->level ? upper->level : lower->level;
-            Support *support = WORK_PUSH(impulses_work(impulses), SCRATCH_SHOCKS, Support);
+            Support *support = WORK_PUSH(impulses->work, SCRATCH_SHOCKS, Support);
             const float grip = minf(manifold->friction, lower->row == NONE ? ENDLESS : lower->grip);
             if (support) *support = (Support){upper->unlisted, own, other, level, grip};
             upper->grip =
@@ -81,8 +81,7 @@ static bool support_overhangs(const Impulses *impulses, const Support *support) 
     for (uint32_t at = lower->support; at; at = manifold_at(impulses, at)->link) {
         const Manifold *seat = manifold_at(impulses, at);
         for (uint32_t i = 0; i < (uint32_t)seat->count; i++)
-            if (seat->spots[i].gap <=
-                    manifold_gap(seat) + SOFT_PIXELS * impulses->solver->world->def.pixel_size &&
+            if (seat->spots[i].gap <= manifold_gap(seat) + SOFT_PIXELS * impulses->pixel &&
                 vec_dot(vec_sub(arm, support_arm(seat, i, support->lower, down)), way) <= width)
                 return false;
     }
@@ -90,8 +89,7 @@ static bool support_overhangs(const Impulses *impulses, const Support *support) 
 }
 
 ALWAYS_INLINE bool manifold_overlaps(const Impulses *impulses, uint32_t index) {
-    return manifold_gap(manifold_at(impulses, index)) <
-           -SOFT_PIXELS * impulses->solver->world->def.pixel_size;
+    return manifold_gap(manifold_at(impulses, index)) < -SOFT_PIXELS * impulses->pixel;
 }
 
 /* Whether it is clear of the knots of a heap, which a direct solve would wedge apart at speed: it
@@ -113,12 +111,12 @@ ALWAYS_INLINE bool mobile_is_astir(const Impulses *impulses, uint32_t index) {
     return (mobile->flags & MOBILE_ASTIR) ||
            !vec_within(vec_sub(twists_linear(impulses->velocities, index),
                                twists_linear(impulses->velocities, mobile->base)),
-                       ROCKING_PIXELS * impulses->solver->world->def.pixel_size);
+                       ROCKING_PIXELS * impulses->pixel);
 }
 
 /* From the top down, finds the heaviest column on each body. Keeps the supports that need it. */
 static void supports_choose(Impulses *impulses) {
-    Buffer *list = &impulses_work(impulses)->lists[SCRATCH_SHOCKS];
+    Buffer *list = &impulses->work->lists[SCRATCH_SHOCKS];
     Support *supports = list->data;
     const uint32_t count = BUFFER_COUNT(list, Support);
     uint32_t kept = 0;
@@ -127,8 +125,7 @@ static void supports_choose(Impulses *impulses) {
         Mobile *lower = &impulses->mobiles[supports[i].lower];
         if (lower->row == NONE) continue;
         lower->burden = maxf(lower->burden, upper->burden + 1 / upper->inverse_mass);
-        const float most = lower->tumbler ? TUMBLER_SHOCK_RATIO : SHOCK_RATIO;
-        const bool heavy = lower->burden * lower->inverse_mass > most;
+        const bool heavy = lower->burden * lower->inverse_mass > SHOCK_RATIO;
         const bool tips = support_overhangs(impulses, &supports[i]);
         if (heavy || (upper->flags & MOBILE_BURDENED)) lower->flags |= MOBILE_BURDENED;
         else if (tips || mobile_is_astir(impulses, supports[i].upper)) lower->flags |= MOBILE_ASTIR;
@@ -168,8 +165,7 @@ ALWAYS_INLINE bool manifold_hold(const Impulses *impulses, uint32_t index, uint3
     const Mobile *upper = &impulses->mobiles[manifold->mobile[side]];
     const float coming =
         fabsf(vec_dot(vec_load_padded(&upper->move), vec_load_padded(&manifold->normal)));
-    if (manifold_gap(manifold) >
-        SOFT_PIXELS * impulses->solver->world->def.pixel_size + coming + upper->swing)
+    if (manifold_gap(manifold) > SOFT_PIXELS * impulses->pixel + coming + upper->swing)
         return false;
     manifold_support(impulses, index, side);
     return true;
@@ -197,7 +193,7 @@ ALWAYS_INLINE bool abutment_add(const Impulses *impulses, uint32_t index) {
                              : a->inverse_mass > SHOCK_RATIO * b->inverse_mass ? 1
                              : closes && !(a->rigid && b->rigid)               ? a->rigid != NULL
                                                                                : NONE;
-    Abutment *added = WORK_PUSH(impulses_work(impulses), SCRATCH_SHOCKS, Abutment);
+    Abutment *added = WORK_PUSH(impulses->work, SCRATCH_SHOCKS, Abutment);
     if (added)
         *added = (Abutment){index,
                             {manifold->mobile[0], manifold->mobile[1]},
@@ -231,7 +227,7 @@ static void mobiles_find_braces(Mobile *mobiles, const Abutment *first, const Ab
 /* Holds what presses a body against a wall, and each body of the row that lies between. If the wall
  * is a ram, anything before the row presses. */
 static void supports_add_rows(const Impulses *impulses) {
-    const Workspace *work = impulses_work(impulses);
+    const Workspace *work = impulses->work;
     const Abutment *first = WORK_ITEMS(work, SCRATCH_SHOCKS, Abutment),
                    *end = first + WORK_COUNT(work, SCRATCH_SHOCKS, Abutment);
     mobiles_find_braces(impulses->mobiles, first, end);
@@ -273,7 +269,7 @@ static bool manifold_wall_in(const Impulses *impulses, uint32_t index) {
 
 void supports_list(Impulses *impulses) {
     Mobile *mobiles = impulses->mobiles;
-    impulses_work(impulses)->lists[SCRATCH_SHOCKS].size = 0;
+    impulses->work->lists[SCRATCH_SHOCKS].size = 0;
     impulses->levels = 0;
     impulses->levers = false;
     if (!impulses->paired ||
@@ -282,15 +278,17 @@ void supports_list(Impulses *impulses) {
     bool pressed = false;
     for (uint32_t i = manifold_count(impulses); i-- > 1;) {
         const Manifold *manifold = manifold_at(impulses, i);
+        LANES_UNROLL
+        for (size_t at = 0; at < sizeof *manifold; at += 64)
+            PREFETCH_PAST(manifold, at - LIST_AHEAD * sizeof *manifold);
         const uint32_t side = manifold_upper(impulses, manifold);
         if (side != NONE) manifold_hold(impulses, i, side);
         else if (!(manifold->flags & (MANIFOLD_WALL | MANIFOLD_SILENT)))
             pressed |= impulses->pressed && abutment_add(impulses, i);
         else pressed |= manifold_wall_in(impulses, i);
     }
-    if (pressed && impulses_work(impulses)->lists[SCRATCH_SHOCKS].size > 0)
-        supports_add_rows(impulses);
-    impulses_work(impulses)->lists[SCRATCH_SHOCKS].size = 0;
+    if (pressed && impulses->work->lists[SCRATCH_SHOCKS].size > 0) supports_add_rows(impulses);
+    impulses->work->lists[SCRATCH_SHOCKS].size = 0;
     /* One that nothing lies on, and that lies on immovables alone, needs none. */
     for (uint32_t i = 1; i < impulses->count; i++)
         if ((mobiles[i].flags & (MOBILE_PAIRED | MOBILE_SEEN)) == MOBILE_PAIRED)

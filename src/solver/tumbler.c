@@ -12,7 +12,7 @@ static void tumbler_weigh(Tumbler *tumbler, Mobile *mobile) {
 }
 
 void mobile_add_tumbler(Impulses *impulses, uint32_t index, Quat orientation) {
-    Workspace *work = impulses_work(impulses);
+    Workspace *work = impulses->work;
     Mobile *mobile = &impulses->mobiles[index];
     Tumbler *tumbler = WORK_PUSH(work, SCRATCH_TUMBLERS, Tumbler);
     mobile->inverse_inertia = 0;

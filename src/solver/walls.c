@@ -43,6 +43,12 @@ ALWAYS_INLINE Gap barrier_find_gap(const Walling *walling, const Barrier *barrie
                       vec3_of(approach->offset));
 }
 
+/* How much nearer the body may come, if its move opens the gap by this. */
+ALWAYS_INLINE float barrier_reach(const Walling *walling, const Barrier *barrier, float opening) {
+    return SPECULATIVE_PIXELS * walling->impulses->pixel + walling->swing + barrier->give +
+           positive_part(-opening);
+}
+
 void wall_measure(const Walling *walling, const Barrier *barrier, Wall *wall) {
     const World *world = walling->mover.world;
     Approach approach;
@@ -64,17 +70,18 @@ void wall_measure(const Walling *walling, const Barrier *barrier, Wall *wall) {
         approach_advance(&approach, world, walling->slop);
         opening = vec_dot(approach.normal, approach.move);
     }
-    vec_store(&wall->normal, approach.normal);
+    vec_store_padded(&wall->normal, approach.normal);
     wall->time = approach.time;
     wall->gap = approach.gap - opening * approach.time;
+    wall->near = wall->gap <= barrier_reach(walling, barrier, opening);
     wall->cover = NONE;
     wall->ahead = false;
     wall->passed = wall_is_passed(walling, barrier, wall) ||
                    (mover_has_crushers(&walling->mover) &&
                     barrier_pin(&walling->mover, barrier, walling->mover.at));
     /* A piece that it passes by may leave it with a plane that it began behind. */
-    const float least = opening < 0 ? wall->gap + opening : approach.gap;
-    wall->met = !wall->passed && least <= walling->slop + walling->swing;
+    const float least = minf(wall->gap + opening, approach.gap);
+    wall->met = !wall->passed & (least <= walling->slop + walling->swing);
 }
 
 /* Two pieces may each seem to lie behind the other's face. The true face is the closer fit or,
@@ -108,7 +115,8 @@ void wall_bury(const Walling *walling, uint32_t index) {
 /* One that was buried under the side of a piece that is itself buried tries again. */
 static void walls_bury(const Walling *walling) {
     Wall *walls = walling->walls;
-    for (uint32_t i = 0; i < walling->mover.barrier_count; i++) wall_bury(walling, i);
+    for (uint32_t i = 0; i < walling->mover.barrier_count; i++)
+        if (walls[i].near) wall_bury(walling, i);
     for (uint32_t i = 0; i < walling->mover.barrier_count; i++) {
         if (walls[i].cover == NONE || vec3_equal(walls[i].normal, walls[walls[i].cover].normal))
             continue;
@@ -195,7 +203,7 @@ static void manifold_merge(const Walling *walling, const Manifold *last, Wall *w
             ENDLESS, 2 * walling->slop, each->spots);
         wall->manifold = (uint32_t)(each - manifold_at(impulses, 0));
         manifold_deepen(each, walling->mover.world->def.pixel_size);
-        impulses_work(impulses)->lists[SCRATCH_MANIFOLDS].size -= sizeof *last;
+        impulses->work->lists[SCRATCH_MANIFOLDS].size -= sizeof *last;
         return;
     }
 }
@@ -205,8 +213,7 @@ static void wall_add_manifold(Walling *walling, Barrier *barrier, Wall *wall) {
     const Mover *mover = &walling->mover;
     const World *world = mover->world;
     const Approach approach = barrier_approach(walling, barrier, wall);
-    const float reach = SPECULATIVE_PIXELS * world->def.pixel_size + walling->swing +
-                        barrier->give + positive_part(-vec_dot(approach.normal, approach.move));
+    const float reach = barrier_reach(walling, barrier, vec_dot(approach.normal, approach.move));
     if (wall->gap > reach) return;
     const Vec offset = vec_along(approach.offset, approach.move, approach.time);
     const Points *points = wall->points;
@@ -320,10 +327,12 @@ static void wall_batch_finish(Impulses *impulses, WallBatch *batch) {
     uint32_t i = 0, count = 0;
     for (Walling *each = batch->wallings; each < end;) {
         wall_measure(each, &each->mover.barriers[i], &each->walls[i]);
-        each->faces_ways |=
-            !vec_equal(vec_load(&each->walls[i].normal), vec_load(&each->walls->normal));
+        const Wall *wall = &each->walls[i];
+        each->faces_ways |= wall->near & !vec_equal(vec_load_padded(&wall->normal),
+                                                    vec_load_padded(&each->walls->normal));
+        each->nears += wall->near;
         const bool last = ++i == each->mover.barrier_count;
-        crooked[count] = each, count += last & each->faces_ways;
+        crooked[count] = each, count += last & each->faces_ways & (each->nears > 1);
         each += last, i &= last - 1u;
     }
     for (i = 0; i < count; i++) walls_bury(crooked[i]), walls_follow(crooked[i]);
@@ -335,7 +344,7 @@ static void wall_batch_finish(Impulses *impulses, WallBatch *batch) {
         const Mobile *own = &impulses->mobiles[manifold->mobile[0]];
         if (own->flags & MOBILE_SENT) continue;
         manifold_recall(impulses, manifold);
-        if (manifold->speed > 0 &&
+        if (manifold->speed > KNOCK_PIXELS * impulses->pixel &&
             ((own->flags & MOBILE_PAIRED) || manifold->mobile[1] != STATIC_MOBILE))
             manifold_note_blow(impulses, manifold);
     }
@@ -356,6 +365,7 @@ ALWAYS_INLINE void wall_batch_add(Impulses *impulses, WallBatch *batch, uint32_t
     walling->slop = mobile->slop;
     walling->swing = mobile->swing;
     walling->faces_ways = false;
+    walling->nears = 0;
     motion_open(motions, mobile->row, mover);
     walling_gather(walling);
     const uint32_t count = mover->barrier_count;
@@ -377,6 +387,8 @@ ALWAYS_INLINE void wall_batch_add(Impulses *impulses, WallBatch *batch, uint32_t
         const Barrier *barrier = &mover->barriers[i];
         walls[i].points = i < WALLING_BARRIERS
                               ? batch_enter(&batch->lanes, barrier->limb->convex, barrier->convex,
+                                            convex_is_flat(barrier->limb->convex) &&
+                                                convex_is_flat(barrier->convex),
                                             barrier_start(walling, barrier), walling->slop)
                               : NULL;
         if (waits) kept[i] = *barrier;

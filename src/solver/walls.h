@@ -10,7 +10,8 @@ typedef struct Walling {
     Mover mover;
     Vec move;
     float slop, swing;
-    bool faces_ways; /* its walls have more than one normal */
+    uint32_t nears;  /* how many of its walls are near */
+    bool faces_ways; /* one of those has another normal than the first wall */
     Wall *walls;     /* one for each of the mover's barriers */
 } Walling;
 

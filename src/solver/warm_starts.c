@@ -27,9 +27,8 @@ ALWAYS_INLINE bool manifold_could_pass(const Manifold *manifold, Vec force) {
                            load * load * (1 + manifold->friction * manifold->friction);
 }
 
-ALWAYS_INLINE float start_distance(const WarmStart *start, const Manifold *manifold) {
-    if (RARELY(manifold_is_deep(manifold)) && !manifold_could_pass(manifold, start_force(start)))
-        return ENDLESS;
+ALWAYS_INLINE float start_distance(const WarmStart *start, const Manifold *manifold, bool deep) {
+    if (deep && !manifold_could_pass(manifold, start_force(start))) return ENDLESS;
     return vec_size(vec_sub(vec_load_padded(&start->place), manifold_place(manifold)));
 }
 
@@ -42,14 +41,15 @@ OUTLINED static bool start_is_spoken_for(const Impulses *impulses, const WarmSta
          (manifold->flags & MANIFOLD_WALL) && manifold_is_stop_of(impulses, at, own_mobile); at++) {
         const Manifold *each = manifold_at(impulses, at);
         if (each == manifold || each->other != manifold->other) continue;
-        const float own = start_distance(start, each);
+        const float own = start_distance(start, each, manifold_is_deep(each));
         if (own < away || (own == away && each < manifold)) return true;
     }
     return false;
 }
 
 ALWAYS_INLINE const WarmStart *past_find(const Impulses *impulses, const RigidPast *past,
-                                         const Manifold *manifold, uint32_t other, float within) {
+                                         const Manifold *manifold, uint32_t other, float within,
+                                         bool deep) {
     const WarmStart *found = NULL;
     other = manifold_key(manifold, other);
     uint32_t same = 0;
@@ -57,9 +57,8 @@ ALWAYS_INLINE const WarmStart *past_find(const Impulses *impulses, const RigidPa
     for (uint32_t i = MOST_WARM_STARTS; i-- > 0;) same += same + (past->others[i] == other);
     for (same &= (1u << past->count) - 1; same; same &= same - 1) {
         const WarmStart *each = &past->starts[bits_lowest_of_64(same)];
-        const float away = start_distance(each, manifold);
-        if (away < within &&
-            !(manifold_is_deep(manifold) && start_is_spoken_for(impulses, each, manifold, away)))
+        const float away = start_distance(each, manifold, deep);
+        if (away < within && !(deep && start_is_spoken_for(impulses, each, manifold, away)))
             found = each, within = away;
     }
     return found;
@@ -100,20 +99,20 @@ OUTLINED static void manifold_share(Manifold *manifold, const WarmStart *start, 
     manifold->impulse[TWIST_RUB] = vec_dot(torque, normal);
 }
 
-bool manifold_recall(const Impulses *impulses, Manifold *manifold) {
+ALWAYS_INLINE bool manifold_recall_as(const Impulses *impulses, Manifold *manifold, bool deep) {
     const Mobile *a = &impulses->mobiles[manifold->mobile[0]],
                  *b = &impulses->mobiles[manifold->mobile[1]];
-    const float pixel = impulses->solver->world->def.pixel_size;
+    const float pixel = impulses->pixel;
     if (!manifold_touches(impulses, manifold)) return false;
-    const float within =
-        pixel + (manifold_is_deep(manifold) ? maxf(a->outer, a->width) : a->width / 4);
+    const float within = pixel + (deep ? maxf(a->outer, a->width) : a->width / 4);
     const WarmStart *start =
-        a->rigid ? past_find(impulses, &a->rigid->past, manifold, manifold->other, within) : NULL;
+        a->rigid ? past_find(impulses, &a->rigid->past, manifold, manifold->other, within, deep)
+                 : NULL;
     if (!start && b->rigid && (!a->rigid || a->rigid->past.count == MOST_WARM_STARTS))
         start = past_find(impulses, &b->rigid->past, manifold,
-                          manifold_other_key(impulses, manifold), within);
+                          manifold_other_key(impulses, manifold), within, deep);
     if (!start) return false;
-    if (manifold_is_deep(manifold)) {
+    if (deep) {
         manifold_share(manifold, start, pixel);
         return true;
     }
@@ -121,6 +120,15 @@ bool manifold_recall(const Impulses *impulses, Manifold *manifold) {
     manifold->impulse[1] = start->impulse[1] * (manifold->count - 1);
     manifold->impulse[FIRST_RUB] = start->impulse[2];
     return true;
+}
+
+OUTLINED static bool manifold_recall_deep(const Impulses *impulses, Manifold *manifold) {
+    return manifold_recall_as(impulses, manifold, true);
+}
+
+bool manifold_recall(const Impulses *impulses, Manifold *manifold) {
+    return manifold_is_deep(manifold) ? manifold_recall_deep(impulses, manifold)
+                                      : manifold_recall_as(impulses, manifold, false);
 }
 
 OUTLINED static void manifold_sum(const Manifold *manifold, float sum[WARM_IMPULSES]) {
@@ -158,10 +166,8 @@ OUTLINED static void start_drop_blow(const Impulses *impulses, const Manifold *m
 
 void manifold_remember(const Impulses *impulses, const Manifold *manifold) {
     const float *impulse = manifold->impulse, load = manifold_load(manifold);
-    if (!(load > 0 && load + fabsf(impulse[FIRST_RUB]) + fabsf(impulse[FIRST_RUB + 1]) +
-                              fabsf(impulse[TWIST_RUB]) <
-                          ENDLESS / 2))
-        return;
+    const Vec rubs = vec_load_padded((const void *)(impulse + FIRST_RUB));
+    if (!(load > 0 && load < ENDLESS / 8 && vec_within(rubs, ENDLESS / 8))) return;
     for (uint32_t side = 0; side < 2; side++) {
         const Mobile *mobile = &impulses->mobiles[manifold->mobile[side]];
         if (mobile->flags & MOBILE_AT_REST) return;

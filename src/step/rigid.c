@@ -42,7 +42,7 @@ ALWAYS_INLINE void stance_prefetch(const Impulses *impulses, uint32_t index) {
     const Manifold *soon = manifold_at(impulses, mobile[ROWS_AHEAD].faces[0]),
                    *later = manifold_at(impulses, mobile[2 * ROWS_AHEAD].faces[0]);
     const size_t wall = (soon->flags & MANIFOLD_WALL ? soon->source : 0) * sizeof(Wall);
-    const void *walls = impulses_work(impulses)->lists[SCRATCH_WALLS].data;
+    const void *walls = impulses->work->lists[SCRATCH_WALLS].data;
     const World *world = impulses->solver->world;
     rows_prefetch(&world->movables, mobile->row);
     PREFETCH(&mobile[3 * ROWS_AHEAD].row);

@@ -128,12 +128,14 @@ ALWAYS_INLINE void rigid_prefetch(const World *world, uint32_t row) {
 }
 
 /* The most that its spin takes its outline outwards in a step. */
-ALWAYS_INLINE float rigid_swing(const World *world, uint32_t body) {
-    const RigidMass *mass = &body_rigid(world, body)->mass;
-    const Extras *extras = body_extras(world, body_at(world, body));
+ALWAYS_INLINE float mass_swing(const RigidMass *mass, const Extras *extras) {
     return minf((mass->tumbles ? vec3_length(extras_spin(extras)) : fabsf(extras->spin)) *
                     mass->radius,
                 mass->bulge);
+}
+
+ALWAYS_INLINE float rigid_swing(const World *world, uint32_t body) {
+    return mass_swing(&body_rigid(world, body)->mass, body_extras(world, body_at(world, body)));
 }
 
 ALWAYS_INLINE Vec3 rigid_center(const RigidMass *mass, Turn turn) {

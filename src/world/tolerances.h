@@ -218,9 +218,6 @@ enum { BRACE_ROW_ROUNDS = 12 };
  * passed the weight down. Shock propagation holds those up. */
 #define SHOCK_RATIO 4.5f
 
-/* One that can tilt two ways gives sooner, and what lies on it would rock. */
-#define TUMBLER_SHOCK_RATIO 2.5f
-
 /* A body that reaches this many of its least widths from its centre may be a lever. */
 #define LEVER_WIDTHS 2.5f
 

@@ -8,21 +8,24 @@
 enum { FOUND_FEW = 64, FOUND_WINDOW = 1 << 15 };
 
 typedef struct Found {
-    uint32_t *window;     /* null while `few` is in use */
+    bool many;            /* the window is in use, and not `few` */
     uint32_t first, next; /* the window's first slot, and the lowest candidate past it or NONE */
     uint32_t count;
-    uint64_t few[FOUND_FEW]; /* a slot above its generation; rising, and perhaps repeated */
+    union {
+        uint64_t few[FOUND_FEW]; /* a slot above its generation; rising, and perhaps repeated */
+        uint32_t window[FOUND_WINDOW / 32];
+    };
 } Found;
 
 /* False if the body is not of this window. */
 ALWAYS_INLINE bool found_admits(Found *found, uint32_t body) {
-    if (!found->window || body - found->first < FOUND_WINDOW) return true;
+    if (!found->many || body - found->first < FOUND_WINDOW) return true;
     if (body > found->first && body < found->next) found->next = body;
     return false;
 }
 
 ALWAYS_INLINE bool found_has(const Found *found, uint32_t body) {
-    if (found->window) return found->window[(body - found->first) / 32] >> body % 32 & 1;
+    if (found->many) return found->window[(body - found->first) / 32] >> body % 32 & 1;
     for (uint32_t i = 0; i < found->count; i++)
         if (found->few[i] >> 32 == body) return true;
     return false;
@@ -30,7 +33,7 @@ ALWAYS_INLINE bool found_has(const Found *found, uint32_t body) {
 
 /* False if there is no room. It passes the whole list, which leaves no branch to mispredict. */
 ALWAYS_INLINE bool found_add(Found *found, uint32_t body, uint32_t generation) {
-    if (found->window) {
+    if (found->many) {
         found->window[(body - found->first) / 32] |= 1u << body % 32;
         return true;
     }
@@ -112,9 +115,9 @@ typedef void FoundVisitor(void *context, uint32_t body, uint32_t generation);
 
 static void census_many(Census *at, CensusTaker *take, FoundVisitor *visit, void *context) {
     const World *world = at->scan->query->world;
-    uint32_t window[FOUND_WINDOW / 32];
     Found *found = &at->found;
-    found->window = window;
+    uint32_t *window = found->window;
+    found->many = true;
     for (found->next = 0; found->next != NONE;) {
         found->first = found->next / 32 * 32;
         found->next = NONE;
@@ -128,14 +131,13 @@ static void census_many(Census *at, CensusTaker *take, FoundVisitor *visit, void
                 visit(context, body, body_at(world, body)->slot.generation);
             }
     }
-    found->window = NULL;
 }
 
 ALWAYS_INLINE void census_each(const Scan *scan, CensusTaker *take, FoundVisitor *visit,
                                void *context) {
     Census at; /* its list is left as it is */
     at.scan = scan;
-    at.found.window = NULL;
+    at.found.many = false;
     at.found.count = 0;
     if (!take(&at)) {
         census_many(&at, take, visit, context);

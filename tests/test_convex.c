@@ -304,18 +304,18 @@ static void the_quick_ray_agrees_with_the_general_one(void **state) {
         const Vec3 from = ray_end(&rng, whole, rng_one_in(&rng, 8) ? 3000 : 24);
         const Vec3 move = vec3_sub(ray_end(&rng, whole, 16), from);
         Impact quick, general;
-        const Crossing crossing =
+        const Verdict verdict =
             ray_cross(&piece.head, (Wide2){from.x, from.y}, (Wide2){move.x, move.y}, &quick);
-        answers[crossing]++;
-        if (crossing == CROSSING_UNCLEAR) continue;
-        assert_int_equal(crossing == CROSSING_HIT,
+        answers[verdict]++;
+        if (verdict == VERDICT_UNSURE) continue;
+        assert_int_equal(verdict == VERDICT_HIT,
                          sweep_ray(&piece.head, from, move, true, &general));
-        if (crossing == CROSSING_MISS) continue;
+        if (verdict == VERDICT_MISS) continue;
         assert_int_equal(quick.feature, general.feature);
         assert_near(quick.fraction, general.fraction, 1e-6);
         assert_vec3_near(quick.normal, general.normal, 1e-6);
     }
-    assert_true(answers[CROSSING_HIT] > TRIALS / 4 && answers[CROSSING_MISS] > TRIALS / 4);
+    assert_true(answers[VERDICT_HIT] > TRIALS / 4 && answers[VERDICT_MISS] > TRIALS / 4);
 }
 
 static void a_contact_point_is_in_the_middle_of_the_touch(void **state) {

@@ -187,7 +187,7 @@ static shove_status convex_from_solid(const shove_shape *shape, Convex *out, Fau
     return SHOVE_OK;
 }
 
-static shove_status convex_check_head(const shove_shape *shape, Fault *fault) {
+shove_status shape_check_head(const shove_shape *shape, Fault *fault) {
     if (!shape) return REFUSE(fault, SHOVE_ERROR_NULL, "shape is null; pass a shove_shape");
     if (shape->struct_size != sizeof *shape)
         return REFUSE(fault, SHOVE_ERROR_NO_DEFAULTS,
@@ -197,7 +197,7 @@ static shove_status convex_check_head(const shove_shape *shape, Fault *fault) {
 }
 
 shove_status convex_from_shape(const shove_shape *shape, ConvexStorage *out, Fault *fault) {
-    TRY(convex_check_head(shape, fault));
+    TRY(shape_check_head(shape, fault));
     switch (shape->kind) {
     case SHOVE_RECT: return convex_from_rect(shape, &out->head, fault);
     case SHOVE_CIRCLE:

@@ -69,6 +69,9 @@ ALWAYS_INLINE bool convex_is_round(const Convex *convex) {
     return (convex->radius > 0) | (convex->kind == FORM_ELLIPSE) || convex->kind == FORM_CYLINDER;
 }
 
+/* Finds a shape's struct_size and z range sound. */
+INTERNAL shove_status shape_check_head(const shove_shape *shape, Fault *fault);
+
 /* Checks a shape's geometry and z range and makes its piece, as a FORM_BOX wherever it can be one.
  * A shape that is valid but needs several pieces gives SHOVE_ERROR_NOT_CONVEX, and so does any
  * hull: see polyhedron_wrap(). */
@@ -141,6 +144,9 @@ typedef struct Impact {
     Vec3 normal;
     Feature feature;
 } Impact;
+
+/* What a quick way makes of a sweep or a ray. */
+typedef enum Verdict { VERDICT_MISS, VERDICT_HIT, VERDICT_UNSURE } Verdict;
 
 /* Moves a by `move`. It hits only if its path goes more than `tolerance` deep into b, so sliding
  * along a face that it touches, or past a corner, is a miss. A start that is inside always hits.

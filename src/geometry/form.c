@@ -37,12 +37,7 @@ void surface_copy_weightless(const shove_surface *surface, shove_surface *out) {
 }
 
 shove_status shape_check_common(const shove_shape *shape, Fault *fault) {
-    if (!shape) return REFUSE(fault, SHOVE_ERROR_NULL, "shape is null");
-    if (shape->struct_size != sizeof *shape)
-        return REFUSE(fault, SHOVE_ERROR_NO_DEFAULTS,
-                      "a shove_shape must come from shove_rect() or another shape function");
-    TRY(check_number(fault, "z_min", shape->z_min));
-    TRY(check_number(fault, "z_max", shape->z_max));
+    TRY(shape_check_head(shape, fault));
     return surface_check(&shape->surface, fault);
 }
 

@@ -84,10 +84,6 @@ Gap kernel_parting(shove_simd path, const Convex *a, const Convex *b, Vec3 offse
     return gap.distance > -ENDLESS / 2 ? gap : kernel_gap_within(path, a, b, offset, enough);
 }
 
-Gap kernel_gap(shove_simd path, const Convex *a, const Convex *b, Vec3 offset) {
-    return kernel_gap_within(path, a, b, offset, ENDLESS);
-}
-
 OUTLINED static bool kernel_other_sweep(shove_simd path, const Convex *a, const Convex *b,
                                         Vec offset, Vec move, float tolerance, Impact *impact) {
     const Verdict verdict =

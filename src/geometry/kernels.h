@@ -8,20 +8,23 @@
 #include "base/vec_lanes.h"
 #include "geometry/convex.h"
 
-/* As convex_gap() and convex_sweep(), to within the rounding of floats. A sweep that one plane
- * shows to miss may tell of it, to spare the next: the feature is then FEATURE_CLEAR, and the
- * fraction is how far apart they start along the normal. */
-INTERNAL Gap kernel_gap(shove_simd path, const Convex *a, const Convex *b, Vec3 offset);
+/* As convex_sweep(), to within the rounding of floats. One that a plane shows to miss may tell of
+ * it, to spare the next: the feature is then FEATURE_CLEAR, and the fraction is how far apart they
+ * start along the normal. */
 INTERNAL bool kernel_sweep(shove_simd path, const Convex *a, const Convex *b, Vec3 offset,
                            Vec3 move, float tolerance, Impact *impact);
 
-/* kernel_gap() for a caller that cares little for gaps above `enough`. Such a pair may get a
- * smaller gap, which is still above that, along a normal that parts them by as much. */
+/* As convex_gap(), likewise. A pair that is more than `enough` apart may get a smaller gap, which
+ * is still above that, along a normal that parts them by as much. */
 INTERNAL Gap kernel_gap_within(shove_simd path, const Convex *a, const Convex *b, Vec3 offset,
                                float enough);
 
-/* The same, but two polyhedra that are apart get the gap along a face or across two edges, which
- * between corners is less than their distance. */
+ALWAYS_INLINE Gap kernel_gap(shove_simd path, const Convex *a, const Convex *b, Vec3 offset) {
+    return kernel_gap_within(path, a, b, offset, ENDLESS);
+}
+
+/* As kernel_gap_within(), but two polyhedra that are apart get the gap along a face or across two
+ * edges, which between corners is less than their distance. */
 INTERNAL Gap kernel_parting(shove_simd path, const Convex *a, const Convex *b, Vec3 offset,
                             float enough);
 

@@ -26,8 +26,6 @@ typedef enum Family {
     FAMILY_OTHER
 } Family;
 
-typedef enum Verdict { VERDICT_MISS, VERDICT_HIT, VERDICT_UNSURE } Verdict;
-
 #define GAP_UNSURE ((Gap){-ENDLESS, {0, 0, 0}, false})
 
 /* The first four bytes of a head. */

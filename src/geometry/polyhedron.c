@@ -182,16 +182,6 @@ void polyhedron_extrude(const Convex *piece, Polyhedron *out) {
     out->is_box = 1;
 }
 
-static void polyhedron_of_triangle(const Vec3 *points, Polyhedron *out) {
-    const PolyhedronParts parts = polyhedron_open(out, 3, 2, 3);
-    for (uint8_t i = 0; i < 3; i++) {
-        parts.vertices[i] = points[i];
-        parts.edges[i] = (FaceEdge){i, (uint8_t)((i + 1) % 3), {0, 1}};
-        parts.starts[i] = (uint16_t)(3 * i);
-        parts.loops[i] = parts.loops[5 - i] = i;
-    }
-}
-
 static void polyhedron_of_column(const Vec3 *points, Polyhedron *out) {
     const PolyhedronParts parts = polyhedron_of_rings(out, 3);
     const Vec3 *base = points + 3;
@@ -208,9 +198,8 @@ const Polyhedron *polyhedron_of(const Convex *piece, PolyhedronRoom *room) {
         polyhedron_extrude(piece, made);
         return made;
     }
-    if (piece->kind != FORM_HULL || piece->count == 2) return NULL;
-    if (piece->count == 3) polyhedron_of_triangle(hull_points(piece), made);
-    else polyhedron_of_column(hull_points(piece), made);
+    if (piece->kind != FORM_HULL || piece->count != COLUMN_POINTS) return NULL;
+    polyhedron_of_column(hull_points(piece), made);
     polyhedron_measure(made);
     return made;
 }

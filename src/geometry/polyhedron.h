@@ -121,7 +121,7 @@ ALWAYS_INLINE const Vec3 *convex_points(const Convex *piece, uint32_t *count) {
 }
 
 /* The core of a piece that is not endless, as a polyhedron: the piece itself, or one made in
- * `room`. Null for an ellipse, a cylinder, and a hull or a prism that is only a segment. */
+ * `room`. Null for an ellipse, a cylinder, a triangle, and a hull or a prism that is a segment. */
 INTERNAL const Polyhedron *polyhedron_of(const Convex *piece, PolyhedronRoom *room);
 
 /* The same for a box or a prism, in EXTRUSION_SIZE() bytes. A box has four corners. */

@@ -5,10 +5,8 @@
 #include "geometry/build.h"
 #include "geometry/wide.h"
 
-typedef enum Crossing { CROSSING_MISS, CROSSING_HIT, CROSSING_UNCLEAR } Crossing;
-
 /* The two ways to answer convex_ray(): quickly and in the plane, or for any ray and any piece. */
-INTERNAL Crossing ray_cross(const Convex *piece, Wide2 from, Wide2 move, Impact *impact);
+INTERNAL Verdict ray_cross(const Convex *piece, Wide2 from, Wide2 move, Impact *impact);
 INTERNAL bool sweep_ray(const Convex *convex, Vec3 from, Vec3 move, bool flat, Impact *impact);
 
 /* One in space, at a bare triangle. */
@@ -20,9 +18,9 @@ INTERNAL bool ray_cross_triangle(const Convex *piece, Vec3 from, Vec3 move, Impa
 ALWAYS_INLINE bool convex_ray(const Convex *convex, Vec3 from, Vec3 move, bool flat,
                               Impact *impact) {
     if (flat || convex_is_endless(convex)) {
-        const Crossing crossing =
+        const Verdict verdict =
             ray_cross(convex, (Wide2){from.x, from.y}, (Wide2){move.x, move.y}, impact);
-        if (crossing != CROSSING_UNCLEAR) return crossing == CROSSING_HIT;
+        if (verdict != VERDICT_UNSURE) return verdict == VERDICT_HIT;
     } else if (convex_is_triangle(convex) && convex->radius == 0) {
         return ray_cross_triangle(convex, from, move, impact);
     }

@@ -233,12 +233,12 @@ static bool sweep_triangle(const Convex *a, const Convex *b, Sweep *sweep, Impac
     Triangle triangle;
     Descent plane;
     triangle_place(b, &triangle);
-    const Crossing crossing =
+    const Verdict verdict =
         triangle_cross(&triangle, a, sweep->from, sweep->move, sweep->tolerance, &plane);
-    if (crossing == CROSSING_HIT)
+    if (verdict == VERDICT_HIT)
         return sweep_hit(wide_max(plane.height, 0) / plane.fall, plane.normal, FEATURE_FACE,
                          impact);
-    if (crossing == CROSSING_MISS || !sweep_pieces(a, b, sweep, impact)) return false;
+    if (verdict == VERDICT_MISS || !sweep_pieces(a, b, sweep, impact)) return false;
     if (convex_ball(a) > 0 || impact->feature == FEATURE_INSIDE || plane.fall <= 0 ||
         plane.height < -sweep->tolerance ||
         plane.height - plane.fall * impact->fraction < -TRIANGLE_LIP * sweep->tolerance)

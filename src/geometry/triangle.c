@@ -145,11 +145,6 @@ Gap triangle_gap(const Convex *a, const Convex *b, Vec3 offset, float enough) {
     Triangle triangle;
     triangle_place(b, &triangle);
     const Wide3 from = wide3_from(offset);
-    Probe probe;
-    if (triangle_knows(a)) {
-        if (!triangle_probe(&triangle, a, from, &probe)) return convex_gap(a, b, offset);
-        return (Gap){(float)probe.distance, wide3_narrow(probe.normal), probe.curved};
-    }
     double thickness;
     const Descent plane = triangle_descent(&triangle, a, from, &thickness);
     const bool settled = plane.height > enough ||
@@ -160,23 +155,23 @@ Gap triangle_gap(const Convex *a, const Convex *b, Vec3 offset, float enough) {
                    : convex_gap(a, b, offset);
 }
 
-Crossing triangle_cross(const Triangle *triangle, const Convex *a, Wide3 from, Wide3 move,
-                        double tolerance, Descent *descent) {
+Verdict triangle_cross(const Triangle *triangle, const Convex *a, Wide3 from, Wide3 move,
+                       double tolerance, Descent *descent) {
     double thickness;
     *descent = triangle_descent(triangle, a, from, &thickness);
-    if (thickness <= 4 * tolerance) return CROSSING_UNCLEAR; /* a sheet has rules of its own */
+    if (thickness <= 4 * tolerance) return VERDICT_UNSURE; /* a sheet has rules of its own */
     const double height = descent->height, fall = descent->fall = -wide3_dot(descent->normal, move);
-    if (wide_min(height, height - fall) >= -tolerance) return CROSSING_MISS;
+    if (wide_min(height, height - fall) >= -tolerance) return VERDICT_MISS;
     if (height >= -tolerance && TRIANGLE_SHALLOW * thickness > tolerance) {
         const Wide3 touch = wide3_along(from, move, wide_max(height, 0) / fall);
         const Wide3 foot = triangle_foot(triangle, a, touch, descent->normal);
         const double sinking = (wide_min(height, 0) + tolerance) / fall;
         if (triangle_holds(triangle, foot, 2 * tolerance) &&
             triangle_holds(triangle, wide3_along(foot, move, sinking), 2 * tolerance))
-            return CROSSING_HIT;
+            return VERDICT_HIT;
     }
 
-    return CROSSING_UNCLEAR;
+    return VERDICT_UNSURE;
 }
 
 /* ---- Rays ---- */

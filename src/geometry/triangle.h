@@ -29,7 +29,7 @@ INTERNAL void triangle_place(const Convex *piece, Triangle *triangle);
 /* As obstacle_probe(), for such a piece. False if its core goes through the triangle. */
 INTERNAL bool triangle_probe(const Triangle *triangle, const Convex *a, Wide3 offset, Probe *probe);
 
-/* As kernel_gap_within(). */
+/* As kernel_gap_within(), for a piece that is none of those. */
 INTERNAL Gap triangle_gap(const Convex *a, const Convex *b, Vec3 offset, float enough);
 
 /* A sweep, as the triangle's plane sees it. */
@@ -39,8 +39,8 @@ typedef struct Descent {
 } Descent;
 
 /* What the face alone can tell of a sweep. A hit is on the face. */
-INTERNAL Crossing triangle_cross(const Triangle *triangle, const Convex *a, Wide3 from, Wide3 move,
-                                 double tolerance, Descent *descent);
+INTERNAL Verdict triangle_cross(const Triangle *triangle, const Convex *a, Wide3 from, Wide3 move,
+                                double tolerance, Descent *descent);
 
 /* A triangle and a piece that triangle_knows(), in floats, from the triangle's first corner. */
 typedef struct Plate {

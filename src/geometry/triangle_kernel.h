@@ -90,7 +90,7 @@ LANES_OUTLINED Gap LANES_NAME(plate_gap)(const Convex *a, const Convex *b, Vec o
         if (gap.distance > plate.size / 256)
             return (Gap){gap.distance - a->radius, gap.normal, gap.curved};
     }
-    return triangle_gap(a, b, vec3_of(offset), enough);
+    return convex_gap(a, b, vec3_of(offset));
 }
 
 /* As column_meet_round(). */

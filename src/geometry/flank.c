@@ -267,8 +267,10 @@ OUTLINED static void flank_of_hull(Flank *flank, const Convex *piece, Vec way) {
     const Vec third = vec_load(&points[2]),
               normal = vec_unit(vec_cross(vec_sub(second, first), vec_sub(third, first)));
     const float facing = vec_dot(normal, way);
-    if (piece->count == 3 || (fabsf(facing) >= FLANK_FLUSH_COS &&
-                              vec_dot(vec_sub(first, vec_load(&points[3])), way) > 0)) {
+    /* A column's sides are upright, so its top often plainly faces the way best. */
+    const float rise =
+        piece->count == 3 ? 0 : vec_dot(vec_unit(vec_sub(first, vec_load(&points[3]))), way);
+    if (piece->count == 3 || (rise > 0 && facing * facing + rise * rise > 1)) {
         flank->count = 3;
         flank->points[0] = first;
         flank->points[1 + (facing < 0)] = second, flank->points[2 - (facing < 0)] = third;

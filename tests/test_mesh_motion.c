@@ -108,7 +108,10 @@ static void a_slider_gains_only_what_gravity_gives(void **unused) {
 
 static void rough_ground_is_walked_as_its_heightmap_is(void **unused) {
     (void)unused;
-    for (uint64_t seed = 0; seed < trials(40); seed++) {
+    /* On these, an edge lies a hair above the walker's feet. */
+    static const uint64_t rare[] = {1307, 2294, 2777, 3712};
+    for (uint64_t trial = 0; trial < trials(44); trial++) {
+        const uint64_t seed = trial < 4 ? rare[trial] : trial - 4;
         Rng rng = {seed};
         float heights[SIDE * SIDE];
         shove_vec3 points[SIDE * SIDE];

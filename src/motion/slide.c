@@ -71,6 +71,12 @@ ALWAYS_INLINE float barrier_bounce(const Mover *mover, const Barrier *barrier) {
                 maxf(other, material_bounce(barrier->material)));
 }
 
+/* How round a piece is where it has this normal. A cylinder's rim is a sharp edge. */
+ALWAYS_INLINE float convex_radius_at(const Convex *convex, Vec normal) {
+    const bool rim = convex->kind == FORM_PRISM && vec_dot(normal, frame_axis(convex->axis)) != 0;
+    return rim ? 0 : convex->radius;
+}
+
 static bool slide_add(Slide *slide, const Hit *hit) {
     Mover *mover = slide->mover;
     Barrier *barrier = hit->barrier;
@@ -91,7 +97,8 @@ static bool slide_add(Slide *slide, const Hit *hit) {
                        false};
     const bool rolls = hit->feature == FEATURE_CURVE && stop.bounce == 0 &&
                        vec_length(vec_sub(slide->target, slide->leg.start)) <=
-                           SLOW_SHARE * (barrier->limb->convex->radius + barrier->convex->radius);
+                           SLOW_SHARE * (convex_radius_at(barrier->limb->convex, stop.normal) +
+                                         convex_radius_at(barrier->convex, stop.normal));
     if (!moves && hit->feature != FEATURE_INSIDE) slide_advance(slide, hit->place);
     if (stop.friction > 0) slide_rub(slide, hit, stop.friction);
     slide->oblique |= !is_along_axis(stop.normal);

@@ -262,6 +262,36 @@ OUTLINED static void cast_past_seam(const Mover *mover, const Leg *leg, Hit *fir
     }
 }
 
+/* Whether a barrier that the body touches is ground, as seen from just above, and its normal so. */
+static bool barrier_is_underfoot(const Mover *mover, const Barrier *barrier, Vec place,
+                                 Vec *normal) {
+    const float lift = EDGE_INSET * barrier->tolerance;
+    const Gap gap = barrier_gap(mover, barrier, vec_along(place, mover->up, lift));
+    *normal = vec_of(gap.normal);
+    return gap.distance <= 2 * lift && mover_can_stand(mover, *normal);
+}
+
+/* A tip in a crease of the ground meets each piece corner to corner, where the normal may be that
+ * of its own steep side. The piece across the crease buries that, so the ground's counts. */
+OUTLINED static void cast_into_crease(const Mover *mover, Hit *first) {
+    const Barrier *own = first->barrier;
+    const Vec place = first->place;
+    Vec normal, unused;
+    if (!barrier_is_underfoot(mover, own, place, &normal) ||
+        plane_depth(barrier_plane(own, normal, place), place) > 2 * own->tolerance)
+        return;
+    for (const Barrier *each = mover->barriers; each < mover->barriers + mover->barrier_count;
+         each++) {
+        if (each == own || each->limb != own->limb || each->passed ||
+            vec_least(zone_depths(each->zone, place)) < -each->tolerance ||
+            !barrier_juts(each, first->plane.normal, place) ||
+            !barrier_is_underfoot(mover, each, place, &unused))
+            continue;
+        first->plane = barrier_plane(own, normal, place);
+        return;
+    }
+}
+
 ALWAYS_INLINE bool casting_reaches(const Casting *casting, const Barrier *barrier) {
     return barrier->moves ||
            zone_is_entered(&barrier->zone, casting->unburied[barrier->rounding < ENDLESS]);
@@ -285,6 +315,18 @@ OUTLINED static void cast_doubtful(Casting *casting, Barrier *begin, const Barri
     }
 }
 
+/* For a hit that a kernel may have found. */
+ALWAYS_INLINE void cast_past_edges(const Mover *mover, const Leg *leg, Hit *first) {
+    const Barrier *barrier = first->barrier;
+    if (first->feature == FEATURE_INSIDE || barrier->rounding < ENDLESS) return;
+    if (first->feature == FEATURE_CORNER && !barrier->moves && barrier->limb->rounding == ENDLESS)
+        cast_past_seam(mover, leg, first);
+    if (mover->barrier_count > 1 && !vec_is_zero(mover->up) &&
+        !mover_can_stand(mover, first->plane.normal) &&
+        vec_dot(first->plane.normal, mover->up) > -SQUARE_COS)
+        cast_into_crease(mover, first);
+}
+
 static bool cast_covered(const Mover *mover, const Leg *leg, uint32_t skipped, Hit *first) {
     const Extent span = span_of(leg->from, leg->to);
     Casting casting = {mover, leg, first, false, {span, span}};
@@ -297,9 +339,7 @@ static bool cast_covered(const Mover *mover, const Leg *leg, uint32_t skipped, H
             !cast_zone(&casting, each, leg_start_for(mover, leg, each), leg->to);
     if (doubts) cast_doubtful(&casting, begin, end);
     if (mover_has_crushers(mover)) cast_pins(&casting);
-    else if (casting.found && first->feature == FEATURE_CORNER && !first->barrier->moves &&
-             first->barrier->limb->convex->kind != FORM_BOX)
-        cast_past_seam(mover, leg, first);
+    else if (doubts && casting.found) cast_past_edges(mover, leg, first);
     return casting.found;
 }
 

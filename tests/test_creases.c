@@ -1,0 +1,106 @@
+/* Gentle but rough ground, in the plane and in depth: no crease or seam in it is ever a wall.
+ * SHOVE_SEEDS=N tries more. */
+#include "support/meshes.h"
+
+enum { SIDE = 17, CELL = 16, MIDDLE = SIDE / 2 * CELL, FIGURES = 7, SEEDS = 12 };
+enum { LANDING_STEPS = 10, STEPS = 50 };
+
+typedef enum Land { SLOPES, POLYGONS, CHAIN, HEIGHTMAP, LANDS } Land;
+
+static const shove_vec3 UP = {0, -1, 0}, ORIGIN = {0, 0, 0};
+
+/* Whole numbers land a body exactly on edges and corners. */
+static float any_number(Rng *rng, float least, float most, bool whole) {
+    const float number = rng_float(rng, least, most);
+    return whole ? floorf(number) : number;
+}
+
+static void add_land(shove_world *world, Land land, Rng *rng, bool whole) {
+    const shove_vec3 corner = shove_xyz(-MIDDLE, 0, land == HEIGHTMAP ? -MIDDLE : 0);
+    float heights[SIDE * SIDE];
+    shove_vec2 tops[SIDE];
+    for (int32_t i = 0; i < SIDE * SIDE; i++) heights[i] = any_number(rng, 2, 8, whole);
+    for (int32_t i = 0; i < SIDE; i++) tops[i] = (shove_vec2){(float)(CELL * i), -heights[i]};
+    if (land == HEIGHTMAP)
+        body_with(world, SHOVE_STATIC, corner, shove_heightmap(SIDE, SIDE, CELL, heights, UP));
+    if (land == CHAIN) body_with(world, SHOVE_STATIC, corner, shove_chain(tops, SIDE));
+    for (int32_t i = 0; land <= POLYGONS && i + 1 < SIDE; i++) {
+        const shove_vec2 outline[] = {tops[i], tops[i + 1], {tops[i + 1].x, 16}, {tops[i].x, 16}};
+        body_with(world, SHOVE_STATIC, corner,
+                  land == POLYGONS
+                      ? shove_polygon(outline, 4)
+                      : shove_slope(tops[i].x, -CELL, CELL, CELL, heights[i], heights[i + 1]));
+    }
+}
+
+/* The pointed ones have sides that are too steep to stand on. The last is a box to be turned. */
+static shove_shape figure_of(int32_t kind, bool solid) {
+    static const shove_vec2 diamond[] = {{0, -8}, {6, 0}, {0, 8}, {-6, 0}},
+                            wedge[] = {{-3, -8}, {6, -6}, {1, 8}};
+    static const shove_vec3 top[] = {{0, 8, 0}, {6, 0, 0},  {-6, 0, 0},
+                                     {0, 0, 6}, {0, 0, -6}, {0, -8, 0}},
+                            gem[] = {{0, 8, 0}, {7, 0, 1}, {-6, 1, 5}, {-2, -1, -7}, {1, -8, 0}};
+    switch (kind) {
+    case 0: return solid ? shove_sphere(ORIGIN, 6) : shove_circle(0, 0, 6);
+    case 1:
+        return solid ? shove_capsule3d(shove_xy(0, -3), shove_xy(0, 3), 4)
+                     : shove_capsule(0, -3, 0, 3, 4);
+    case 2: return solid ? shove_cylinder(ORIGIN, 5, 14, UP) : shove_ellipse(0, 0, 5, 8);
+    case 3: return solid ? shove_hull(top, 6) : shove_polygon(diamond, 4);
+    case 4: return solid ? shove_hull(gem, 5) : shove_polygon(wedge, 3);
+    default: return solid ? shove_box3d(ORIGIN, shove_xyz(12, 14, 12)) : shove_rect(-6, -7, 12, 14);
+    }
+}
+
+static void cross(shove_body_type type, Land land, int32_t figure, uint64_t seed) {
+    const bool whole = seed % 2, solid = land == HEIGHTMAP;
+    Rng rng = {seed};
+    shove_world *world;
+    assert_ok(shove_world_create(NULL, &world));
+    add_land(world, land, &rng, whole);
+    float draws[4];
+    for (int32_t i = 0; i < 4; i++) draws[i] = i % 2 && !solid ? 0 : any_number(&rng, -4, 4, whole);
+    const shove_vec3 pace = {draws[2] / 2, 0, draws[3] / 2};
+    shove_body_def def = shove_body_defaults(type);
+    def.position = shove_xyz(2 * draws[0], -24, 2 * draws[1]);
+    def.angle = figure == FIGURES - 1 ? rng_float(&rng, 0, 6) : 0;
+    const shove_body_id body = body_from(world, def, figure_of(figure, solid));
+    for (int32_t step = 0; step < STEPS; step++) {
+        const shove_vec3 before = shove_body_position(world, body);
+        assert_ok(shove_body_set_level_velocity(world, body, pace));
+        assert_ok(shove_world_step(world));
+        shove_body_state now;
+        assert_ok(shove_body_get_state(world, body, &now));
+        const shove_vec3 slip = shove_sub(shove_sub(now.position, before), pace);
+        const bool walks = type == SHOVE_CHARACTER && step >= LANDING_STEPS;
+        if (walks ? !now.grounded || hypotf(slip.x, slip.z) > 0.002f : now.on_wall)
+            fail_msg("land %d, figure %d, seed %d, step %d: on a wall %d, grounded %d, slip %g",
+                     land, figure, (int)seed, step, now.on_wall, now.grounded,
+                     hypotf(slip.x, slip.z));
+    }
+    shove_world_destroy(world);
+}
+
+static void cross_all(shove_body_type type) {
+    for (Land land = SLOPES; land < LANDS; land++)
+        for (int32_t figure = 0; figure < FIGURES; figure++)
+            for (uint64_t seed = 0; seed < trials(SEEDS); seed++) cross(type, land, figure, seed);
+}
+
+static void a_slider_meets_no_wall(void **unused) {
+    (void)unused;
+    cross_all(SHOVE_DYNAMIC);
+}
+
+static void a_walker_keeps_its_pace(void **unused) {
+    (void)unused;
+    cross_all(SHOVE_CHARACTER);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_slider_meets_no_wall),
+        cmocka_unit_test(a_walker_keeps_its_pace),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -299,6 +299,27 @@ static void an_unbouncy_row_takes_a_slow_blow_as_one(void) {
     }
 }
 
+static void a_row_of_stacks_on_ice_stops_at_a_wall(void) {
+    static const float speeds[] = {0.6f, 1.5f, 4};
+    for (int32_t i = 0; i < 3 * LENGTH_OF(speeds); i++) {
+        restart();
+        shove_shape ice = shove_rect(-500, 0, 1000, 32);
+        ice.surface.friction = 0;
+        fixed(ice);
+        const float speed = speeds[i % 3];
+        const int32_t count = 4 << i / 3;
+        block(8 + 5.3f * speed, -100, 20, 100);
+        shove_body_id crates[16];
+        for (int32_t k = 0; k < count; k++) {
+            const int32_t column = k / 2;
+            crates[k] = rigid(-16 * (float)column, k % 2 ? -24 : -8, slab(16, 16));
+            launch(crates[k], speed, 0);
+        }
+        run(30);
+        for (int32_t k = 0; k < count; k++) assert_near(state_of(crates[k]).velocity.x, 0, 0.1);
+    }
+}
+
 static void a_rider_sinks_with_a_rigid_crate_on_a_lift(void) {
     platform(shove_rect(-50, 0, 100, 8), 0, 3);
     const shove_body_id low = rigid(0, -8, slab(32, 16));
@@ -332,6 +353,7 @@ int main(void) {
         PLAY(a_row_of_light_crates_is_not_squashed_against_a_wall, VIEWS_UPRIGHT | EACH_MOVER),
         PLAY(an_unbouncy_row_stops_at_a_wall, VIEW_PIXELS | VIEW_UNITS | VIEW_Z_UP),
         PLAY(an_unbouncy_row_takes_a_slow_blow_as_one, VIEW_PIXELS | VIEW_UNITS | VIEW_Z_UP),
+        PLAY(a_row_of_stacks_on_ice_stops_at_a_wall, VIEW_PIXELS | VIEW_UNITS),
         PLAY(a_rider_sinks_with_a_rigid_crate_on_a_lift, VIEWS_ALL | EACH_MOVER),
     };
     return stage_run(plays, LENGTH_OF(plays));

@@ -78,8 +78,8 @@ static Totals totals_of(const Heap *heap, float gravity) {
     return sum;
 }
 
-/* Of 200 unbouncy heaps, three gain over a thousandth of their energy in some step, from a warm
- * start. Their angular momentum strays by 0.21 in the mean, and by 0.85 at worst. */
+/* Of 200 unbouncy heaps, six gain over a thousandth of their energy in some step, from a warm
+ * start. Their angular momentum strays by 0.23 in the mean, and by 0.95 at worst. */
 static void momentum_is_kept_and_energy_never_grows_in_free_space(void **state) {
     (void)state;
     int32_t springy = 0;

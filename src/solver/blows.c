@@ -68,30 +68,33 @@ void manifold_note_blow(Impulses *impulses, Manifold *manifold) {
     const float speed = manifold->speed, response = a->inverse_mass + b->inverse_mass,
                 width = minf(a->width, b->row == NONE ? ENDLESS : b->width),
                 share = b->row == NONE ? RAM_SHARE : REBOUND_SHARE;
-    if (speed > share * width) {
-        const Vec normal = vec_load_padded(&manifold->normal);
-        const float own = vec_dot(vec_load_padded(&a->move), normal),
-                    other = vec_dot(vec_load_padded(&b->move), normal),
-                    shared = own + (other - own) * (a->inverse_mass / response);
-        const bool hard = ((a->flags & MOBILE_PAIRED) && speed > ADVANCE_SHARE * width) ||
-                          (a->rigid && shared - maxf(own, 0) > share * a->width) ||
-                          (b->rigid && minf(other, 0) - shared > share * b->width);
-        manifold->flags |= hard ? MANIFOLD_HARD : 0u;
-        impulses->bouncy |= hard;
-    }
+    const Vec normal = vec_load_padded(&manifold->normal);
+    /* How much faster each is sent away than it was going that way. */
+    const float push = speed / response,
+                own = push * a->inverse_mass -
+                      positive_part(-vec_dot(vec_load_padded(&a->move), normal)),
+                other = push * b->inverse_mass -
+                        positive_part(vec_dot(vec_load_padded(&b->move), normal));
+    const uint32_t squashes = (uint32_t)(speed > ADVANCE_SHARE * width) &
+                              ((a->flags & MOBILE_PAIRED) != 0),
+                   sends = ((uint32_t)(own > share * a->width) & (a->rigid != NULL)) |
+                           ((uint32_t)(other > share * b->width) & (b->rigid != NULL));
+    manifold->flags |= squashes | sends ? MANIFOLD_HARD : 0u;
+    impulses->bouncy |= squashes | sends;
     const float load =
         maxf(manifold_fall(impulses, manifold, 0), manifold_load(manifold) * response);
-    if (manifold->bounce > 0 || speed <= maxf(manifold_gap(manifold), KNOCK_WEIGHTS * load) ||
-        !manifold_is_square(manifold, a->slop))
-        return;
+    const uint32_t knocks = (uint32_t)(speed > maxf(manifold_gap(manifold), KNOCK_WEIGHTS * load)) &
+                            manifold_is_square(manifold, a->slop);
+    if (manifold->bounce > 0 || !knocks) return;
     uint32_t *listed = WORK_PUSH(impulses->work, SCRATCH_SHOCKS, uint32_t);
     if (listed) *listed = (uint32_t)(manifold - manifold_at(impulses, 0));
     impulses->bouncy = true;
 }
 
-/* The manifold that lies close behind a rigid body, in line with a knock along `way`; or 0. NONE if
- * the body is in a heap, where a movable presses it along some other line. */
-static uint32_t mobile_behind(const Impulses *impulses, uint32_t index, Vec way, float within) {
+/* The manifold that lies close behind a rigid body, in line with a knock of this speed along `way`;
+ * or 0. NONE if the body is in a heap: along some other line, a movable strikes it, or bears on it
+ * harder in a substep than the knock does. */
+static uint32_t mobile_behind(const Impulses *impulses, uint32_t index, Vec way, float speed) {
     const Mobile *mobile = &impulses->mobiles[index];
     uint32_t found = 0;
     for (uint32_t at = mobile->rigid ? mobile->first_manifold : 0, count = 0;
@@ -102,9 +105,9 @@ static uint32_t mobile_behind(const Impulses *impulses, uint32_t index, Vec way,
                     gap = manifold_gap(other);
         if (along < -TRAIN_COS) continue;
         if (along > TRAIN_COS)
-            found = gap < within && manifold_is_square(other, mobile->slop) ? at : found;
+            found = gap < speed && manifold_is_square(other, mobile->slop) ? at : found;
         else if (!(other->flags & MANIFOLD_WALL) &&
-                 (manifold_load(other) > 0 ||
+                 (manifold_load(other) * mobile->inverse_mass > speed ||
                   other->speed > maxf(gap, KNOCK_PIXELS * impulses->pixel)))
             return NONE;
     }
@@ -147,21 +150,19 @@ static void blows_link(Impulses *impulses) {
     const uint32_t end = manifold_count(impulses);
     if (!work_reserve(work, SCRATCH_BLOWS, end, sizeof(BlowLinks))) return;
     const uint32_t first = WORK_COUNT(work, SCRATCH_BLOWS, BlowLinks);
+    Manifold *const manifolds = manifold_at(impulses, 0);
+    BlowLinks *const links = links_at(impulses, 0);
     for (uint32_t at = first; at < end; at++) {
-        Manifold *manifold = manifold_at(impulses, at);
-        BlowLinks *links = links_at(impulses, at);
+        Manifold *manifold = &manifolds[at];
+        Mobile *a = &impulses->mobiles[manifold->mobile[0]],
+               *b = &impulses->mobiles[manifold->mobile[1]];
         PREFETCH_PAST(manifold->mobile, LIST_AHEAD * sizeof *manifold);
-        links->later = links->due = 0;
-        links->leader = (manifold->flags & MANIFOLD_WALL) &&
-                                manifold_is_stop_of(impulses, at - 1, manifold->mobile[0])
-                            ? links[-1].leader
-                            : at;
-        for (uint32_t side = 0; side < 2; side++) {
-            Mobile *mobile = &impulses->mobiles[manifold->mobile[side]];
-            links->next[side] = mobile->first_manifold;
-            mobile->first_manifold = at;
-            manifold->flags |= mobile->flags & MOBILE_SENT ? MANIFOLD_HARD : 0u;
-        }
+        const bool led = (manifold->flags & MANIFOLD_WALL) &&
+                         manifold_is_stop_of(impulses, at - 1, manifold->mobile[0]);
+        links[at] = (BlowLinks){{a->first_manifold, b->first_manifold},
+                                .leader = led ? links[at - 1].leader : at};
+        a->first_manifold = b->first_manifold = at;
+        if (first > 0 && ((a->flags | b->flags) & MOBILE_SENT)) manifold->flags |= MANIFOLD_HARD;
         blow_list(impulses, at);
     }
     const uint32_t *knocks = WORK_ITEMS(work, SCRATCH_SHOCKS, uint32_t);

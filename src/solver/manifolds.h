@@ -62,8 +62,9 @@ ALWAYS_INLINE float manifold_gap(const Manifold *manifold) {
 ALWAYS_INLINE bool manifold_is_square(const Manifold *manifold, float slop) {
     const Vec apart = vec_load_padded(&manifold->apart);
     const float along = vec_dot(apart, vec_load_padded(&manifold->normal));
-    return along * along >= TRAIN_COS * TRAIN_COS * vec_dot(apart, apart) ||
-           (manifold->count > 1 && fabsf(manifold->spots[0].gap - manifold->spots[1].gap) <= slop);
+    const uint32_t flush = (uint32_t)(manifold->count > 1) &
+                           (fabsf(manifold->spots[0].gap - manifold->spots[1].gap) <= slop);
+    return flush | (along * along >= TRAIN_COS * TRAIN_COS * vec_dot(apart, apart));
 }
 
 /* Its middle, from the first mobile's centre. */

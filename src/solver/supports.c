@@ -28,6 +28,7 @@ ALWAYS_INLINE uint32_t manifold_upper(const Impulses *impulses, const Manifold *
 /* Depth first, so that each support is listed after those under it, if they reach an immovable. */
 static void supports_descend(Impulses *impulses, uint32_t top) {
     Mobile *mobiles = impulses->mobiles;
+    const Manifold *const manifolds = manifold_at(impulses, 0);
     uint32_t *stack = impulses->solver->motions->stack, depth = 0;
     stack[depth++] = top;
     mobiles[top].flags |= MOBILE_SEEN;
@@ -39,7 +40,7 @@ static void supports_descend(Impulses *impulses, uint32_t top) {
             depth--;
             continue;
         }
-        const Manifold *manifold = manifold_at(impulses, upper->unlisted);
+        const Manifold *manifold = &manifolds[upper->unlisted];
         const uint32_t other = manifold->mobile[0] ^ manifold->mobile[1] ^ own;
         Mobile *lower = &mobiles[other];
         if (lower->row != NONE && !(lower->flags & MOBILE_SEEN)) {

@@ -81,6 +81,31 @@ static void cross(shove_body_type type, Land land, int32_t figure, uint64_t seed
     shove_world_destroy(world);
 }
 
+/* With no gravity, the ground is a wall. A body may end a step in the very crease. */
+static void a_body_that_presses_on_a_rough_wall_slides_along_it(void **unused) {
+    (void)unused;
+    for (uint64_t seed = 0; seed < trials(300); seed++) {
+        Rng rng = {seed};
+        shove_world_def def = shove_world_defaults();
+        def.gravity = ORIGIN;
+        shove_world *world;
+        assert_ok(shove_world_create(&def, &world));
+        add_land(world, (Land)(seed % HEIGHTMAP), &rng, false);
+        const int32_t figure = seed % 2 ? FIGURES - 1 : (int32_t)(seed / 2 % FIGURES);
+        const shove_body_id body = body_with(world, seed / 2 % 2 ? SHOVE_CHARACTER : SHOVE_DYNAMIC,
+                                             shove_xy(8 - MIDDLE, -20), figure_of(figure, false));
+        const shove_vec3 pace = shove_xy(2, rng_float(&rng, 1, 2));
+        for (int32_t step = 0; step < 2 * STEPS; step++) {
+            const float before = shove_body_position(world, body).x;
+            assert_ok(shove_body_set_velocity(world, body, pace));
+            assert_ok(shove_world_step(world));
+            const float moved = shove_body_position(world, body).x - before;
+            if (moved < 0.8f) fail_msg("seed %d, step %d: it moved %g", (int)seed, step, moved);
+        }
+        shove_world_destroy(world);
+    }
+}
+
 static void cross_all(shove_body_type type) {
     for (Land land = SLOPES; land < LANDS; land++)
         for (int32_t figure = 0; figure < FIGURES; figure++)
@@ -101,6 +126,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slider_meets_no_wall),
         cmocka_unit_test(a_walker_keeps_its_pace),
+        cmocka_unit_test(a_body_that_presses_on_a_rough_wall_slides_along_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -104,7 +104,8 @@ ALWAYS_INLINE bool casting_may_want(const Casting *casting, float fraction) {
 }
 
 /* On a tie a face comes before a corner, and then ground before a wall, and then what is met most
- * squarely: so the order of the barriers decides nothing. */
+ * squarely: so the order of the barriers decides nothing. A box takes the gentlest corner, which
+ * may bury the others; cast_past_seam() does that for any other limb. */
 ALWAYS_INLINE bool casting_wants(const Casting *casting, float fraction, Vec normal,
                                  Feature feature) {
     const Hit *first = casting->first;
@@ -114,9 +115,10 @@ ALWAYS_INLINE bool casting_wants(const Casting *casting, float fraction, Vec nor
     const Vec other = vec_sub(normal, first->plane.normal);
     if (vec_within(other, SQUARE_COS)) return fraction < first->fraction;
     const float flatter = vec_dot(other, casting->mover->up);
-    return fabsf(flatter) > SQUARE_COS
-               ? flatter > 0
-               : vec_dot(other, vec_sub(casting->leg->to, casting->leg->from)) < 0;
+    if (fabsf(flatter) > SQUARE_COS) return flatter > 0;
+    const float gentler = vec_dot(other, vec_sub(casting->leg->to, casting->leg->from));
+    return feature == FEATURE_CORNER && first->barrier->limb->rounding < ENDLESS ? gentler > 0
+                                                                                 : gentler < 0;
 }
 
 ALWAYS_INLINE void casting_offer(Casting *casting, Barrier *barrier, Vec from, float fraction,

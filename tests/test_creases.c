@@ -1,4 +1,4 @@
-/* Gentle but rough ground, in the plane and in depth: no crease or seam in it is ever a wall.
+/* Gentle but rough ground and walls, in the plane and in depth: no crease or seam catches a body.
  * SHOVE_SEEDS=N tries more. */
 #include "support/meshes.h"
 
@@ -81,15 +81,28 @@ static void cross(shove_body_type type, Land land, int32_t figure, uint64_t seed
     shove_world_destroy(world);
 }
 
+static shove_world *weightless_world(void) {
+    shove_world_def def = shove_world_defaults();
+    def.gravity = ORIGIN;
+    shove_world *world;
+    assert_ok(shove_world_create(&def, &world));
+    return world;
+}
+
+static shove_vec3 press(shove_world *world, shove_body_id body, shove_vec3 pace, int32_t steps) {
+    for (int32_t step = 0; step < steps; step++) {
+        assert_ok(shove_body_set_velocity(world, body, pace));
+        assert_ok(shove_world_step(world));
+    }
+    return shove_body_position(world, body);
+}
+
 /* With no gravity, the ground is a wall. A body may end a step in the very crease. */
 static void a_body_that_presses_on_a_rough_wall_slides_along_it(void **unused) {
     (void)unused;
     for (uint64_t seed = 0; seed < trials(300); seed++) {
         Rng rng = {seed};
-        shove_world_def def = shove_world_defaults();
-        def.gravity = ORIGIN;
-        shove_world *world;
-        assert_ok(shove_world_create(&def, &world));
+        shove_world *world = weightless_world();
         add_land(world, (Land)(seed % HEIGHTMAP), &rng, false);
         const int32_t figure = seed % 2 ? FIGURES - 1 : (int32_t)(seed / 2 % FIGURES);
         const shove_body_id body = body_with(world, seed / 2 % 2 ? SHOVE_CHARACTER : SHOVE_DYNAMIC,
@@ -97,11 +110,50 @@ static void a_body_that_presses_on_a_rough_wall_slides_along_it(void **unused) {
         const shove_vec3 pace = shove_xy(2, rng_float(&rng, 1, 2));
         for (int32_t step = 0; step < 2 * STEPS; step++) {
             const float before = shove_body_position(world, body).x;
-            assert_ok(shove_body_set_velocity(world, body, pace));
-            assert_ok(shove_world_step(world));
-            const float moved = shove_body_position(world, body).x - before;
+            const float moved = press(world, body, pace, 1).x - before;
             if (moved < 0.8f) fail_msg("seed %d, step %d: it moved %g", (int)seed, step, moved);
         }
+        shove_world_destroy(world);
+    }
+}
+
+/* A convex room has one furthest place each way, however nearly head on its creases are met. */
+static void a_body_gets_as_far_in_a_round_room_from_either_side(void **unused) {
+    (void)unused;
+    enum { WALLS = 24 };
+    shove_vec2 room[WALLS + 1];
+    for (int32_t i = 0; i <= WALLS; i++) {
+        const shove_vec3 way = shove_direction(6.2831853f * (float)(i % WALLS) / WALLS);
+        room[i] = (shove_vec2){50 * way.x, 50 * way.y};
+    }
+    for (uint64_t seed = 0; seed < trials(70); seed++) {
+        Rng rng = {seed};
+        const shove_vec3 way = shove_direction(rng_float(&rng, 0, 6));
+        shove_body_def def = shove_body_defaults(SHOVE_DYNAMIC);
+        def.angle = rng_float(&rng, 0, 6);
+        float reached[2];
+        for (int32_t side = 0; side < 2; side++) {
+            shove_world *world = weightless_world();
+            body_with(world, SHOVE_STATIC, ORIGIN, shove_chain(room, WALLS + 1));
+            def.position = shove_scale(shove_xy(way.y, -way.x), side ? 25 : -25);
+            const shove_body_id body =
+                body_from(world, def, figure_of((int32_t)(seed % FIGURES), false));
+            reached[side] = shove_dot(press(world, body, shove_scale(way, 4), 400), way);
+            shove_world_destroy(world);
+        }
+        assert_near(reached[0], reached[1], 0.15);
+    }
+}
+
+static void a_ball_goes_right_into_the_wedge_between_a_wall_and_a_post(void **unused) {
+    (void)unused;
+    for (int32_t speed = 1; speed <= 6; speed++) {
+        shove_world *world = weightless_world();
+        body_with(world, SHOVE_STATIC, ORIGIN, shove_rect(-100, 6, 200, 20));
+        body_with(world, SHOVE_STATIC, ORIGIN, shove_circle(0, -12, 9));
+        const shove_body_id ball =
+            body_with(world, SHOVE_DYNAMIC, shove_xy(-30, 0), shove_circle(0, 0, 6));
+        assert_vec3_near(press(world, ball, shove_xy((float)speed, 1), 40), shove_xy(-9, 0), 0.01);
         shove_world_destroy(world);
     }
 }
@@ -127,6 +179,8 @@ int main(void) {
         cmocka_unit_test(a_slider_meets_no_wall),
         cmocka_unit_test(a_walker_keeps_its_pace),
         cmocka_unit_test(a_body_that_presses_on_a_rough_wall_slides_along_it),
+        cmocka_unit_test(a_body_gets_as_far_in_a_round_room_from_either_side),
+        cmocka_unit_test(a_ball_goes_right_into_the_wedge_between_a_wall_and_a_post),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -104,8 +104,7 @@ ALWAYS_INLINE bool casting_may_want(const Casting *casting, float fraction) {
 }
 
 /* On a tie a face comes before a corner, and then ground before a wall, and then what is met most
- * squarely: so the order of the barriers decides nothing. A box takes the gentlest corner, which
- * may bury the others; cast_past_seam() does that for any other limb. */
+ * squarely: so the order of the barriers decides nothing. */
 ALWAYS_INLINE bool casting_wants(const Casting *casting, float fraction, Vec normal,
                                  Feature feature) {
     const Hit *first = casting->first;
@@ -115,10 +114,9 @@ ALWAYS_INLINE bool casting_wants(const Casting *casting, float fraction, Vec nor
     const Vec other = vec_sub(normal, first->plane.normal);
     if (vec_within(other, SQUARE_COS)) return fraction < first->fraction;
     const float flatter = vec_dot(other, casting->mover->up);
-    if (fabsf(flatter) > SQUARE_COS) return flatter > 0;
-    const float gentler = vec_dot(other, vec_sub(casting->leg->to, casting->leg->from));
-    return feature == FEATURE_CORNER && first->barrier->limb->rounding < ENDLESS ? gentler > 0
-                                                                                 : gentler < 0;
+    return fabsf(flatter) > SQUARE_COS
+               ? flatter > 0
+               : vec_dot(other, vec_sub(casting->leg->to, casting->leg->from)) < 0;
 }
 
 ALWAYS_INLINE void casting_offer(Casting *casting, Barrier *barrier, Vec from, float fraction,
@@ -244,54 +242,51 @@ ALWAYS_INLINE bool barrier_juts(const Barrier *barrier, Vec normal, Vec place) {
     return plane_depth(barrier_plane(barrier, normal, place), place) > barrier->tolerance;
 }
 
-/* A tip that slides along a wall may be on a seam, where it has left one piece and meets only the
- * corner of the next. The face that it still touches then stops it, if that buries the corner. */
+/* How a barrier looks from a little way off a place. */
+ALWAYS_INLINE Gap barrier_gap_from(const Mover *mover, const Barrier *barrier, Vec place, Vec way) {
+    return barrier_gap(mover, barrier, vec_along(place, way, EDGE_INSET * barrier->tolerance));
+}
+
+/* Gives a hit the normal that its barrier has from a little way off, unless that is of a face
+ * which the body does not touch or which is much turned from `way`. */
+static bool hit_look_from(const Mover *mover, const Leg *leg, Vec way, Hit *hit) {
+    const Barrier *own = hit->barrier;
+    const Gap gap = barrier_gap_from(mover, own, hit->place, way);
+    const Plane plane = barrier_plane(own, vec_of(gap.normal), hit->place);
+    if (gap.distance < CREASE_COS * EDGE_INSET * own->tolerance ||
+        plane_depth(plane, hit->place) > 2 * own->tolerance ||
+        vec_dot(plane.normal, vec_sub(leg->to, leg->from)) >= 0 ||
+        !barrier_stops(mover, own, plane.normal) ||
+        mover_can_stand(mover, plane.normal) < mover_can_stand(mover, hit->plane.normal))
+        return false;
+    hit->plane = plane;
+    return true;
+}
+
+/* A tip on a seam or in a crease meets each piece corner to corner, and may get the normal of its
+ * own side. If another piece buries that, the hit is looked at from off that piece's face, or
+ * failing that from where the tip would be if it were drawn back. */
 OUTLINED static void cast_past_seam(const Mover *mover, const Leg *leg, Hit *first) {
-    const Vec place = first->place, move = vec_sub(leg->to, leg->from);
-    for (Barrier *each = mover->barriers; each < mover->barriers + mover->barrier_count; each++) {
-        if (each->limb != first->barrier->limb || each->moves ||
-            vec_least(zone_depths(each->zone, place)) < -each->tolerance ||
-            !barrier_juts(each, first->plane.normal, place))
-            continue;
-        const Gap gap = barrier_near_gap(mover, each, place);
-        const Vec normal = vec_of(gap.normal);
-        if (fabsf(gap.distance) <= each->tolerance && vec_dot(normal, move) < -each->tolerance &&
-            !barrier_juts(first->barrier, normal, place) && !leg_skips(leg, each, normal) &&
-            barrier_stops(mover, each, normal) &&
-            mover_can_stand(mover, normal) >= mover_can_stand(mover, first->plane.normal))
-            *first = (Hit){each, barrier_plane(each, normal, place), place, first->fraction,
-                           FEATURE_FACE};
-    }
-}
-
-/* Whether a barrier that the body touches is ground, as seen from just above, and its normal so. */
-static bool barrier_is_underfoot(const Mover *mover, const Barrier *barrier, Vec place,
-                                 Vec *normal) {
-    const float lift = EDGE_INSET * barrier->tolerance;
-    const Gap gap = barrier_gap(mover, barrier, vec_along(place, mover->up, lift));
-    *normal = vec_of(gap.normal);
-    return gap.distance <= 2 * lift && mover_can_stand(mover, *normal);
-}
-
-/* A tip in a crease of the ground meets each piece corner to corner, where the normal may be that
- * of its own steep side. The piece across the crease buries that, so the ground's counts. */
-OUTLINED static void cast_into_crease(const Mover *mover, Hit *first) {
     const Barrier *own = first->barrier;
-    const Vec place = first->place;
-    Vec normal, unused;
-    if (!barrier_is_underfoot(mover, own, place, &normal) ||
-        plane_depth(barrier_plane(own, normal, place), place) > 2 * own->tolerance)
-        return;
+    const Extent limb = own->limb->extent;
+    const Vec place = first->place, tip = vec_sub(hit_point(first), place);
+    const Vec back = vec_unit(vec_sub(vec_scale(vec_add(limb.min, limb.max), 0.5f), tip));
+    bool buried = false;
     for (const Barrier *each = mover->barriers; each < mover->barriers + mover->barrier_count;
          each++) {
         if (each == own || each->limb != own->limb || each->passed ||
             vec_least(zone_depths(each->zone, place)) < -each->tolerance ||
-            !barrier_juts(each, first->plane.normal, place) ||
-            !barrier_is_underfoot(mover, each, place, &unused))
+            !barrier_juts(each, first->plane.normal, place))
             continue;
-        first->plane = barrier_plane(own, normal, place);
-        return;
+        const Gap gap = barrier_gap_from(mover, each, place, back);
+        /* One that is as near as before is touched elsewhere, and one that is further not at all.
+         */
+        if (gap.distance < each->tolerance || gap.distance > (EDGE_INSET + 2) * each->tolerance)
+            continue;
+        buried = true;
+        if (!gap.curved && hit_look_from(mover, leg, vec_of(gap.normal), first)) return;
     }
+    if (buried) hit_look_from(mover, leg, back, first);
 }
 
 ALWAYS_INLINE bool casting_reaches(const Casting *casting, const Barrier *barrier) {
@@ -317,16 +312,14 @@ OUTLINED static void cast_doubtful(Casting *casting, Barrier *begin, const Barri
     }
 }
 
-/* For a hit that a kernel may have found. */
-ALWAYS_INLINE void cast_past_edges(const Mover *mover, const Leg *leg, Hit *first) {
-    const Barrier *barrier = first->barrier;
-    if (first->feature == FEATURE_INSIDE || barrier->rounding < ENDLESS) return;
-    if (first->feature == FEATURE_CORNER && !barrier->moves && barrier->limb->rounding == ENDLESS)
-        cast_past_seam(mover, leg, first);
-    if (mover->barrier_count > 1 && !vec_is_zero(mover->up) &&
-        !mover_can_stand(mover, first->plane.normal) &&
-        vec_dot(first->plane.normal, mover->up) > -SQUARE_COS)
-        cast_into_crease(mover, first);
+/* Two boxes have no doubtful normals. A rim or a tip that meets rough ground may have one on what
+ * passes for a face. */
+ALWAYS_INLINE bool hit_may_be_buried(const Mover *mover, const Hit *hit) {
+    const Vec normal = hit->plane.normal;
+    if (hit->feature == FEATURE_INSIDE || hit->barrier->rounding < ENDLESS) return false;
+    return hit->feature == FEATURE_CORNER ||
+           (!vec_is_zero(mover->up) && !mover_can_stand(mover, normal) &&
+            vec_dot(normal, mover->up) > -SQUARE_COS);
 }
 
 static bool cast_covered(const Mover *mover, const Leg *leg, uint32_t skipped, Hit *first) {
@@ -341,7 +334,8 @@ static bool cast_covered(const Mover *mover, const Leg *leg, uint32_t skipped, H
             !cast_zone(&casting, each, leg_start_for(mover, leg, each), leg->to);
     if (doubts) cast_doubtful(&casting, begin, end);
     if (mover_has_crushers(mover)) cast_pins(&casting);
-    else if (doubts && casting.found) cast_past_edges(mover, leg, first);
+    else if (doubts && casting.found && hit_may_be_buried(mover, first))
+        cast_past_seam(mover, leg, first);
     return casting.found;
 }
 

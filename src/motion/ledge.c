@@ -2,14 +2,6 @@
 #include "geometry/ray.h"
 #include "motion/walk.h"
 
-static Vec hit_point(const Hit *hit) {
-    const Barrier *barrier = hit->barrier;
-    return vec_add(barrier->origin,
-                   vec_of(convex_contact_point(barrier->limb->convex, barrier->convex,
-                                               barrier_offset(barrier, hit->place),
-                                               vec3_of(hit->plane.normal))));
-}
-
 static Vec walk_until_hit(Mover *mover, Vec from, Vec to, float *share) {
     Hit hit;
     const bool blocked = walk_cast(mover, from, to, &hit);

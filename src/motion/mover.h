@@ -108,6 +108,14 @@ typedef struct Hit {
     Feature feature;
 } Hit;
 
+ALWAYS_INLINE Vec hit_point(const Hit *hit) {
+    const Barrier *barrier = hit->barrier;
+    return vec_add(barrier->origin,
+                   vec_of(convex_contact_point(barrier->limb->convex, barrier->convex,
+                                               barrier_offset(barrier, hit->place),
+                                               vec3_of(hit->plane.normal))));
+}
+
 /* One straight part of a move. */
 typedef struct Leg {
     Vec from, to;

@@ -266,7 +266,8 @@ static bool slide_run(Slide *slide, uint32_t first) {
 }
 
 /* A slow body rolls round a curve by the normal at the place that it aimed for. The slide has left
- * it on the tangent, from where it goes on to that place only if the way is clear. */
+ * it on the tangent, from where it goes on to that place only if the way is clear. In a wedge, that
+ * may be the further from its target, and it then stays. */
 OUTLINED static void slide_roll(Slide *slide) {
     Mover *mover = slide->mover;
     Press *rolled = NULL;
@@ -280,6 +281,8 @@ OUTLINED static void slide_roll(Slide *slide) {
     rolled->plane = slide->roll;
     Hit hit;
     if (!slide_solve(slide) ||
+        vec_length(vec_sub(slide->leg.to, slide->target)) >
+            vec_length(vec_sub(tangent, slide->target)) + mover->tolerance ||
         mover_cast(mover,
                    &(Leg){tangent, slide->leg.to, .planes = &rolled->plane, .plane_count = 1},
                    &hit)) {

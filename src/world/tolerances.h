@@ -38,6 +38,9 @@
 /* Faces within 46 degrees of straight down are ceilings. */
 #define CEILING_COS 0.69f
 
+/* Pieces whose faces meet within 60 degrees are parts of one rough surface. */
+#define CREASE_COS 0.5f
+
 /* Planes whose normals span less than this are parallel: they meet too far away to matter. */
 #define LEAST_DETERMINANT 1e-9
 

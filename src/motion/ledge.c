@@ -69,18 +69,19 @@ static float walk_leg_length(const Mover *mover) {
     return length;
 }
 
-bool walk_step_up(Walk *walk, Vec move, float height, float *share) {
+bool walk_step_up(Walk *walk, Vec move, float *share) {
     Mover *mover = walk->mover;
     const Tuning *tuning = mover->tuning;
     const float tolerance = mover->tolerance, length = vec_length(move);
-    if (height == 0 || !walk->keeps_down || length == 0) return false;
+    if (tuning->step_height == 0 || !walk->keeps_down || length == 0) return false;
 
     /* A step's height is measured from the point stood on, which on a slope is not the lowest. */
     const Vec at = mover->at, up = mover->up;
     const float lowest = walk_height(mover, at) - walk_leg_length(mover);
     Hit hit;
     const bool stands = walk_cast(mover, at, vec_along(at, up, -4 * tolerance), &hit);
-    const float highest = (stands ? walk_height(mover, hit_point(&hit)) : lowest) + height;
+    const float highest =
+        (stands ? walk_height(mover, hit_point(&hit)) : lowest) + tuning->step_height;
 
     const Vec raised = walk_until_hit(mover, at, vec_along(at, up, highest - lowest), share);
     if (tuning->step_width > 0) {

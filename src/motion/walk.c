@@ -70,10 +70,8 @@ OUTLINED static bool stride_meet(Walk *walk, Stride *stride, Hit *hit, Vec end) 
         return true;
     }
     const uint32_t gathers = mover->gathers;
-    const float least = hit->feature == FEATURE_FACE ? 0 : EDGE_STEP * mover->tolerance;
     float share;
-    if (walk_step_up(walk, walk_level(mover, vec_sub(end, mover->at)),
-                     maxf(mover->tuning->step_height, least), &share)) {
+    if (walk_step_up(walk, walk_level(mover, vec_sub(end, mover->at)), &share)) {
         stride->slope = VEC_ZERO;
         return share < 1;
     }

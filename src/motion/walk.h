@@ -48,9 +48,8 @@ ALWAYS_INLINE Vec walk_level(const Mover *mover, Vec v) { return vec_across(v, m
  * it stands on the step's top face, whose normal the hit then takes. */
 INTERNAL bool walk_finds_ground(const Walk *walk, Hit *hit);
 
-/* Tries to get over what blocks a level move, if it is no higher than this. On success it has gone
- * `*share` of that move. */
-INTERNAL bool walk_step_up(Walk *walk, Vec move, float height, float *share);
+/* Tries to get over what blocks a level move. On success it has gone `*share` of that move. */
+INTERNAL bool walk_step_up(Walk *walk, Vec move, float *share);
 
 /* Tries to slip round the corner that it hit on the way to `to`. On success it has gone all the
  * way; either way the hit's pointer is no longer valid. */

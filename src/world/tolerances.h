@@ -63,10 +63,6 @@
 /* How far in from an edge, in tolerances, its top face is looked for. */
 #define EDGE_INSET 32.0f
 
-/* Any walker steps over an edge that is this many tolerances above its feet, as an inner edge of
- * rough ground may be by rounding. */
-#define EDGE_STEP 16.0f
-
 /* A buried body whose middle is in the open may be moved by this share of its size. Any more could
  * put it on the far side of a thin wall. */
 #define ESCAPE_SHARE 0.5f

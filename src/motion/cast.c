@@ -238,57 +238,6 @@ ALWAYS_INLINE Vec leg_start_for(const Mover *mover, const Leg *leg, const Barrie
                : leg->from;
 }
 
-ALWAYS_INLINE bool barrier_juts(const Barrier *barrier, Vec normal, Vec place) {
-    return plane_depth(barrier_plane(barrier, normal, place), place) > barrier->tolerance;
-}
-
-/* How a barrier looks from a little way off a place. */
-ALWAYS_INLINE Gap barrier_gap_from(const Mover *mover, const Barrier *barrier, Vec place, Vec way) {
-    return barrier_gap(mover, barrier, vec_along(place, way, EDGE_INSET * barrier->tolerance));
-}
-
-/* Gives a hit the normal that its barrier has from a little way off, unless that is of a face
- * which the body does not touch or which is much turned from `way`. */
-static bool hit_look_from(const Mover *mover, const Leg *leg, Vec way, Hit *hit) {
-    const Barrier *own = hit->barrier;
-    const Gap gap = barrier_gap_from(mover, own, hit->place, way);
-    const Plane plane = barrier_plane(own, vec_of(gap.normal), hit->place);
-    if (gap.distance < CREASE_COS * EDGE_INSET * own->tolerance ||
-        plane_depth(plane, hit->place) > 2 * own->tolerance ||
-        vec_dot(plane.normal, vec_sub(leg->to, leg->from)) >= 0 ||
-        !barrier_stops(mover, own, plane.normal) ||
-        mover_can_stand(mover, plane.normal) < mover_can_stand(mover, hit->plane.normal))
-        return false;
-    hit->plane = plane;
-    return true;
-}
-
-/* A tip on a seam or in a crease meets each piece corner to corner, and may get the normal of its
- * own side. If another piece buries that, the hit is looked at from off that piece's face, or
- * failing that from where the tip would be if it were drawn back. */
-OUTLINED static void cast_past_seam(const Mover *mover, const Leg *leg, Hit *first) {
-    const Barrier *own = first->barrier;
-    const Extent limb = own->limb->extent;
-    const Vec place = first->place, tip = vec_sub(hit_point(first), place);
-    const Vec back = vec_unit(vec_sub(vec_scale(vec_add(limb.min, limb.max), 0.5f), tip));
-    bool buried = false;
-    for (const Barrier *each = mover->barriers; each < mover->barriers + mover->barrier_count;
-         each++) {
-        if (each == own || each->limb != own->limb || each->passed ||
-            vec_least(zone_depths(each->zone, place)) < -each->tolerance ||
-            !barrier_juts(each, first->plane.normal, place))
-            continue;
-        const Gap gap = barrier_gap_from(mover, each, place, back);
-        /* One that is as near as before is touched elsewhere, and one that is further not at all.
-         */
-        if (gap.distance < each->tolerance || gap.distance > (EDGE_INSET + 2) * each->tolerance)
-            continue;
-        buried = true;
-        if (!gap.curved && hit_look_from(mover, leg, vec_of(gap.normal), first)) return;
-    }
-    if (buried) hit_look_from(mover, leg, back, first);
-}
-
 ALWAYS_INLINE bool casting_reaches(const Casting *casting, const Barrier *barrier) {
     return barrier->moves ||
            zone_is_entered(&barrier->zone, casting->unburied[barrier->rounding < ENDLESS]);
@@ -335,7 +284,7 @@ static bool cast_covered(const Mover *mover, const Leg *leg, uint32_t skipped, H
     if (doubts) cast_doubtful(&casting, begin, end);
     if (mover_has_crushers(mover)) cast_pins(&casting);
     else if (doubts && casting.found && hit_may_be_buried(mover, first))
-        cast_past_seam(mover, leg, first);
+        hit_look_past_seam(mover, leg, first);
     return casting.found;
 }
 

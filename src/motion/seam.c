@@ -1,0 +1,52 @@
+/* A tip on a seam or in a crease meets each piece corner to corner, and may get the normal of its
+ * own side. If another piece buries that, the hit is looked at from off that piece's face, or
+ * failing that from where the tip would be if it were drawn back. */
+#include "motion/mover.h"
+
+ALWAYS_INLINE bool barrier_juts(const Barrier *barrier, Vec normal, Vec place) {
+    return plane_depth(barrier_plane(barrier, normal, place), place) > barrier->tolerance;
+}
+
+/* How a barrier looks from a little way off a place. */
+ALWAYS_INLINE Gap barrier_gap_from(const Mover *mover, const Barrier *barrier, Vec place, Vec way) {
+    return barrier_gap(mover, barrier, vec_along(place, way, EDGE_INSET * barrier->tolerance));
+}
+
+/* Gives a hit the normal that its barrier has from a little way off, if the body touches that face
+ * and it is within `least_cos` of `way`. */
+static bool hit_look_from(const Mover *mover, const Leg *leg, Vec way, float least_cos, Hit *hit) {
+    const Barrier *own = hit->barrier;
+    const Gap gap = barrier_gap_from(mover, own, hit->place, way);
+    const Plane plane = barrier_plane(own, vec_of(gap.normal), hit->place);
+    if (gap.distance < least_cos * EDGE_INSET * own->tolerance ||
+        plane_depth(plane, hit->place) > 2 * own->tolerance ||
+        vec_dot(plane.normal, vec_sub(leg->to, leg->from)) >= 0 ||
+        !barrier_stops(mover, own, plane.normal) ||
+        mover_can_stand(mover, plane.normal) < mover_can_stand(mover, hit->plane.normal))
+        return false;
+    hit->plane = plane;
+    return true;
+}
+
+void hit_look_past_seam(const Mover *mover, const Leg *leg, Hit *hit) {
+    const Barrier *own = hit->barrier;
+    const Extent limb = own->limb->extent;
+    const Vec place = hit->place, tip = vec_sub(hit_point(hit), place);
+    const Vec back = vec_unit(vec_sub(vec_scale(vec_add(limb.min, limb.max), 0.5f), tip));
+    bool buried = false;
+    for (const Barrier *each = mover->barriers; each < mover->barriers + mover->barrier_count;
+         each++) {
+        if (each == own || each->limb != own->limb || each->passed ||
+            vec_least(zone_depths(each->zone, place)) < -each->tolerance ||
+            !barrier_juts(each, hit->plane.normal, place))
+            continue;
+        const Gap gap = barrier_gap_from(mover, each, place, back);
+        /* One that is as near as before is touched elsewhere, and one that is further not at all.
+         */
+        if (gap.distance < each->tolerance || gap.distance > (EDGE_INSET + 2) * each->tolerance)
+            continue;
+        buried = true;
+        if (!gap.curved && hit_look_from(mover, leg, vec_of(gap.normal), CREASE_COS, hit)) return;
+    }
+    if (buried) hit_look_from(mover, leg, back, SQUARE_COS, hit);
+}

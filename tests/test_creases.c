@@ -15,21 +15,27 @@ static float any_number(Rng *rng, float least, float most, bool whole) {
     return whole ? floorf(number) : number;
 }
 
-static void add_land(shove_world *world, Land land, Rng *rng, bool whole) {
+static void add_piece(shove_world *world, shove_vec3 corner, shove_shape shape, bool one_way) {
+    shape.surface.one_way = one_way ? UP : ORIGIN;
+    body_with(world, SHOVE_STATIC, corner, shape);
+}
+
+static void add_land(shove_world *world, Land land, Rng *rng, bool whole, bool one_way) {
     const shove_vec3 corner = shove_xyz(-MIDDLE, 0, land == HEIGHTMAP ? -MIDDLE : 0);
     float heights[SIDE * SIDE];
     shove_vec2 tops[SIDE];
     for (int32_t i = 0; i < SIDE * SIDE; i++) heights[i] = any_number(rng, 2, 8, whole);
     for (int32_t i = 0; i < SIDE; i++) tops[i] = (shove_vec2){(float)(CELL * i), -heights[i]};
     if (land == HEIGHTMAP)
-        body_with(world, SHOVE_STATIC, corner, shove_heightmap(SIDE, SIDE, CELL, heights, UP));
-    if (land == CHAIN) body_with(world, SHOVE_STATIC, corner, shove_chain(tops, SIDE));
+        add_piece(world, corner, shove_heightmap(SIDE, SIDE, CELL, heights, UP), one_way);
+    if (land == CHAIN) add_piece(world, corner, shove_chain(tops, SIDE), one_way);
     for (int32_t i = 0; land <= POLYGONS && i + 1 < SIDE; i++) {
         const shove_vec2 outline[] = {tops[i], tops[i + 1], {tops[i + 1].x, 16}, {tops[i].x, 16}};
-        body_with(world, SHOVE_STATIC, corner,
+        add_piece(world, corner,
                   land == POLYGONS
                       ? shove_polygon(outline, 4)
-                      : shove_slope(tops[i].x, -CELL, CELL, CELL, heights[i], heights[i + 1]));
+                      : shove_slope(tops[i].x, -CELL, CELL, CELL, heights[i], heights[i + 1]),
+                  one_way);
     }
 }
 
@@ -57,7 +63,7 @@ static void cross(shove_body_type type, Land land, int32_t figure, uint64_t seed
     Rng rng = {seed};
     shove_world *world;
     assert_ok(shove_world_create(NULL, &world));
-    add_land(world, land, &rng, whole);
+    add_land(world, land, &rng, whole, seed / 2 % 2);
     float draws[4];
     for (int32_t i = 0; i < 4; i++) draws[i] = i % 2 && !solid ? 0 : any_number(&rng, -4, 4, whole);
     const shove_vec3 pace = {draws[2] / 2, 0, draws[3] / 2};
@@ -73,6 +79,7 @@ static void cross(shove_body_type type, Land land, int32_t figure, uint64_t seed
         assert_ok(shove_body_get_state(world, body, &now));
         const shove_vec3 slip = shove_sub(shove_sub(now.position, before), pace);
         const bool walks = type == SHOVE_CHARACTER && step >= LANDING_STEPS;
+        assert_true(now.position.y < 0);
         if (walks ? !now.grounded || hypotf(slip.x, slip.z) > 0.002f : now.on_wall)
             fail_msg("land %d, figure %d, seed %d, step %d: on a wall %d, grounded %d, slip %g",
                      land, figure, (int)seed, step, now.on_wall, now.grounded,
@@ -103,7 +110,7 @@ static void a_body_that_presses_on_a_rough_wall_slides_along_it(void **unused) {
     for (uint64_t seed = 0; seed < trials(300); seed++) {
         Rng rng = {seed};
         shove_world *world = weightless_world();
-        add_land(world, (Land)(seed % HEIGHTMAP), &rng, false);
+        add_land(world, (Land)(seed % HEIGHTMAP), &rng, false, false);
         const int32_t figure = seed % 2 ? FIGURES - 1 : (int32_t)(seed / 2 % FIGURES);
         const shove_body_id body = body_with(world, seed / 2 % 2 ? SHOVE_CHARACTER : SHOVE_DYNAMIC,
                                              shove_xy(8 - MIDDLE, -20), figure_of(figure, false));

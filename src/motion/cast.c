@@ -146,6 +146,16 @@ ALWAYS_INLINE void casting_offer(Casting *casting, Barrier *barrier, Vec from, f
     if (vec_equal(normal, mover->up)) casting->unburied[0] = casting->unburied[1];
 }
 
+/* Two boxes have no doubtful normals. A rim or a tip that meets rough ground may have one on what
+ * passes for a face. */
+ALWAYS_INLINE bool hit_may_be_buried(const Mover *mover, const Hit *hit) {
+    const Vec normal = hit->plane.normal;
+    if (hit->feature == FEATURE_INSIDE || hit->barrier->rounding < ENDLESS) return false;
+    return hit->feature == FEATURE_CORNER ||
+           (!vec_is_zero(mover->up) && !mover_can_stand(mover, normal) &&
+            vec_dot(normal, mover->up) > -SQUARE_COS);
+}
+
 ALWAYS_INLINE void cast_kernel(Casting *casting, Barrier *barrier, Vec from) {
     const Vec to = casting->leg->to;
     if (!barrier->parted && vec_equal(from, to)) {
@@ -171,9 +181,13 @@ ALWAYS_INLINE void cast_kernel(Casting *casting, Barrier *barrier, Vec from) {
     }
     const Vec normal = vec_load(&impact.normal),
               place = vec_along(from, vec_sub(to, from), impact.fraction);
-    barrier->apart = barrier_plane(barrier, normal, place);
+    Hit hit = {barrier, barrier_plane(barrier, normal, place), place, impact.fraction,
+               impact.feature};
+    if (hit_may_be_buried(casting->mover, &hit) && casting_may_want(casting, hit.fraction))
+        hit_look_past_seam(casting->mover, vec_sub(to, from), &hit);
+    barrier->apart = hit.plane;
     barrier->parted = true;
-    casting_offer(casting, barrier, from, impact.fraction, barrier->apart, impact.feature);
+    casting_offer(casting, barrier, from, hit.fraction, hit.plane, hit.feature);
 }
 
 /* Any move past a side of the zone counts, however slight. False if it takes a kernel to tell. */
@@ -261,16 +275,6 @@ OUTLINED static void cast_doubtful(Casting *casting, Barrier *begin, const Barri
     }
 }
 
-/* Two boxes have no doubtful normals. A rim or a tip that meets rough ground may have one on what
- * passes for a face. */
-ALWAYS_INLINE bool hit_may_be_buried(const Mover *mover, const Hit *hit) {
-    const Vec normal = hit->plane.normal;
-    if (hit->feature == FEATURE_INSIDE || hit->barrier->rounding < ENDLESS) return false;
-    return hit->feature == FEATURE_CORNER ||
-           (!vec_is_zero(mover->up) && !mover_can_stand(mover, normal) &&
-            vec_dot(normal, mover->up) > -SQUARE_COS);
-}
-
 static bool cast_covered(const Mover *mover, const Leg *leg, uint32_t skipped, Hit *first) {
     const Extent span = span_of(leg->from, leg->to);
     Casting casting = {mover, leg, first, false, {span, span}};
@@ -283,8 +287,6 @@ static bool cast_covered(const Mover *mover, const Leg *leg, uint32_t skipped, H
             !cast_zone(&casting, each, leg_start_for(mover, leg, each), leg->to);
     if (doubts) cast_doubtful(&casting, begin, end);
     if (mover_has_crushers(mover)) cast_pins(&casting);
-    else if (doubts && casting.found && hit_may_be_buried(mover, first))
-        hit_look_past_seam(mover, leg, first);
     return casting.found;
 }
 

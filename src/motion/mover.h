@@ -240,7 +240,7 @@ ALWAYS_INLINE bool mover_cast(Mover *mover, const Leg *leg, Hit *hit) {
 }
 
 /* seam.c: gives a hit the normal of the surface that its barrier is a part of. */
-INTERNAL void hit_look_past_seam(const Mover *mover, const Leg *leg, Hit *hit);
+INTERNAL void hit_look_past_seam(const Mover *mover, Vec move, Hit *hit);
 
 /* An immovable stops a one-way limb on every side, or such a crate would fall through the floor. */
 ALWAYS_INLINE bool limb_is_one_way(const Mover *mover, const Limb *limb, uint32_t body) {

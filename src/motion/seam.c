@@ -14,13 +14,12 @@ ALWAYS_INLINE Gap barrier_gap_from(const Mover *mover, const Barrier *barrier, V
 
 /* Gives a hit the normal that its barrier has from a little way off, if the body touches that face
  * and it is within `least_cos` of `way`. */
-static bool hit_look_from(const Mover *mover, const Leg *leg, Vec way, float least_cos, Hit *hit) {
+static bool hit_look_from(const Mover *mover, Vec move, Vec way, float least_cos, Hit *hit) {
     const Barrier *own = hit->barrier;
     const Gap gap = barrier_gap_from(mover, own, hit->place, way);
     const Plane plane = barrier_plane(own, vec_of(gap.normal), hit->place);
     if (gap.distance < least_cos * EDGE_INSET * own->tolerance ||
-        plane_depth(plane, hit->place) > 2 * own->tolerance ||
-        vec_dot(plane.normal, vec_sub(leg->to, leg->from)) >= 0 ||
+        plane_depth(plane, hit->place) > 2 * own->tolerance || vec_dot(plane.normal, move) >= 0 ||
         !barrier_stops(mover, own, plane.normal) ||
         mover_can_stand(mover, plane.normal) < mover_can_stand(mover, hit->plane.normal))
         return false;
@@ -28,7 +27,7 @@ static bool hit_look_from(const Mover *mover, const Leg *leg, Vec way, float lea
     return true;
 }
 
-void hit_look_past_seam(const Mover *mover, const Leg *leg, Hit *hit) {
+void hit_look_past_seam(const Mover *mover, Vec move, Hit *hit) {
     const Barrier *own = hit->barrier;
     const Extent limb = own->limb->extent;
     const Vec place = hit->place, tip = vec_sub(hit_point(hit), place);
@@ -46,7 +45,7 @@ void hit_look_past_seam(const Mover *mover, const Leg *leg, Hit *hit) {
         if (gap.distance < each->tolerance || gap.distance > (EDGE_INSET + 2) * each->tolerance)
             continue;
         buried = true;
-        if (!gap.curved && hit_look_from(mover, leg, vec_of(gap.normal), CREASE_COS, hit)) return;
+        if (!gap.curved && hit_look_from(mover, move, vec_of(gap.normal), CREASE_COS, hit)) return;
     }
-    if (buried) hit_look_from(mover, leg, back, SQUARE_COS, hit);
+    if (buried) hit_look_from(mover, move, back, SQUARE_COS, hit);
 }

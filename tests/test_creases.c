@@ -165,6 +165,29 @@ static void a_ball_goes_right_into_the_wedge_between_a_wall_and_a_post(void **un
     }
 }
 
+/* Its side comes flush with a crate's at every other seam. */
+static void a_walker_on_a_row_of_crates_meets_no_wall(void **unused) {
+    (void)unused;
+    for (int32_t pace = -4; pace <= 4; pace++) {
+        shove_world *world;
+        assert_ok(shove_world_create(NULL, &world));
+        body_with(world, SHOVE_STATIC, ORIGIN, shove_rect(-200, CELL, 400, CELL));
+        for (int32_t x = -MIDDLE; x < MIDDLE; x += CELL)
+            body_with(world, SHOVE_DYNAMIC, shove_xy((float)x, 0), shove_rect(0, 0, CELL, CELL));
+        const shove_body_id walker =
+            body_with(world, SHOVE_CHARACTER, shove_xy(0, -7), shove_rect(-6, -7, 12, 14));
+        for (int32_t step = 0; step < STEPS; step++) {
+            assert_ok(shove_body_set_level_velocity(world, walker, shove_xy((float)pace / 2, 0)));
+            assert_ok(shove_world_step(world));
+            shove_body_state now;
+            assert_ok(shove_body_get_state(world, walker, &now));
+            assert_true(now.grounded);
+            assert_false(now.on_wall);
+        }
+        shove_world_destroy(world);
+    }
+}
+
 static void cross_all(shove_body_type type) {
     for (Land land = SLOPES; land < LANDS; land++)
         for (int32_t figure = 0; figure < FIGURES; figure++)
@@ -188,6 +211,7 @@ int main(void) {
         cmocka_unit_test(a_body_that_presses_on_a_rough_wall_slides_along_it),
         cmocka_unit_test(a_body_gets_as_far_in_a_round_room_from_either_side),
         cmocka_unit_test(a_ball_goes_right_into_the_wedge_between_a_wall_and_a_post),
+        cmocka_unit_test(a_walker_on_a_row_of_crates_meets_no_wall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -196,8 +196,16 @@ INTERNAL void contacts_measure(const Motions *motions, uint32_t first);
 /* Has one-way surfaces and the callback decide about two that touch. */
 INTERNAL void contact_judge(const Motions *motions, Contact *pair, float depth);
 
-/* Measures one again, as if a's position were `offset` from b's. */
-INTERNAL void contact_measure(const Motions *motions, Contact *pair, Vec offset);
+/* Measures one again, as if a had gone from one offset from b to another. */
+INTERNAL void contact_measure_from(const Motions *motions, Contact *pair, Vec from, Vec offset);
+
+/* The same for their moves so far. */
+ALWAYS_INLINE void contact_measure(const Motions *motions, Contact *pair) {
+    contact_measure_from(
+        motions, pair,
+        vec_sub(motion_start(motions, pair->row[0]), motion_start(motions, pair->row[1])),
+        contact_offset(motions, pair));
+}
 
 /* Brings a pair up to date if its plane no longer shows it to be more than `gap` apart. Returns its
  * depth if it then touches and may push, and otherwise -ENDLESS. */
@@ -206,7 +214,7 @@ ALWAYS_INLINE float contact_refresh(const Motions *motions, Contact *pair, float
     if (depth < -gap || (pair->flags & (CONTACT_DEAD | CONTACT_LATER))) return -ENDLESS;
     if (!(pair->flags & CONTACT_PRESSED) &&
         pair->measured != motions->of[pair->row[0]].moves + motions->of[pair->row[1]].moves) {
-        contact_measure(motions, pair, contact_offset(motions, pair));
+        contact_measure(motions, pair);
         depth = pair_depth(motions, pair);
     }
     return (pair->flags & (CONTACT_TOUCHING | CONTACT_DEAD)) == CONTACT_TOUCHING ? depth : -ENDLESS;

@@ -138,10 +138,9 @@ ALWAYS_INLINE bool contact_square(const Motions *motions, Contact *pair, Vec fro
 }
 
 /* For a pair that is not plainly apart. Returns whether it touches. */
-ALWAYS_INLINE bool contact_meet(const Motions *motions, Contact *pair, Vec to, float gap,
+ALWAYS_INLINE bool contact_meet(const Motions *motions, Contact *pair, Vec from, Vec to, float gap,
                                 uint32_t found) {
-    const Motion *a = &motions->of[pair->row[0]], *b = &motions->of[pair->row[1]];
-    const Vec from = vec_sub(a->start, b->start);
+    const Motion *a = &motions->of[pair->row[0]];
     if ((found & MEETING_SQUARE) && contact_square(motions, pair, from) &&
         (found & (MEETING_OUTSIDE | MEETING_FAST | CONTACT_CURVED)) == MEETING_OUTSIDE)
         found &= ~(uint32_t)MEETING_SWEEPS;
@@ -168,11 +167,10 @@ ALWAYS_INLINE float contact_traits(const Motions *motions, const Contact *pair,
     return pieces->width;
 }
 
-void contact_measure(const Motions *motions, Contact *pair, Vec offset) {
+void contact_measure_from(const Motions *motions, Contact *pair, Vec from, Vec offset) {
     const Motion *a = &motions->of[pair->row[0]], *b = &motions->of[pair->row[1]];
     const Gap gap = kernel_gap(motions->world->simd, contact_convex(motions, pair, 0),
                                contact_convex(motions, pair, 1), vec3_of(offset));
-    const Vec from = vec_sub(a->start, b->start);
     uint32_t traits[2];
     const float width = contact_traits(motions, pair, traits);
     const Meeting_scalar meeting = {{vec_x(from), vec_y(from), vec_z(from)},
@@ -191,7 +189,8 @@ void contact_measure(const Motions *motions, Contact *pair, Vec offset) {
     pair->measured = (uint16_t)(a->moves + b->moves);
     pair->flags &= (uint16_t) ~(CONTACT_TOUCHING | CONTACT_CURVED | CONTACT_SOFT | CONTACT_FAST);
     pair->flags |= (uint16_t)finding.flags;
-    if (!finding.flags || !contact_meet(motions, pair, offset, gap.distance, finding.flags)) return;
+    if (!finding.flags || !contact_meet(motions, pair, from, offset, gap.distance, finding.flags))
+        return;
     pair->flags |= CONTACT_TOUCHING;
     contact_allow(motions, pair, pair->distance - vec_dot(pair->normal, offset));
 }
@@ -240,7 +239,8 @@ static void contacts_measure_batch(const Motions *motions, Contact *pairs, uint3
         Contact *pair = &pairs[*i];
         Motion *a = &motions->of[pair->row[0]], *b = &motions->of[pair->row[1]];
         const Vec offset = vec_sub(a->position, b->position);
-        if (!contact_meet(motions, pair, offset, meetings.gaps.distance[*i], meetings.flags[*i]))
+        if (!contact_meet(motions, pair, vec_sub(a->start, b->start), offset,
+                          meetings.gaps.distance[*i], meetings.flags[*i]))
             continue;
         pair->flags |= CONTACT_TOUCHING;
         const float depth = pair->distance - vec_dot(pair->normal, offset);

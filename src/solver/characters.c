@@ -56,7 +56,7 @@ static void character_walk_on(Solver *solver, uint32_t at, uint32_t side, Vec mo
     pair->flags = CONTACT_ALLOWED | CONTACT_SKIRTED;
     solver_take_mover(solver, &mover);
     pair = contact_at(motions, at);
-    contact_measure(motions, pair, contact_offset(motions, pair));
+    contact_measure(motions, pair);
     for (uint32_t i = mover.first_touch; i < WORK_COUNT(motions->work, SCRATCH_TOUCHES, Touch);
          i++) {
         Touch *touch = WORK_ITEMS(motions->work, SCRATCH_TOUCHES, Touch) + i;

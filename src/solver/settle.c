@@ -33,9 +33,13 @@ static bool fall_meets(const Fall *fall, Contact *contact, Vec goal) {
     if (contact_refresh(motions, contact, fall->tolerance) > -ENDLESS) return true;
     if (contact->flags & (CONTACT_DEAD | CONTACT_PRESSED)) return !(contact->flags & CONTACT_DEAD);
     const uint32_t side = contact_side(contact, fall->row);
-    const Vec other = motions->of[contact->row[1 - side]].position;
+    const Vec offset =
+        vec_flipped(vec_sub(goal, motions->of[contact->row[1 - side]].position), side);
     const Contact apart = *contact;
-    contact_measure(motions, contact, vec_flipped(vec_sub(goal, other), side));
+    contact_measure_from(motions, contact, contact_offset(motions, contact), offset);
+    /* A side that it would only brush on its way down is not touched from where it is. */
+    if (contact->distance - vec_dot(contact->normal, offset) <= 0)
+        contact->flags &= (uint16_t)~CONTACT_TOUCHING;
     const bool met = (contact->flags & (CONTACT_TOUCHING | CONTACT_DEAD)) == CONTACT_TOUCHING;
     /* On a curve, only the plane that they were apart by is sure to keep them so. */
     if (met && (contact->flags & CONTACT_CURVED) &&

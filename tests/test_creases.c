@@ -188,6 +188,31 @@ static void a_walker_on_a_row_of_crates_meets_no_wall(void **unused) {
     }
 }
 
+/* A tip that slides into a crease faces the next slope with its own side. */
+static void a_rigid_body_stays_on_rough_one_way_ground(void **unused) {
+    (void)unused;
+    for (uint64_t seed = 0; seed < 2 * trials(SEEDS) * LANDS * FIGURES; seed++) {
+        Rng rng = {seed};
+        const Land land = (Land)(seed % LANDS);
+        shove_world *world;
+        assert_ok(shove_world_create(NULL, &world));
+        add_land(world, land, &rng, seed / LANDS % 2, true);
+        shove_body_def def = shove_body_defaults(SHOVE_RIGID);
+        def.position = shove_xy(0, -24);
+        def.fixed_rotation = seed / LANDS % 4 < 3;
+        const shove_body_id body =
+            body_from(world, def, figure_of((int32_t)(seed % FIGURES), land == HEIGHTMAP));
+        shove_vec3 pace = shove_xy(rng_float(&rng, -2, 2), 0);
+        if (land == HEIGHTMAP) pace.z = rng_float(&rng, -2, 2);
+        for (int32_t step = 0; step < STEPS; step++) {
+            assert_ok(shove_body_set_level_velocity(world, body, pace));
+            assert_ok(shove_world_step(world));
+            if (shove_body_position(world, body).y > 0) fail_msg("seed %d fell", (int)seed);
+        }
+        shove_world_destroy(world);
+    }
+}
+
 static void cross_all(shove_body_type type) {
     for (Land land = SLOPES; land < LANDS; land++)
         for (int32_t figure = 0; figure < FIGURES; figure++)
@@ -212,6 +237,7 @@ int main(void) {
         cmocka_unit_test(a_body_gets_as_far_in_a_round_room_from_either_side),
         cmocka_unit_test(a_ball_goes_right_into_the_wedge_between_a_wall_and_a_post),
         cmocka_unit_test(a_walker_on_a_row_of_crates_meets_no_wall),
+        cmocka_unit_test(a_rigid_body_stays_on_rough_one_way_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -36,7 +36,9 @@ static void wall_aim(const Walling *walling, uint32_t index, Vec normal, Vec pla
     const Barrier *barrier = &walling->mover.barriers[index];
     Wall *wall = &walling->walls[index];
     const float gap = barrier_gap_along(walling, barrier, normal);
-    if (gap < minf(wall->gap, 0) - walling->slop) return;
+    if (gap < minf(wall->gap, 0) - walling->slop ||
+        !barrier_stops(&walling->mover, barrier, normal))
+        return;
     vec_store(&wall->normal, normal);
     wall->gap = gap;
     wall->time = time;

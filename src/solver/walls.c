@@ -49,6 +49,27 @@ ALWAYS_INLINE float barrier_reach(const Walling *walling, const Barrier *barrier
            positive_part(-opening);
 }
 
+/* A tip that slides towards a one-way slope faces it with its own side, which that would let
+ * through. If it is to end over the slope, and is above that now, the face under it counts. */
+OUTLINED static void approach_one_way(const Walling *walling, const Barrier *barrier,
+                                      Approach *approach) {
+    const Mover *mover = &walling->mover;
+    if (one_way_stops(mover, barrier, approach->normal)) return;
+    const float lift = 2 * (vec_length(approach->move) + walling->swing + walling->slop);
+    const Vec above = vec_along(vec_add(mover->at, walling->move), mover->up, lift);
+    Impact face;
+    if (!barrier_sweep(mover, barrier, above, vec_along(above, mover->up, -2 * lift), &face) ||
+        face.feature == FEATURE_INSIDE)
+        return;
+    const Vec normal = vec_of(face.normal);
+    const float gap = barrier_gap_along(walling, barrier, normal);
+    if (gap < -ONE_WAY_PIXELS * walling->impulses->pixel || !one_way_stops(mover, barrier, normal))
+        return;
+    approach->normal = normal;
+    approach->gap = gap + vec_dot(normal, approach->move);
+    approach->time = 1;
+}
+
 void wall_measure(const Walling *walling, const Barrier *barrier, Wall *wall) {
     const World *world = walling->mover.world;
     Approach approach;
@@ -68,6 +89,10 @@ void wall_measure(const Walling *walling, const Barrier *barrier, Wall *wall) {
     float opening = vec_dot(approach.normal, approach.move);
     if ((approach.gap > walling->slop) & (approach.gap < -opening)) {
         approach_advance(&approach, world, walling->slop);
+        opening = vec_dot(approach.normal, approach.move);
+    }
+    if (RARELY(barrier->one_way)) {
+        approach_one_way(walling, barrier, &approach);
         opening = vec_dot(approach.normal, approach.move);
     }
     vec_store_padded(&wall->normal, approach.normal);

@@ -68,6 +68,20 @@ ALWAYS_INLINE bool row_finish(Step *step, uint32_t row) {
     return true;
 }
 
+/* Asks for a row's first contact with a movable or, once that has come, for the body on its other
+ * side, which may become its ground or wall. */
+ALWAYS_INLINE void row_prefetch_pair(const Motions *motions, uint32_t row, bool other_side) {
+    if (!motion_heeds_pairs(&motions->of[row])) return;
+    const Contact *pair = contact_at(motions, motions->of[row].first_contact);
+    if (!other_side) {
+        PREFETCH(pair);
+        return;
+    }
+    const uint32_t other = pair->row[1 - contact_side(pair, row)];
+    PREFETCH(&motions->of[other]);
+    PREFETCH(body_at(motions->world, motions->world->movables.body[other]));
+}
+
 /* In the order of the batches, as their contacts lie. */
 static void finish_stances(Step *step) {
     const Motions *motions = &step->motions;
@@ -80,6 +94,10 @@ static void finish_stances(Step *step) {
             const uint32_t later = list[list_ahead(i, count)];
             motion_prefetch(motions, later);
             footing_prefetch(step->world, later);
+            if (i + LIST_AHEAD / 2 < count) {
+                row_prefetch_pair(motions, list[i + LIST_AHEAD / 2], false);
+                row_prefetch_pair(motions, list[i + LIST_AHEAD / 6], true);
+            }
             step->left += motions->stack[list[i]] = !row_finish(step, list[i]);
         }
     }

@@ -23,6 +23,21 @@ ALWAYS_INLINE bool wall_is_told(const Motions *motions, const Contact *wall, uin
     return true;
 }
 
+/* Asks for the records that describing a contact reads. */
+ALWAYS_INLINE void contact_prefetch(const Motions *motions, const Contact *contact) {
+    const World *world = motions->world;
+    if (contact_is_wall(contact)) {
+        PREFETCH(WORK_ITEMS(motions->work, SCRATCH_DESCRIBED, shove_contact) +
+                 contact_touch(motions, contact)->described);
+        return;
+    }
+    for (uint32_t side = 0; side < 2; side++) {
+        PREFETCH(body_at(world, world->movables.body[contact->row[side]]));
+        PREFETCH(shape_at(world, contact_shape(motions, contact, side)));
+        PREFETCH(contact_convex(motions, contact, side));
+    }
+}
+
 /* Tells of the listed contacts. All are described before any is looked up, so that their records
  * can be asked for ahead. */
 static void contacts_tell(Step *step, const uint32_t *list, uint32_t count) {
@@ -31,6 +46,7 @@ static void contacts_tell(Step *step, const uint32_t *list, uint32_t count) {
     shove_contact pairs[TOLD_RUN];
     const shove_contact *told[TOLD_RUN];
     const uint32_t *chains[TOLD_RUN];
+    for (uint32_t i = 0; i < count; i++) contact_prefetch(motions, contact_at(motions, list[i]));
     for (uint32_t i = 0; i < count; i++) {
         const Contact *contact = contact_at(motions, list[i]);
         if (contact_is_wall(contact)) {
@@ -59,7 +75,9 @@ void step_report(Step *step) {
     for (uint32_t at = 0, count = contact_count(motions); at < count; at++) {
         const Contact *contact = contact_at(motions, at);
         list[listed] = at;
-        PREFETCH(&motions->of[contact_at(motions, list_ahead(at, count))->row[0]]);
+        const Contact *later = contact_at(motions, list_ahead(at, count));
+        PREFETCH(&motions->of[later->row[0]]);
+        PREFETCH(&motions->of[later->row[!contact_is_wall(later)]]);
         listed += contact_is_wall(contact) ? wall_is_told(motions, contact, &last)
                                            : pair_is_told(motions, contact);
         if (listed == TOLD_RUN) contacts_tell(step, list, listed), listed = 0;

@@ -242,6 +242,16 @@ ALWAYS_INLINE bool mover_cast(Mover *mover, const Leg *leg, Hit *hit) {
 /* seam.c: gives a hit the normal of the surface that its barrier is a part of. */
 INTERNAL void hit_look_past_seam(const Mover *mover, Vec move, Hit *hit);
 
+/* A straight way between two pieces. */
+typedef struct Throat {
+    Plane sides[2]; /* the second is that of the hit */
+    Vec mouth;      /* the nearest place between them */
+} Throat;
+
+/* throat.c: whether the body fits between what it has hit and a face `across` from that. It may
+ * gather anew. */
+INTERNAL bool mover_find_throat(Mover *mover, const Hit *hit, Plane across, Throat *throat);
+
 /* An immovable stops a one-way limb on every side, or such a crate would fall through the floor. */
 ALWAYS_INLINE bool limb_is_one_way(const Mover *mover, const Limb *limb, uint32_t body) {
     return RARELY(mover->traits & TRAIT_ONE_WAY) &&

@@ -152,6 +152,37 @@ ALWAYS_INLINE bool slide_solve(Slide *slide) {
     return true;
 }
 
+/* Goes on between the newest face and one that is opposed to it, if their pieces leave room and
+ * that takes the body nearer to its target. A bounce is off the faces as they were met. */
+OUTLINED static void slide_funnel(Slide *slide, const Hit *hit) {
+    Mover *mover = slide->mover;
+    Press *const newest = slide->presses + slide->count - 1, *across = NULL;
+    for (Press *press = slide->presses; press < newest; press++)
+        if (press->held && vec_dot(press->plane.normal, hit->plane.normal) < -SQUARE_COS)
+            across = press;
+    Throat throat;
+    if (!across || !newest->held || hit->feature == FEATURE_INSIDE || mover_has_crushers(mover) ||
+        slide->stops[slide->count - 1].bounce > 0 ||
+        !mover_find_throat(mover, hit, across->plane, &throat))
+        return;
+    const Vec wedged = slide->leg.to;
+    Press *const presses[2] = {across, newest};
+    const Plane faces[2] = {across->plane, newest->plane};
+    for (uint32_t i = 0; i < 2; i++) presses[i]->plane = throat.sides[i];
+    if (!slide_solve(slide) || vec_length(vec_sub(slide->leg.to, slide->target)) >=
+                                   vec_length(vec_sub(wedged, slide->target))) {
+        for (uint32_t i = 0; i < 2; i++) presses[i]->plane = faces[i];
+        (void)slide_solve(slide);
+        return;
+    }
+    for (uint32_t i = 0; i < 2; i++) {
+        presses[i]->curve = false;
+        slide->stops[presses[i] - slide->presses].normal = throat.sides[i].normal;
+    }
+    slide->leg.from = throat.mouth;
+    mover_trace(mover, throat.mouth);
+}
+
 /* ---- When the planes leave no room ---- */
 
 ALWAYS_INLINE float press_closing(const Press *press) {
@@ -258,6 +289,7 @@ static bool slide_run(Slide *slide, uint32_t first) {
             return false;
         while (RARELY(!slide_solve(slide)))
             if (!slide_yield(slide)) return false;
+        if (slide->oblique && slide->count > 1) slide_funnel(slide, &hit);
         first = mover_first_doubt(mover, leg->from, leg->to);
         if (first == NONE) break;
         stalls = vec_within(vec_sub(leg->from, before), mover->tolerance) ? stalls + 1 : 0;

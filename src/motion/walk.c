@@ -52,6 +52,28 @@ static bool stride_meet_wall(Mover *mover, Stride *stride, Vec normal) {
                           &stride->goal);
 }
 
+/* Goes on between what it has hit and a wall that is opposed to that, if there is an upright throat
+ * and it leads nearer to the target. */
+static bool stride_funnel(Mover *mover, Stride *stride, const Hit *hit) {
+    const Plane *across = NULL;
+    for (const Plane *wall = stride->walls; wall < stride->walls + stride->wall_count; wall++)
+        if (vec_dot(wall->normal, hit->plane.normal) < -SQUARE_COS) across = wall;
+    Throat throat;
+    Vec goal;
+    if (!across || !mover_find_throat(mover, hit, *across, &throat) ||
+        fabsf(walk_height(mover, throat.sides[0].normal)) > SAME_COS ||
+        !planes_nearest(throat.sides, 2, stride->target, SOLVE_SHARE * mover->tolerance, &goal) ||
+        vec_length(walk_level(mover, vec_sub(goal, stride->target))) >=
+            vec_length(walk_level(mover, vec_sub(mover->at, stride->target))))
+        return false;
+    memcpy(stride->walls, throat.sides, sizeof throat.sides);
+    stride->wall_count = 2;
+    stride->goal = goal;
+    mover->at = throat.mouth;
+    mover_trace(mover, mover->at);
+    return true;
+}
+
 /* False if the move is over. */
 OUTLINED static bool stride_meet(Walk *walk, Stride *stride, Hit *hit, Vec end) {
     Mover *mover = walk->mover;
@@ -81,7 +103,7 @@ OUTLINED static bool stride_meet(Walk *walk, Stride *stride, Hit *hit, Vec end) 
         known = walk_cast(mover, mover->at, end, hit);
     }
     if (known) mover_press(mover, hit, end);
-    return stride_meet_wall(mover, stride, normal);
+    return (known && stride_funnel(mover, stride, hit)) || stride_meet_wall(mover, stride, normal);
 }
 
 ALWAYS_INLINE void walk_along(Walk *walk, Vec move) {

@@ -13,6 +13,15 @@ ALWAYS_INLINE uint32_t manifold_after(const Impulses *impulses, uint32_t at, uin
     return links_at(impulses, at)->next[manifold_at(impulses, at)->mobile[0] != mobile];
 }
 
+/* Where the manifolds end that are struck together with a leader. A body that has been sent has
+ * more walls, which follow its first directly or not, as other islands have it. */
+ALWAYS_INLINE uint32_t blow_end(const Impulses *impulses, uint32_t leader) {
+    const uint32_t count = WORK_COUNT(impulses->work, SCRATCH_BLOWS, BlowLinks);
+    uint32_t end = leader + 1;
+    while (end < count && links_at(impulses, end)->leader == leader) end++;
+    return end;
+}
+
 #define EACH_BLOW(at) for (uint32_t at = 0; ((at) = links_at(impulses, at)->later) != 0;)
 
 /* Whether it is queued already cannot be foreseen, so this takes no branch. */
@@ -157,7 +166,7 @@ static void blows_link(Impulses *impulses) {
         Mobile *a = &impulses->mobiles[manifold->mobile[0]],
                *b = &impulses->mobiles[manifold->mobile[1]];
         PREFETCH_PAST(manifold->mobile, LIST_AHEAD * sizeof *manifold);
-        const bool led = (manifold->flags & MANIFOLD_WALL) &&
+        const bool led = at > first && (manifold->flags & MANIFOLD_WALL) &&
                          manifold_is_stop_of(impulses, at - 1, manifold->mobile[0]);
         links[at] = (BlowLinks){{a->first_manifold, b->first_manifold},
                                 .leader = led ? links[at - 1].leader : at};
@@ -204,8 +213,8 @@ ALWAYS_INLINE bool manifold_strikes(const Impulses *impulses, const Manifold *ma
 
 /* Of a body's walls from `at` on, bounces it off that which it meets first, or else off any. */
 static void walls_bounce(Impulses *impulses, uint32_t at) {
-    Manifold *first = manifold_at(impulses, at), *end = first + 1, *soonest = NULL;
-    while (manifold_is_stop_of(impulses, ++at, first->mobile[0])) end++;
+    Manifold *first = manifold_at(impulses, at),
+             *end = manifold_at(impulses, blow_end(impulses, at)), *soonest = NULL;
     float least = 1;
     for (Manifold *each = first; each < end && first + 1 < end; each++) {
         const Thrust thrust = manifold_thrust(each, each->spots[1].gap < each->spots[0].gap);
@@ -312,10 +321,7 @@ static bool blows_follow(Impulses *impulses) {
 static bool blows_widen(Impulses *impulses) {
     uint32_t next = NONE;
     EACH_BLOW(first) {
-        const uint32_t index = manifold_at(impulses, first)->mobile[0];
-        for (uint32_t at = first; at == first || (manifold_is_stop_of(impulses, first, index) &&
-                                                  manifold_is_stop_of(impulses, at, index));
-             at++) {
+        for (uint32_t at = first, end = blow_end(impulses, first); at < end; at++) {
             const Manifold *manifold = manifold_at(impulses, at);
             const uint32_t tier =
                 manifold_is_hard(impulses, manifold) ? manifold_tier(impulses, manifold) : 0;

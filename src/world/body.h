@@ -92,7 +92,7 @@ ALWAYS_INLINE void velocity_write(World *world, const Body *body, Vec3 velocity)
     if (!(rows->state[home] & STATE_ASLEEP)) {
         rows->velocity[home] = velocity;
     } else if (!vec3_equal(rows->velocity[home], velocity)) {
-        body_wake(world, rows->body[home]);
+        row_wake(rows, home); /* and no more than that, as for one that is awake */
         rows->velocity[home] = velocity;
     }
 }

@@ -93,6 +93,12 @@ ALWAYS_INLINE float pair_depth(const Motions *motions, const Contact *pair) {
     return pair->distance - vec_dot(pair->normal, contact_offset(motions, pair));
 }
 
+/* The same, as the step began. */
+ALWAYS_INLINE float pair_start_depth(const Motions *motions, const Contact *pair) {
+    return pair->distance - vec_dot(pair->normal, vec_sub(motion_start(motions, pair->row[0]),
+                                                          motion_start(motions, pair->row[1])));
+}
+
 /* How far through the plane they are now. */
 ALWAYS_INLINE float contact_depth(const Motions *motions, const Contact *contact) {
     if (contact_is_wall(contact))

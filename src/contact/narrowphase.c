@@ -45,9 +45,7 @@ void contact_judge(const Motions *motions, Contact *pair, float depth) {
         contact_place(motions, pair, side, &surface);
         contact_place(motions, pair, 1 - side, &other);
         const float tolerance = motion_tolerance(motions, pair->row[0]);
-        const Vec start =
-            vec_sub(motion_start(motions, pair->row[0]), motion_start(motions, pair->row[1]));
-        const float began = pair->distance - vec_dot(pair->normal, start);
+        const float began = pair_start_depth(motions, pair);
         vec_store(&surface.origin, motion_start(motions, pair->row[side]));
         if (placed_is_one_way(&surface) &&
             (!placed_is_solid_towards(world, &surface, vec3_of(contact_normal(pair, 1 - side))) ||

@@ -27,7 +27,7 @@ static bool face_under(const Mover *mover, Vec point, float depth, Impact *top) 
 /* Whether a steep face is a step's riser: there is ground on both sides of it, and no more than a
  * step between them. It may gather anew. */
 static bool face_is_riser(Mover *mover, const Hit *hit, Impact *top) {
-    const float height = mover->tuning->step_height, slack = EDGE_INSET * mover->tolerance;
+    const float height = mover->step_height, slack = EDGE_INSET * mover->tolerance;
     const Vec level = walk_level(mover, hit->plane.normal), point = hit_point(hit);
     const float run = height * walk_height(mover, hit->plane.normal) / vec_length(level) + slack;
     const Vec outward = vec_scale(vec_unit(level), run);
@@ -45,7 +45,7 @@ bool walk_finds_ground(const Walk *walk, Hit *hit) {
     if (mover_can_stand(mover, hit->plane.normal)) return true;
     if (walk_height(mover, hit->plane.normal) <= 0 || hit->feature == FEATURE_INSIDE) return false;
     /* Corner on corner, the normal is either one's, so only the top face can decide. */
-    const bool steps = mover->tuning->step_height > 0;
+    const bool steps = mover->step_height > 0;
     if (!steps && hit->feature != FEATURE_CORNER) return false;
     const float inset = EDGE_INSET * mover->tolerance;
     const Vec outward = vec_unit(walk_level(mover, hit->plane.normal));
@@ -73,7 +73,7 @@ bool walk_step_up(Walk *walk, Vec move, float *share) {
     Mover *mover = walk->mover;
     const Tuning *tuning = mover->tuning;
     const float tolerance = mover->tolerance, length = vec_length(move);
-    if (tuning->step_height == 0 || !walk->keeps_down || length == 0) return false;
+    if (mover->step_height == 0 || !walk->keeps_down || length == 0) return false;
 
     /* A step's height is measured from the point stood on, which on a slope is not the lowest. */
     const Vec at = mover->at, up = mover->up;
@@ -81,7 +81,7 @@ bool walk_step_up(Walk *walk, Vec move, float *share) {
     Hit hit;
     const bool stands = walk_cast(mover, at, vec_along(at, up, -4 * tolerance), &hit);
     const float highest =
-        (stands ? walk_height(mover, hit_point(&hit)) : lowest) + tuning->step_height;
+        (stands ? walk_height(mover, hit_point(&hit)) : lowest) + mover->step_height;
 
     const Vec raised = walk_until_hit(mover, at, vec_along(at, up, highest - lowest), share);
     if (tuning->step_width > 0) {

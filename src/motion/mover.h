@@ -68,9 +68,10 @@ typedef struct Mover {
     float tolerance;
 
     /* The caller may set these after opening it. */
-    Vec at, velocity; /* and reads these two afterwards */
-    Vec carry;        /* the part of this move that is its ground's */
-    Nearby nearby;    /* it searches the indexes for any other positions */
+    Vec at, velocity;  /* and reads these two afterwards */
+    Vec carry;         /* the part of this move that is its ground's */
+    float step_height; /* at first its tuning's */
+    Nearby nearby;     /* it searches the indexes for any other positions */
     const Obstruction *obstruction;
     bool sees_motion; /* kinematic bodies come from where they began the step */
     bool forced;      /* no one-way surface stops its slides */
@@ -145,6 +146,7 @@ ALWAYS_INLINE void mover_open(Mover *mover, const World *world, Workspace *work,
     mover->tuning = row_tuning(world, row);
     mover->up = tuning_up(world, mover->tuning);
     mover->tolerance = tolerance;
+    mover->step_height = mover->tuning->step_height;
     mover->limbs = &mover->only_limb;
     mover->limb_count = rows->piece[row] != 0;
     mover->thin = mover->meets_motion = false;
@@ -181,6 +183,12 @@ ALWAYS_INLINE void mover_expect(Mover *mover, Extent positions) {
     if (vec_within(vec_sub(positions.max, positions.min),
                    STAGE_PIXELS * mover->world->def.pixel_size))
         mover_cover(mover, positions);
+}
+
+/* For a walker that is on or against a rigid body, which is never quite flush with its neighbours.
+ */
+ALWAYS_INLINE void mover_allow_for_lips(Mover *mover) {
+    mover->step_height = maxf(mover->step_height, LIP_PIXELS * mover->world->def.pixel_size);
 }
 
 ALWAYS_INLINE void mover_trace(const Mover *mover, Vec place) {

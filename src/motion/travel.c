@@ -299,18 +299,18 @@ ALWAYS_INLINE Vec row_fall(const Motions *motions, uint32_t row) {
 
 OUTLINED static void travel_upright(const Motions *motions, Mover *mover, Vec move, bool leans) {
     const bool grounded = motions->world->movables.state[mover->row] & STATE_GROUNDED;
-    Load *load = &motions->loads[mover->row];
+    if (motion_rides_rigid(motions, mover->row)) mover_allow_for_lips(mover);
     Walk walk = walk_onward(mover, move, grounded);
     motions->of[mover->row].jump = walk.jump;
     if (mover->rising) {
         motions->of[mover->row].flags |= MOTION_RISING;
-    } else if (leans) {
-        load->fall = vec_scale(mover->up, -walk.fall);
-        load->snap = walk.snap;
-        motions->of[mover->row].flags |= MOTION_LEANING;
-    } else {
-        walk_downward(&walk);
+        return;
     }
+    walk.may_wait = true;
+    if (!leans) walk_downward(&walk);
+    if (!leans && !walk.waits) return;
+    motions->loads[mover->row] = (Load){mover->carry, vec_scale(mover->up, -walk.fall), walk.snap};
+    motions->of[mover->row].flags |= MOTION_LEANING | MOTION_LOADED;
 }
 
 /* As motion_travel(). */

@@ -36,6 +36,7 @@ typedef enum MotionFlag {
     MOTION_SEATED = 1 << 23,   /* it rides something */
     MOTION_CLUMPED = 1 << 24,  /* see contact/clumps.c */
     MOTION_LOADED = 1 << 25,   /* its Load means something */
+    MOTION_RAMMED = 1 << 26,   /* a rigid body drives it along, directly or through others */
     MOTION_FORCED = 1 << 30    /* through one-way surfaces */
 } MotionFlag;
 
@@ -179,6 +180,11 @@ INTERNAL void motions_aim(const Motions *motions, Range entries);
 ALWAYS_INLINE uint32_t motion_carrier(const Motions *motions, uint32_t row) {
     const uint32_t carrier = motions->of[row].carrier;
     return carrier != NONE && motion_is_active(motions, carrier) ? carrier : NONE;
+}
+
+ALWAYS_INLINE bool motion_rides_rigid(const Motions *motions, uint32_t row) {
+    const uint32_t carrier = motions->of[row].carrier;
+    return carrier != NONE && is_rigid(motions->world->movables.traits[carrier]);
 }
 
 /* Whether a row can be another's ground: it is held up itself, or is too light to fall from under a

@@ -166,12 +166,34 @@ static void walk_upward(Mover *mover, float distance) {
     }
 }
 
+/* Whether a drop to `end` takes it behind something that it has just come over. */
+ALWAYS_INLINE bool walk_drops_behind(const Walk *walk, Vec end) {
+    const Mover *mover = walk->mover;
+    const Extent span = span_of(walk->start, end);
+    if (vec_within(vec_sub(end, mover->at), mover->tolerance)) return false;
+    if (!extent_contains(mover->covered, span)) return true;
+    for (const Barrier *each = mover->barriers; each < mover->barriers + mover->barrier_count;
+         each++) {
+        Impact impact;
+        if (zone_is_entered(&each->zone, span) && !each->passed &&
+            !(each->parted && maxf(plane_depth(each->apart, walk->start),
+                                   plane_depth(each->apart, end)) <= each->tolerance) &&
+            barrier_sweep(mover, each, walk->start, end, &impact) &&
+            impact.feature != FEATURE_INSIDE)
+            return true;
+    }
+    return false;
+}
+
 bool walk_downward(Walk *walk) {
     Mover *mover = walk->mover;
     const Vec from = mover->at, to = vec_along(from, mover->up, -walk->fall);
     Hit hit;
+    const bool meets = walk_cast(mover, from, vec_along(to, mover->up, -walk->snap), &hit);
+    walk->waits = walk->may_wait && walk_drops_behind(walk, meets ? hit.place : to);
+    if (walk->waits) return false;
     mover->at = to;
-    if (!walk_cast(mover, from, vec_along(to, mover->up, -walk->snap), &hit)) return false;
+    if (!meets) return false;
     const Vec place = hit.place;
     if (walk_finds_ground(walk, &hit)) {
         /* Rounding must not make it shiver on a slope. */
@@ -211,6 +233,7 @@ Walk walk_onward(Mover *mover, Vec move, bool was_grounded) {
     }
 
     walk_carried(mover);
+    walk.start = mover->at;
     /* What a lift has pushed it by is part of its jump, and one that catches up ends the jump. */
     const float lifted = height > 0 ? maxf(walk_height(mover, vec_sub(mover->at, carried)), 0) : 0;
     if (height > 0 && height <= lifted) walk_stop_height(mover);

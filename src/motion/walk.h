@@ -12,6 +12,11 @@ typedef struct Walk {
     float jump;      /* what it has risen besides */
     float fall;      /* what is left to do: how far it is to fall, */
     float snap;      /* and how much further it may go to find ground */
+    /* Other bodies take a move as straight, and push a character straight back. So one that
+     * `may_wait` is not dropped behind a ledge that it has come over since `start`: it `waits` to
+     * settle. */
+    bool may_wait, waits;
+    Vec start;
 } Walk;
 
 /* Whether a character walks, as opposed to sliding freely. */

@@ -2,12 +2,19 @@
  * immovable, if it could step onto it or slip round its corner. */
 #include "solver/solver.h"
 
+/* Whether it is on a rigid body, or against one. */
+ALWAYS_INLINE bool character_meets_lips(const Motions *motions, uint32_t row, uint32_t other) {
+    return motion_rides_rigid(motions, row) || is_rigid(motions->of[other].traits);
+}
+
 static bool character_may_pass(const Motions *motions, const Contact *pair, uint32_t side) {
     const World *world = motions->world;
     const uint32_t row = pair->row[side], other = pair->row[1 - side];
     const Tuning *tuning = row_tuning(world, row);
     const Vec up = tuning_up(world, tuning);
-    if (is_walkable(tuning, up, contact_normal(pair, side)) ||
+    const bool lips = character_meets_lips(motions, row, other);
+    if (!(lips || (motions->of[row].traits & TRAIT_NIMBLE)) ||
+        is_walkable(tuning, up, contact_normal(pair, side)) ||
         pair_depth(motions, pair) > SLIGHT_PIXELS * world->def.pixel_size)
         return false;
     /* Of two that could go round each other, the faster does. */
@@ -24,7 +31,8 @@ static bool character_may_pass(const Motions *motions, const Contact *pair, uint
     return (world->movables.state[row] & STATE_GROUNDED) &&
            !(motions->of[row].flags & MOTION_RISING) &&
            (is_rigid(motions->of[other].traits) ||
-            above <= tuning->step_height + motion_tolerance(motions, row));
+            above <= maxf(tuning->step_height, lips ? LIP_PIXELS * world->def.pixel_size : 0) +
+                         motion_tolerance(motions, row));
 }
 
 static void character_walk_on(Solver *solver, uint32_t at, uint32_t side, Vec move) {
@@ -38,6 +46,7 @@ static void character_walk_on(Solver *solver, uint32_t at, uint32_t side, Vec mo
     motion_open(motions, row, &mover);
     mover.obstruction = &obstruction;
     mover.carry = VEC_ZERO;
+    if (character_meets_lips(motions, row, other)) mover_allow_for_lips(&mover);
     const Vec from = mover.at;
     if (!is_upright(mover.traits, mover.up)) {
         walk_freely(&mover, rest);
@@ -67,11 +76,12 @@ static void character_walk_on(Solver *solver, uint32_t at, uint32_t side, Vec mo
 void solver_walk_on(Solver *solver, const Vec *hand_move) {
     const Motions *motions = solver->motions;
     const World *world = solver->world;
-    if (!(motions->traits & TRAIT_NIMBLE) || contact_count(motions) == motions->first_pair) return;
+    if (!(motions->traits & (TRAIT_NIMBLE | SHOVE_RIGID)) ||
+        contact_count(motions) == motions->first_pair)
+        return;
     for (uint32_t i = 0; i < (hand_move ? 1 : motions->count); i++) {
         const uint32_t row = motions->active[i], wanted = MOTION_STOPPED | MOTION_PUSHED;
-        if (!(motions->of[row].traits & TRAIT_NIMBLE) ||
-            (motions->of[row].flags & wanted) != wanted)
+        if (!motion_is_character(&motions->of[row]) || (motions->of[row].flags & wanted) != wanted)
             continue;
         for (uint32_t at = motions->of[row].first_contact; at != NONE;
              at = contact_after(motions, at, row)) {

@@ -333,6 +333,8 @@ ALWAYS_INLINE bool motion_may_settle(const Motion *motion) {
  */
 static uint32_t row_next_below(const Motions *motions, uint32_t row, Vec way) {
     const Vec fall = motion_load(motions, row)->fall;
+    const uint32_t carrier = motion_carrier(motions, row);
+    if (carrier != NONE && motion_may_settle(&motions->of[carrier])) return carrier;
     for (uint32_t at = motions->of[row].first_contact; at != motions->of[row].first_wall;
          at = contact_after(motions, at, row)) {
         const Contact *pair = contact_at(motions, at);
@@ -352,7 +354,8 @@ void solver_settle(Solver *solver) {
     const World *world = solver->world;
     const bool has_up = !vec3_is_zero(world->up) || (motions->traits & TRAIT_OWN_UP);
     const bool paired = contact_count(motions) > motions->first_pair;
-    if (!(has_up && paired) && !(motions->states & STATE_LEANS)) return;
+    const bool walkers = (motions->traits & SHOVE_CHARACTER) == SHOVE_CHARACTER;
+    if (!(has_up && (paired || walkers)) && !(motions->states & STATE_LEANS)) return;
     for (uint32_t i = 0; i < motions->count; i++) {
         /* One that stands on a level floor has nothing to find, unless another comes to lie on it.
          */

@@ -218,9 +218,11 @@ static void sides_share(const Side sides[2], float depth, float by[2]) {
     by[1] = minf(depth - by[0], sides[1].give);
 }
 
-ALWAYS_INLINE bool character_forces(const Motions *motions, const Contact *pair, uint32_t side) {
+/* Whether a side pushes characters too. */
+ALWAYS_INLINE bool contact_forces(const Motions *motions, const Contact *pair, uint32_t side) {
     const uint32_t row = pair->row[side];
-    return (motions->of[row].traits & BODY_PUSHES) && motion_is_character(&motions->of[row]) &&
+    return ((motions->of[row].flags & MOTION_RAMMED) ||
+            ((motions->of[row].traits & BODY_PUSHES) && motion_is_character(&motions->of[row]))) &&
            character_give(motions, row, contact_normal(pair, side), false) >
                motion_tolerance(motions, row) &&
            !is_walkable(row_tuning(motions->world, row), row_up(motions->world, row),
@@ -266,6 +268,10 @@ static void contact_share(Solver *solver, Contact *pair, Side sides[2]) {
     }
     side_move(solver, &sides[0], by[0], by[1] == 0 ? pair : NULL);
     side_move(solver, &sides[1], by[1], pair);
+    for (uint32_t side = 0; side < 2; side++)
+        for (uint32_t i = sides[side].first; sides[side].forced && i < sides[side].end; i++)
+            motions->of[member_at(solver, i)->row].flags |=
+                motions->of[pair->row[1 - side]].flags & MOTION_RAMMED;
     /* A character is a wall to a dynamic body. */
     for (uint32_t side = 0; side < 2 && (walks[0] || walks[1]); side++)
         if (!walks[side] || by[1 - side] <= tolerance) contact_stop(motions, pair, side);
@@ -301,6 +307,34 @@ static Contact *sides_list(Solver *solver, Contact *pair, Side sides[2], uint32_
     return listed ? decided : NULL;
 }
 
+/* Impulses have moved the other side already. A body is not pushed into its ground by a load, and
+ * only takes back what it has climbed under one. */
+static void contact_part_from_rigid(Solver *solver, Contact *pair, uint32_t side, uint32_t holder) {
+    const Motions *motions = solver->motions;
+    const World *world = solver->world;
+    const uint32_t row = pair->row[side];
+    const Vec way = contact_normal(pair, side), up = row_up(world, row);
+    if (holder != NONE) {
+        contact_crush_by_rigid(solver, pair, side, holder);
+    } else if (!(world->movables.state[row] & STATE_GROUNDED) || !is_ceiling(up, way)) {
+        row_push_to(solver, row, contact_plane(motions, pair, side));
+    } else {
+        const Vec move = motion_move(motions, row);
+        const float excess = pair_depth(motions, pair) - SOFT_PIXELS * world->def.pixel_size,
+                    climbed = -vec_dot(move, way);
+        if (excess > 0 && climbed > 0)
+            row_push_to(
+                solver, row,
+                (Plane){vec_unit(vec_negate(move)),
+                        vec_along(motions->of[row].position, move, -minf(excess / climbed, 1))});
+    }
+    contact_stop(motions, pair, side);
+    if (vec_dot(motion_move(motions, pair->row[1 - side]), way) >
+            CREEP_PIXELS * world->def.pixel_size &&
+        !is_walkable(row_tuning(world, row), up, way))
+        motions->of[row].flags |= MOTION_RAMMED;
+}
+
 static void contact_part(Solver *solver, Contact *pair, float depth) {
     const Motions *motions = solver->motions;
     Motion *a = &motions->of[pair->row[0]], *b = &motions->of[pair->row[1]];
@@ -308,15 +342,8 @@ static void contact_part(Solver *solver, Contact *pair, float depth) {
     uint32_t holders[2];
     for (uint32_t side = 0; side < 2; side++)
         holders[side] = row_holder(solver, pair->row[side], contact_normal(pair, side));
-    if (is_rigid(a->traits) || is_rigid(b->traits)) { /* impulses have moved that side already */
-        const uint32_t side = is_rigid(a->traits);
-        const bool squashed =
-            (solver->world->movables.state[pair->row[side]] & STATE_GROUNDED) &&
-            is_ceiling(row_up(solver->world, pair->row[side]), contact_normal(pair, side));
-        if (holders[side] == NONE && !squashed)
-            row_push_to(solver, pair->row[side], contact_plane(motions, pair, side));
-        else if (holders[side] != NONE) contact_crush_by_rigid(solver, pair, side, holders[side]);
-        contact_stop(motions, pair, side);
+    if (is_rigid(a->traits) || is_rigid(b->traits)) {
+        contact_part_from_rigid(solver, pair, is_rigid(a->traits), holders[is_rigid(a->traits)]);
         return;
     }
     if (holders[0] != NONE || holders[1] != NONE) {
@@ -329,13 +356,12 @@ static void contact_part(Solver *solver, Contact *pair, float depth) {
                        (float)((a->moves >= EXACT_MOVES) & (b->moves >= EXACT_MOVES));
     if (depth <= left * solver->world->def.pixel_size) return;
     /* A knot of bodies that lie in each other is spread over several steps, at a bounded cost. */
-    if (pair->distance - vec_dot(pair->normal, vec_sub(a->start, b->start)) >
-        FIRM_PIXELS * solver->world->def.pixel_size)
+    if (pair_start_depth(motions, pair) > FIRM_PIXELS * solver->world->def.pixel_size)
         a->moves += BURIED_MOVES, b->moves += BURIED_MOVES;
     pair->flags |= (uint16_t)(contact_may_ease(motions, pair) * CONTACT_EASED);
     pair->flags &= (uint16_t) ~(CONTACT_STOPS_A |
                                 CONTACT_STOPS_B); /* or the first to move would go all the way */
-    const bool forces[2] = {character_forces(motions, pair, 0), character_forces(motions, pair, 1)};
+    const bool forces[2] = {contact_forces(motions, pair, 0), contact_forces(motions, pair, 1)};
     if (motion_is_character(a) && motion_is_character(b) && !forces[0] && !forces[1]) {
         characters_part(solver, pair, depth);
         return;

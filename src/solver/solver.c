@@ -41,6 +41,11 @@ void solver_slide(Solver *solver, uint32_t row) {
     const Vec push = vec_sub(to, mover.at), velocity = mover.velocity;
     const bool upright = is_upright(mover.traits, mover.up);
     mover.rising = motion->flags & MOTION_RISING;
+    /* A jump goes along and then up, perhaps round an overhang. Pushed straight back, it would ride
+     * up over that. */
+    if (RARELY(mover.rising) && !(motion->flags & MOTION_DISTURBED) &&
+        vec_length(vec_sub(to, motion->start)) < vec_length(push))
+        mover.at = motion->start;
     mover_slide(&mover, to);
     if (upright) mover.velocity = velocity;
     /* A character that is pushed along the ground stays on it. */

@@ -295,8 +295,12 @@ void contact_decide(Solver *solver, Contact *pair, const uint32_t holders[2]) {
     const float tolerance = motion_tolerance(motions, row), depth = contact_depth(motions, pair);
     if (motion_is_character(&motions->of[row]) &&
         holder_closing(motions, strong) <= tolerance / 8) {
-        /* Only a kinematic body pushes a character. */
-        const float give = character_give(motions, row, way, true);
+        /* Only a kinematic body pushes a character, but it leaves another that it began inside. */
+        const float began = motion_is_character(&motions->of[pair->row[1 - side]])
+                                ? pair_start_depth(motions, pair)
+                                : 0;
+        const float give = character_give(motions, row, way, true) +
+                           (began > FIRM_PIXELS * solver->world->def.pixel_size ? began : 0);
         if (give < depth - SLIGHT_PIXELS * solver->world->def.pixel_size) {
             pair->flags &= (uint16_t) ~(side == 0 ? CONTACT_STOPS_A : CONTACT_STOPS_B);
             if (give > tolerance)

@@ -63,6 +63,10 @@
 /* How far in from an edge, in tolerances, its top face is looked for. */
 #define EDGE_INSET 32.0f
 
+/* A walker steps this high onto or off a rigid body, whatever its step height: one rests a little
+ * low, and joints give a little. */
+#define LIP_PIXELS 0.25f
+
 /* A buried body whose middle is in the open may be moved by this share of its size. Any more could
  * put it on the far side of a thin wall. */
 #define ESCAPE_SHARE 0.5f

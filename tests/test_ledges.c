@@ -91,6 +91,23 @@ static void a_rigid_body_drives_one_character_into_no_other(void) {
     assert_true(at(first).x > 17);
 }
 
+static void a_row_that_is_rammed_against_a_wall_comes_apart_again(void) {
+    for (int32_t speed = 6; speed <= 16; speed++) {
+        restart();
+        ground(), block(8, -100, 16, 100);
+        const shove_body_id row[] = {rigid_crate(0, 0), hero(-30), crate(-60, 0),
+                                     rigid_crate(-90, 0)};
+        EDIT(row[2], mass, 3);
+        for (int32_t step = 0; step < 30; step++) {
+            launch(row[2], (float)speed, 0);
+            drive(row[3], (float)speed, 1);
+        }
+        run(60);
+        for (int32_t i = 1; i < LENGTH_OF(row); i++)
+            assert_near(overlap_of(row[i - 1], row[i]), 0, 0.5);
+    }
+}
+
 int main(void) {
     enum { PLAIN = VIEW_PIXELS | VIEW_UNITS | VIEW_Y_UP };
     static const Play plays[] = {
@@ -101,6 +118,7 @@ int main(void) {
         PLAY(a_walker_crosses_rigid_crates_that_are_level_with_the_floor, PLAIN | VIEW_Z_UP),
         PLAY(a_walker_does_not_climb_into_a_rigid_crate_that_is_wedged_above_it, VIEW_PIXELS),
         PLAY(a_rigid_body_drives_one_character_into_no_other, PLAIN | VIEW_Z_UP),
+        PLAY(a_row_that_is_rammed_against_a_wall_comes_apart_again, PLAIN),
     };
     return stage_run(plays, LENGTH_OF(plays));
 }

@@ -19,6 +19,19 @@ static void manifold_add_stop(Impulses *impulses, uint32_t mobile, Vec normal, f
         manifold_deepen(manifold, impulses->pixel);
 }
 
+/* How far apart two rows began along a normal, if they overlapped and are of one piece each; or 0.
+ */
+static float rows_start_gap(const Motions *motions, uint32_t row, uint32_t other, Vec normal) {
+    const Motion *a = &motions->of[row], *b = &motions->of[other];
+    const Heap *heap = &motions->world->heap;
+    if (!a->piece || !b->piece) return 0;
+    return minf(
+        vec_dot(vec_sub(a->start, b->start), normal) -
+            kernel_reach(heap_at(heap, a->piece), heap_at(heap, b->piece), vec3_of(normal)) +
+            SOFT_PIXELS * motions->world->def.pixel_size,
+        0);
+}
+
 /* Its own move has found its walls. A movable that held it in the last step counts as one. */
 void manifolds_add_stops(Impulses *impulses, uint32_t mobile) {
     const Motions *motions = impulses->solver->motions;
@@ -41,7 +54,9 @@ void manifolds_add_stops(Impulses *impulses, uint32_t mobile) {
         const Body *body = body_find(world, face->body);
         if (body && is_movable(body->flags) && !is_rigid(body->flags) &&
             motion_is_active(motions, body->slot.link))
-            manifold_add_stop(impulses, mobile, vec_load(&face->normal), 0,
-                              motion_move(motions, body->slot.link));
+            manifold_add_stop(
+                impulses, mobile, vec_load(&face->normal),
+                rows_start_gap(motions, row, body->slot.link, vec_load(&face->normal)),
+                motion_move(motions, body->slot.link));
     }
 }

@@ -63,10 +63,15 @@ static bool face_is_better_ground(const Stance *stance, const Contact *face, flo
 }
 
 /* Of several walls, the first that faces straight along x counts, or failing that along y. In a
- * square corner it is then no matter which was met first. */
-ALWAYS_INLINE uint32_t wall_rank(const Contact *wall) {
+ * square corner it is then no matter which was met first. A rigid body comes last, since the next
+ * step's impulses must know what else stopped the row. */
+ALWAYS_INLINE uint32_t wall_rank(const Stance *stance, const Contact *wall) {
+    const Motions *motions = stance->motions;
+    if (RARELY(motions->traits & SHOVE_RIGID) && !contact_is_wall(wall) &&
+        is_rigid(motions->of[wall->row[1 - contact_side(wall, stance->row)]].traits))
+        return 1;
     const uint32_t axes = axes_bits(vec_same(vec_abs(wall->normal), vec_splat(1)));
-    return 1 + 2 * (axes & 1) + (axes >> 1 & 1);
+    return 2 + 2 * (axes & 1) + (axes >> 1 & 1);
 }
 
 /* A face `holds_up` if it is held up itself, and the row is not rising from it. */
@@ -84,7 +89,7 @@ ALWAYS_INLINE void stance_bear(Stance *stance, const Contact *face, Vec normal, 
         if (!(stance->state & STATE_CEILING)) stance->ceiling = face;
         stance->state |= STATE_CEILING;
     } else {
-        const uint32_t rank = wall_rank(face);
+        const uint32_t rank = wall_rank(stance, face);
         stance->wall = rank > stance->wall_rank ? face : stance->wall;
         stance->wall_rank = rank > stance->wall_rank ? rank : stance->wall_rank;
         stance->state |= STATE_WALL;

@@ -158,7 +158,7 @@ OUTLINED static void slide_funnel(Slide *slide, const Hit *hit) {
     Mover *mover = slide->mover;
     Press *const newest = slide->presses + slide->count - 1, *across = NULL;
     for (Press *press = slide->presses; press < newest; press++)
-        if (press->held && vec_dot(press->plane.normal, hit->plane.normal) < -SQUARE_COS)
+        if (press->held && vec_dot(press->plane.normal, hit->plane.normal) < -CREASE_COS)
             across = press;
     Throat throat;
     if (!across || !newest->held || hit->feature == FEATURE_INSIDE || mover_has_crushers(mover) ||

@@ -57,7 +57,7 @@ static bool stride_meet_wall(Mover *mover, Stride *stride, Vec normal) {
 static bool stride_funnel(Mover *mover, Stride *stride, const Hit *hit) {
     const Plane *across = NULL;
     for (const Plane *wall = stride->walls; wall < stride->walls + stride->wall_count; wall++)
-        if (vec_dot(wall->normal, hit->plane.normal) < -SQUARE_COS) across = wall;
+        if (vec_dot(wall->normal, hit->plane.normal) < -CREASE_COS) across = wall;
     Throat throat;
     Vec goal;
     if (!across || !mover_find_throat(mover, hit, *across, &throat) ||
@@ -166,7 +166,7 @@ static void walk_upward(Mover *mover, float distance) {
     }
 }
 
-/* Whether a drop to `end` takes it behind something that it has just come over. */
+/* Whether a drop to `end` takes it behind something steep that it has just come over. */
 ALWAYS_INLINE bool walk_drops_behind(const Walk *walk, Vec end) {
     const Mover *mover = walk->mover;
     const Extent span = span_of(walk->start, end);
@@ -178,8 +178,8 @@ ALWAYS_INLINE bool walk_drops_behind(const Walk *walk, Vec end) {
         if (zone_is_entered(&each->zone, span) && !each->passed &&
             !(each->parted && maxf(plane_depth(each->apart, walk->start),
                                    plane_depth(each->apart, end)) <= each->tolerance) &&
-            barrier_sweep(mover, each, walk->start, end, &impact) &&
-            impact.feature != FEATURE_INSIDE)
+            barrier_sweep(mover, each, end, walk->start, &impact) &&
+            !mover_can_stand(mover, vec_load(&impact.normal)))
             return true;
     }
     return false;

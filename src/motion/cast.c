@@ -183,7 +183,9 @@ ALWAYS_INLINE void cast_kernel(Casting *casting, Barrier *barrier, Vec from) {
               place = vec_along(from, vec_sub(to, from), impact.fraction);
     Hit hit = {barrier, barrier_plane(barrier, normal, place), place, impact.fraction,
                impact.feature};
-    if (hit_may_be_buried(casting->mover, &hit) && casting_may_want(casting, hit.fraction))
+    /* Any other is looked at only if it comes first. This would be dropped before then. */
+    if (RARELY(barrier->one_way) && hit_may_be_buried(casting->mover, &hit) &&
+        casting_may_want(casting, hit.fraction))
         hit_look_past_seam(casting->mover, vec_sub(to, from), &hit);
     barrier->apart = hit.plane;
     barrier->parted = true;
@@ -287,6 +289,8 @@ static bool cast_covered(const Mover *mover, const Leg *leg, uint32_t skipped, H
             !cast_zone(&casting, each, leg_start_for(mover, leg, each), leg->to);
     if (doubts) cast_doubtful(&casting, begin, end);
     if (mover_has_crushers(mover)) cast_pins(&casting);
+    else if (doubts && casting.found && !first->barrier->one_way && hit_may_be_buried(mover, first))
+        hit_look_past_seam(mover, vec_sub(leg->to, leg->from), first);
     return casting.found;
 }
 

@@ -72,6 +72,33 @@ static void a_corridor_that_is_a_little_narrower_stops_it(void **unused) {
         }
 }
 
+/* The end of its axis comes exactly onto the diagonal of a wall's square. */
+static void a_capsule_walks_along_a_mesh_corridor_of_its_own_width(void **unused) {
+    (void)unused;
+    enum { SQUARES = 16, POINTS = 4 * SQUARES * 6 };
+    static const shove_vec2 corners[] = {{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}};
+    shove_vec3 points[POINTS];
+    for (int32_t i = 0; i < POINTS; i++) {
+        const int32_t square = i / 24, storey = i / 12 % 2;
+        points[i] =
+            shove_xyz(CELL * ((float)square + corners[i % 6].x), i / 6 % 2 ? RADIUS : -RADIUS,
+                      CELL * ((float)storey + corners[i % 6].y) - RADIUS);
+    }
+    for (int32_t aside = 1; aside <= 4; aside++) {
+        shove_world *world = world_for(WALKING);
+        body_with(world, SHOVE_STATIC, ORIGIN, shove_mesh(points, POINTS, NULL, POINTS / 3));
+        const shove_body_id body =
+            body_with(world, SHOVE_CHARACTER, shove_xyz(CELL, 0, -RADIUS),
+                      shove_capsule3d(shove_xyz(0, 0, 8), shove_xyz(0, 0, 16), RADIUS));
+        for (int32_t step = 0; step < 100; step++) {
+            assert_ok(shove_body_set_level_velocity(world, body, shove_xy(2, (float)aside)));
+            assert_ok(shove_world_step(world));
+        }
+        assert_near(shove_body_position(world, body).x, CELL + 200, 0.1);
+        shove_world_destroy(world);
+    }
+}
+
 /* Pillars stand in every second cell, each way. */
 static void add_maze(shove_world *world, bool of_tiles) {
     shove_tile cells[SIDE * SIDE];
@@ -129,6 +156,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_body_enters_a_corridor_of_its_own_width_at_once),
         cmocka_unit_test(a_corridor_that_is_a_little_narrower_stops_it),
+        cmocka_unit_test(a_capsule_walks_along_a_mesh_corridor_of_its_own_width),
         cmocka_unit_test(a_ball_roams_a_maze_of_its_own_width),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

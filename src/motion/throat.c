@@ -3,14 +3,15 @@
  * otherwise only halve its distance to it in each step. */
 #include "motion/mover.h"
 
-/* Of the still barriers that have this face, the nearest to `own`; or null. */
+/* Of the still barriers that have this face, the nearest to `own`; or null. A walker knows the face
+ * only as made upright. */
 static const Barrier *barrier_across(const Mover *mover, const Barrier *own, Plane face, Gap *gap) {
     const Barrier *found = NULL;
     for (const Barrier *each = mover->barriers; each < mover->barriers + mover->barrier_count;
          each++) {
         if (each == own || each->limb != own->limb || each->moves ||
             fabsf(plane_depth(barrier_plane(each, face.normal, face.anchor), face.anchor)) >
-                2 * each->tolerance)
+                SLIGHT_PIXELS * mover->world->def.pixel_size)
             continue;
         const Gap apart = kernel_gap(mover->world->simd, each->convex, own->convex,
                                      barrier_offset(own, each->origin));

@@ -201,6 +201,27 @@ bool convex_bearings(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal,
     return shares;
 }
 
+ALWAYS_INLINE bool spot_is_between(const Spot *spot, const Spot *a, const Spot *b, float rounding) {
+    const Vec from = vec_load_padded(&a->at), run = vec_sub(vec_load_padded(&b->at), from),
+              out = vec_sub(vec_load_padded(&spot->at), from);
+    if (vec_dot(out, vec_sub(out, run)) > rounding * rounding) return false;
+    const float share = clampf(vec_dot(out, run) / maxf(vec_dot(run, run), FLT_MIN), 0, 1);
+    return vec_within(vec_along(out, run, -share), rounding) &&
+           spot->gap >= a->gap + (b->gap - a->gap) * share - rounding;
+}
+
+uint32_t spots_drop_inner(Spot *spots, uint32_t count, float rounding) {
+    for (uint32_t i = count; i-- > 0 && count > MOST_SPOTS;) {
+        bool inner = false;
+        for (uint32_t a = 0; a < count && !inner; a++)
+            for (uint32_t b = 0; b < a && !inner; b++)
+                inner =
+                    a != i && b != i && spot_is_between(&spots[i], &spots[a], &spots[b], rounding);
+        if (inner) spots[i] = spots[--count];
+    }
+    return count;
+}
+
 /* The spot that lies furthest out for its height, or `count` if none is out by `apart`. */
 ALWAYS_INLINE uint32_t spots_best(const float *aways, const float *weights, uint32_t count,
                                   float apart) {

@@ -29,6 +29,10 @@ INTERNAL bool convex_bearings(const Convex *a, const Convex *b, Vec3 offset, Vec
 INTERNAL bool patches_share(const Convex *a, const Convex *b, Vec3 offset, Vec3 normal,
                             Bearings *found);
 
+/* While there are too many, drops those that lie on the line between two others, as where a seam
+ * cuts an edge: they would crowd out a true corner. Returns how many are left. */
+INTERNAL uint32_t spots_drop_inner(Spot *spots, uint32_t count, float rounding);
+
 /* Chooses the deepest, and then in turn the one that a tilt about those would bring down first.
  * Heights under `level` count for little, so on a flat face that is the furthest. It takes none
  * that is `reach` above the deepest, or that adds less than `apart`. Returns how many. */

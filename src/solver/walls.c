@@ -219,11 +219,12 @@ static void manifold_merge(const Walling *walling, const Manifold *last, Wall *w
         Spot both[2 * MOST_SPOTS];
         memcpy(both, each->spots, sizeof each->spots);
         memcpy(both + MOST_SPOTS, last->spots, sizeof last->spots);
+        const uint32_t count = spots_drop_inner(both, COUNT_OF(both), walling->slop / 8);
         if (nearer)
             each->normal = last->normal, each->anchor.gap = last->anchor.gap,
             each->source = last->source;
         each->count = (float)spots_choose(
-            both, COUNT_OF(both), each->normal,
+            both, count, each->normal,
             spots_level(twists_angular(impulses->velocities, walling->mobile), 2 * walling->slop),
             ENDLESS, 2 * walling->slop, each->spots);
         wall->manifold = (uint32_t)(each - manifold_at(impulses, 0));

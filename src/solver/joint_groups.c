@@ -74,6 +74,11 @@ static bool joint_link(const JointGathering *gathering, JointConstraint constrai
     return added;
 }
 
+ALWAYS_INLINE bool edge_is_idle(const World *world, JointEdge edge) {
+    const uint32_t slot = edge_other(world, edge);
+    return slot != NONE && (body_at(world, slot)->flags & BODY_DISABLED);
+}
+
 static bool joint_body_visit(const JointGathering *gathering, uint32_t own) {
     Impulses *impulses = gathering->impulses;
     const World *world = gathering->world;
@@ -81,8 +86,8 @@ static bool joint_body_visit(const JointGathering *gathering, uint32_t own) {
     const JointEdge first =
         body_first_edge(world, world->movables.body[impulses->mobiles[mobile].row]);
     for (JointEdge edge = first; edge; edge = edge_after(world, first, edge)) {
+        if (edge_is_idle(world, edge)) continue;
         const uint32_t slot = edge_other(world, edge);
-        if (slot != NONE && (body_at(world, slot)->flags & BODY_DISABLED)) continue;
         const uint32_t other = slot == NONE ? STATIC_MOBILE : impulses_enlist(impulses, slot);
         JOINT_BODIES(gathering->work)[own].degree++;
         impulses_join(impulses, mobile, other);
@@ -133,6 +138,16 @@ static void joint_group_weigh(const JointGathering *gathering, uint32_t first_bo
             JOINT_NODES(work)[JOINT_BODIES(work)[i].mobile].group = group;
 }
 
+/* One whose joints all lead to disabled bodies takes the step as if it had none. */
+static void row_drop_idle_joints(const Impulses *impulses, uint32_t row) {
+    const World *world = impulses->solver->world;
+    const JointEdge first = body_first_edge(world, world->movables.body[row]);
+    for (JointEdge edge = first; edge; edge = edge_after(world, first, edge))
+        if (!edge_is_idle(world, edge)) return;
+    impulses->solver->motions->of[row].traits &= ~(uint32_t)TRAIT_JOINTED;
+    impulses->mobiles[impulses->of_row[row]].traits &= ~(uint32_t)TRAIT_JOINTED;
+}
+
 /* Breadth first, which keeps the bands narrow. */
 static bool joint_groups_list(const JointGathering *gathering, bool weighs) {
     const Impulses *impulses = gathering->impulses;
@@ -140,6 +155,8 @@ static bool joint_groups_list(const JointGathering *gathering, bool weighs) {
     Workspace *work = gathering->work;
     work->lists[SCRATCH_JOINT_BODIES].size = work->lists[SCRATCH_JOINTS].size = 0;
     for (const uint32_t *row = motions->active; row < motions->active + motions->count; row++) {
+        if (weighs && (motions->of[*row].traits & TRAIT_JOINTED))
+            row_drop_idle_joints(impulses, *row);
         if (!(motions->of[*row].traits & TRAIT_JOINTED) &&
             !(impulses->mobiles[impulses->of_row[*row]].flags & MOBILE_LEVER))
             continue;

@@ -265,6 +265,13 @@ bool mobiles_note_speeds(Impulses *impulses) {
     return any;
 }
 
+ALWAYS_INLINE bool mobile_stops_of_itself(const Impulses *impulses, uint32_t index) {
+    const Tuning *tuning = row_tuning(impulses->solver->world, impulses->mobiles[index].row);
+    return (vec_is_zero(twists_linear(impulses->velocities, index)) ||
+            (tuning->damping > 0 && vec3_is_zero(impulses->gains[index].linear))) &&
+           (vec_is_zero(twists_angular(impulses->velocities, index)) || tuning->spin_damping > 0);
+}
+
 /* What drifts freely keeps its momentum, however slight. */
 void mobiles_find_rest(Impulses *impulses) {
     Mobile *mobiles = impulses->mobiles;
@@ -274,9 +281,7 @@ void mobiles_find_rest(Impulses *impulses) {
                 mobiles[forest_root(impulses->islands, i)].flags |= MOBILE_STIRRED;
             continue;
         }
-        const bool stopped = mobiles[i].rigid &&
-                             vec_is_zero(twists_linear(impulses->velocities, i)) &&
-                             vec_is_zero(twists_angular(impulses->velocities, i));
+        const bool stopped = mobiles[i].rigid && mobile_stops_of_itself(impulses, i);
         mobiles[forest_root(impulses->islands, i)].flags |=
             (mobiles[i].flags & MOBILE_RESTLESS ? MOBILE_STIRRED : 0u) |
             (stopped || (mobiles[i].flags & MOBILE_HELD) ? MOBILE_ANCHORED : 0u) |

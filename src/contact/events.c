@@ -151,10 +151,18 @@ void reports_sort_from(Reports *reports, const Motions *motions, uint32_t first)
 
 /* ---- Publishing ---- */
 
-static bool body_is_parked(const World *world, shove_body_id id) {
-    const Body *body = body_find(world, id);
-    return body && is_movable(body->flags) &&
-           (world->movables.traits[body->slot.link] & TRAIT_PARKED);
+/* Whether the step skipped it: one side is parked, and no movable side is not. A move by hand may
+ * have met a parked body in passing. */
+static bool contact_is_parked(const World *world, const shove_contact *contact) {
+    const Body *const sides[] = {body_find(world, contact->a.body),
+                                 body_find(world, contact->b.body)};
+    bool parked = false;
+    for (uint32_t i = 0; i < 2; i++) {
+        if (!sides[i] || !is_movable(sides[i]->flags)) continue;
+        if (!(world->movables.traits[sides[i]->slot.link] & TRAIT_PARKED)) return false;
+        parked = true;
+    }
+    return parked;
 }
 
 /* The holes come from the last to the first, so what ends the list is never one that is to come. */
@@ -177,8 +185,7 @@ void reports_publish(const World *world, Workspace *work, Reports *reports) {
     for (uint32_t i = 0; i < reports_count(reports); i++) {
         Report *report = report_at(reports, i);
         const bool lasts =
-            report->touched || (any_parked && (body_is_parked(world, report->last.a.body) ||
-                                               body_is_parked(world, report->last.b.body)));
+            report->touched || (any_parked && contact_is_parked(world, &report->last));
         if (!report->begun || !lasts || world->def.stay_events) {
             shove_event *event = BUFFER_PUSH(&reports->events, work->memory, shove_event);
             if (!event) {

@@ -98,7 +98,7 @@ static bool contact_sweep(const Motions *motions, Contact *pair, Vec from, Vec t
     const Vec normal = vec_load(&impact.normal);
     if (impact.feature == FEATURE_INSIDE && vec_dot(normal, move) >= 0) return false;
     if (impact.feature == FEATURE_INSIDE && (pair->flags & CONTACT_SOFT)) return false;
-    pair->entry = impact.fraction;
+    pair->entry = impact.fraction + (impact.feature == FEATURE_CORNER ? LATE_ENTRY : 0);
     if (impact.feature == FEATURE_CURVE && rolls) return true;
     if (!vec_equal(normal, pair->normal) || fast)
         pair->distance = kernel_reach(a, b, impact.normal);

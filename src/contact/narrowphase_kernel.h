@@ -62,12 +62,11 @@ LANES_INLINE Finding LANES_NAME(meeting_find)(const Meeting *meeting, float shal
                                     fast);
     const Mask keeps =
         mask_or(mask_and(curved, rolls), mask_and_not(outside, mask_or(curved, square)));
-    /* On a tie a curve comes after a face, which may bury it. */
     const Mask timed = mask_and(overlaps, mask_or(curved, outside));
     const Lanes way = lanes_select(timed, lanes_max(closing, depth), lanes_splat(1));
     finding.entry = lanes_select(timed,
                                  lanes_max(lanes_add(lanes_splat(1), lanes_div(gap, way)),
-                                           lanes_select(curved, lanes_splat(0x1p-8f), zero)),
+                                           lanes_select(curved, lanes_splat(LATE_ENTRY), zero)),
                                  zero);
     const Mask sweeps = mask_or(fast, mask_and_not(overlaps, keeps));
     Words flags = words_or(words_splat(MEETING_NEAR), words_if(overlaps, MEETING_OVERLAPS));

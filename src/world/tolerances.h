@@ -90,6 +90,9 @@ enum {
 /* A move of more than this share of a body's least width is fast: it could skip something. */
 #define FAST_SHARE 0.5f
 
+/* On a tie, a curve or a corner is entered this share of a step after a face, which may bury it. */
+#define LATE_ENTRY 0x1p-8f
+
 enum {
     CLUMP_BODIES = 8,   /* a body that coincides with this many later ones is in a clump, */
     CLUMP_CONTACTS = 12 /* and has contacts with only this many of those that are in it too */

@@ -130,6 +130,7 @@ static bool impulses_solve(Impulses *impulses) {
     *empty = (Manifold){.normal = {1, 0, 0}};
     joints_prepare(impulses);
     impulses_take_pairs(impulses);
+    manifolds_add_squeezes(impulses);
     impulses_take_walls(impulses);
     blows_strike(impulses);
     supports_list(impulses);
@@ -173,7 +174,6 @@ void impulses_store(Impulses *impulses) {
     /* Walls come last in the list, and have only one body to keep them. */
     const uint32_t *list = WORK_ITEMS(motions->work, SCRATCH_SHOCKS, uint32_t);
     const Manifold *const manifolds = manifold_at(impulses, 0);
-    const bool sleeps = motions->world->def.sleep;
     for (uint32_t i = WORK_COUNT(motions->work, SCRATCH_SHOCKS, uint32_t); i-- > 0;) {
         const Manifold *manifold = &manifolds[list[i]];
         if (i >= 2 * LIST_AHEAD) {
@@ -184,9 +184,6 @@ void impulses_store(Impulses *impulses) {
                 PREFETCH_PAST(soon, offsetof(Rigid, past.starts[1]));
         }
         manifold_remember(impulses, manifold);
-        if (sleeps && !(manifold->flags & (MANIFOLD_WALL | MANIFOLD_SILENT)))
-            islands_join(motions, impulses->mobiles[manifold->mobile[0]].row,
-                         impulses->mobiles[manifold->mobile[1]].row);
     }
     joints_store(impulses);
 }

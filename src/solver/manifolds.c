@@ -114,10 +114,27 @@ OUTLINED static void manifold_take_shapes(Impulses *impulses, Manifold *manifold
     impulses->bouncy |= manifold->bounce > 0;
 }
 
+/* Neither side keeps a warm start, so it takes up those that press the two together. */
+static void manifold_pass_load(const Impulses *impulses, Manifold *manifold) {
+    Vec3 *a = &impulses->mobiles[manifold->mobile[0]].load,
+         *b = &impulses->mobiles[manifold->mobile[1]].load;
+    if (!manifold_touches(impulses, manifold)) return;
+    const float load =
+        positive_part(maxf(-vec3_dot(*a, manifold->normal), vec3_dot(*b, manifold->normal)));
+    for (uint32_t i = 0; i < (uint32_t)manifold->count; i++)
+        manifold->impulse[i] = load / manifold->count;
+    *a = vec3_along(*a, manifold->normal, load);
+    *b = vec3_along(*b, manifold->normal, -load);
+}
+
 /* For one with a side that is not rigid. */
 OUTLINED static void manifold_take_load(Impulses *impulses, Manifold *manifold, uint32_t side) {
-    manifold_stand(impulses, manifold, side);
     impulses->pressed = true;
+    if (!impulses->mobiles[manifold->mobile[1 - side]].rigid) {
+        manifold_pass_load(impulses, manifold);
+        return;
+    }
+    manifold_stand(impulses, manifold, side);
     if (!manifold_recall(impulses, manifold)) return;
     Vec3 *load = &impulses->mobiles[manifold->mobile[side]].load;
     *load = vec3_along(*load, manifold->normal, manifold_load(manifold) * (side ? -1.0f : 1.0f));

@@ -322,8 +322,11 @@ ALWAYS_INLINE const Points *batch_enter(PointBatch *batch, const Convex *a, cons
     return flat ? &batch->points[lane] : NULL;
 }
 
-/* For pairs that have a rigid side, and mobiles. */
+/* For pairs that have mobiles. */
 INTERNAL void manifolds_add_pairs(Impulses *impulses, const Pair *pairs, uint32_t count);
+
+/* squeezes.c: for those of SCRATCH_SPARE that are in a row with a rigid body, which has its own. */
+INTERNAL void manifolds_add_squeezes(Impulses *impulses);
 
 /* walls.c, for some rigid bodies; and stops.c, for any other. */
 INTERNAL void manifolds_add_walls(Impulses *impulses, const uint32_t *mobiles, uint32_t count);

@@ -216,7 +216,7 @@ static void mobiles_find_braces(Mobile *mobiles, const Abutment *first, const Ab
                 const Mobile *other = side ? a : b;
                 const uint16_t ways =
                     (uint16_t)((other->walls | other->braced) & each->ways[side] & ~own->walls);
-                if (!ways || own->braced || !own->rigid) continue;
+                if (!ways || own->braced) continue;
                 own->braced = ways, own->brace = each->manifold;
                 own->flags |= other->flags & MOBILE_RAMMED;
                 found++;

@@ -19,7 +19,7 @@ typedef struct Scene {
 static bool vec3_same(shove_vec3 a, shove_vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
 
 static void scene_open(Scene *scene, shove_world *world, uint64_t seed, float x) {
-    *scene = (Scene){{seed}, x};
+    *scene = (Scene){.rng = {seed}, .x = x};
     scene->deep = rng_int(&scene->rng, 0, 3) == 0;
     scene->count = rng_int(&scene->rng, 2, MOST_BODIES);
     const shove_shape room[] = {
@@ -54,6 +54,7 @@ static void scene_add_body(Scene *scene, shove_world *world, int32_t i) {
     shove_body_def def = shove_body_defaults(types[rng_int(rng, 0, 4)]);
     def.position = shove_xy(scene->x + 40 - 24 * (float)i, rng_int(rng, 0, 2) ? -8 : -40);
     def.bounce = rng_int(rng, 0, 3) ? 0 : 0.6f;
+    def.grip = rng_int(rng, 0, 1) ? def.grip : 0.5f;
     def.mass = rng_int(rng, 0, 3) ? def.mass : 30;
     scene->paces[i] = rng_int(rng, 0, 1) ? 0 : rng_float(rng, -8, 16);
     scene->bodies[i] = body_from(world, def, scene_figure(scene));
@@ -64,11 +65,13 @@ static void scene_add_body(Scene *scene, shove_world *world, int32_t i) {
     assert_ok(shove_joint_create(world, &joint, NULL));
 }
 
-/* Some dash for a while, and the lift moves, once the rest may have fallen asleep. */
+/* Once the rest may have fallen asleep, some dash for a while, the lift moves and one may go. */
 static void scene_drive(const Scene *scene, shove_world *world, int32_t step) {
     const bool busy = step >= 60 && step < 100;
     assert_ok(
         shove_body_set_velocity(world, scene->lift, shove_xy(busy ? scene->paces[0] / 4 : 0, 0)));
+    if (step == 76 && scene->paces[1] == 0)
+        assert_ok(shove_body_set_enabled(world, scene->bodies[1], false));
     for (int32_t i = 0; i < scene->count && step >= 60 && step <= 100; i++)
         if (scene->paces[i] != 0)
             assert_ok(shove_body_set_level_velocity(world, scene->bodies[i],

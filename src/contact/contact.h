@@ -107,6 +107,16 @@ ALWAYS_INLINE float contact_depth(const Motions *motions, const Contact *contact
     return pair_depth(motions, contact);
 }
 
+/* A knot may draw two bodies that have pushed on a slant a little apart again. */
+ALWAYS_INLINE bool contact_is_flush(const Motions *motions, const Contact *contact,
+                                    float tolerance) {
+    const float depth = contact_depth(motions, contact);
+    return depth >= -2 * tolerance ||
+           ((contact->flags & CONTACT_PRESSED) && !contact_is_wall(contact) &&
+            !is_along_axis(contact->normal) &&
+            depth >= -SLIGHT_PIXELS * motions->world->def.pixel_size);
+}
+
 /* The positions at which one side is flush with the other as that lies now. */
 ALWAYS_INLINE Plane contact_plane(const Motions *motions, const Contact *contact, uint32_t side) {
     if (contact_is_wall(contact)) return contact_touch(motions, contact)->plane;

@@ -2,13 +2,6 @@
 #include "geometry/ray.h"
 #include "motion/walk.h"
 
-static Vec walk_until_hit(Mover *mover, Vec from, Vec to, float *share) {
-    Hit hit;
-    const bool blocked = walk_cast(mover, from, to, &hit);
-    *share = blocked ? hit.fraction : 1;
-    return blocked ? hit.place : to;
-}
-
 /* The first face under a point, within `depth` of it. */
 static bool face_under(const Mover *mover, Vec point, float depth, Impact *top) {
     const Vec3 down = vec3_of(vec_scale(mover->up, -depth));
@@ -83,13 +76,21 @@ bool walk_step_up(Walk *walk, Vec move, float *share) {
     const float highest =
         (stands ? walk_height(mover, hit_point(&hit)) : lowest) + mover->step_height;
 
-    const Vec raised = walk_until_hit(mover, at, vec_along(at, up, highest - lowest), share);
-    if (tuning->step_width > 0) {
-        walk_until_hit(mover, raised, vec_along(raised, move, tuning->step_width / length), share);
-        if (*share * tuning->step_width < tuning->step_width - tolerance) return false;
+    Vec raised = vec_along(at, up, highest - lowest);
+    if (walk_cast(mover, at, raised, &hit)) raised = hit.place;
+    if (tuning->step_width > 0 &&
+        walk_cast(mover, raised, vec_along(raised, move, tuning->step_width / length), &hit) &&
+        hit.fraction * tuning->step_width < tuning->step_width - tolerance) {
+        if (hit.fraction * tuning->step_width <= tolerance) walk->beside = hit.plane.normal;
+        return false;
     }
-    const Vec ahead = walk_until_hit(mover, raised, vec_add(raised, move), share);
-    if (*share < 1 && *share * length <= tolerance) return false;
+    const bool blocked = walk_cast(mover, raised, vec_add(raised, move), &hit);
+    const Vec ahead = blocked ? hit.place : vec_add(raised, move);
+    *share = blocked ? hit.fraction : 1;
+    if (*share < 1 && *share * length <= tolerance) {
+        walk->beside = hit.plane.normal;
+        return false;
+    }
 
     Vec landing = vec_along(ahead, up, walk_height(mover, vec_sub(at, raised)));
     if (walk_cast(mover, ahead, landing, &hit)) {
@@ -117,14 +118,17 @@ bool walk_round_corner(Mover *mover, const Hit *hit, Vec to) {
     Plane clear[COUNT_OF(ways)];
     for (size_t i = 0; i < COUNT_OF(ways); i++) clear[i] = barrier_plane(hit->barrier, ways[i], at);
 
+    /* The mover does not see a movable that it stands on. */
+    const bool stands =
+        !mover->rising && (mover->world->movables.state[mover->row] & STATE_GROUNDED);
     float shortest = most + mover->tolerance;
     bool found = false;
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         const float nudge = plane_depth(clear[i], at);
         const Vec beside = clear[i].anchor, beyond = vec_add(beside, rest);
         Hit blocked;
-        if (nudge > shortest || walk_cast(mover, at, beside, &blocked) ||
-            walk_cast(mover, beside, beyond, &blocked))
+        if (nudge > shortest || (stands && walk_height(mover, ways[i]) < -FLUSH_COS) ||
+            walk_cast(mover, at, beside, &blocked) || walk_cast(mover, beside, beyond, &blocked))
             continue;
         shortest = nudge;
         mover->at = beyond;

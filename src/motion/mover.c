@@ -332,5 +332,14 @@ Extent mover_clearance(const Mover *mover) {
         clear.min = vec_select(vec_same(above, vec_splat(gap)),
                                vec_max(clear.min, vec_min(each->zone.max, at)), clear.min);
     }
+    /* Nor may it leave the edge of a face that has stopped it. */
+    const Touch *touches = WORK_ITEMS(mover->work, SCRATCH_TOUCHES, Touch);
+    for (uint32_t i = mover->first_touch; i < WORK_COUNT(mover->work, SCRATCH_TOUCHES, Touch);
+         i++) {
+        if ((touches[i].flags & (TOUCH_STOPPED | TOUCH_HOLDS)) != (TOUCH_STOPPED | TOUCH_HOLDS))
+            continue;
+        const Extent over = extent_grow((Extent){at, at}, touches[i].cover - 2 * mover->tolerance);
+        clear = (Extent){vec_max(clear.min, over.min), vec_min(clear.max, over.max)};
+    }
     return clear;
 }

@@ -108,6 +108,7 @@ typedef struct Motions {
     const World *world;
     Workspace *work;
     bool by_hand;
+    Vec hand_move;           /* that of the first active row, if so */
     uint32_t *active, count; /* the rows that take part */
     uint32_t traits, states; /* the OR of theirs */
     Motion *of;
@@ -144,6 +145,12 @@ ALWAYS_INLINE Vec motion_start(const Motions *motions, uint32_t row) {
 
 ALWAYS_INLINE Vec motion_move(const Motions *motions, uint32_t row) {
     return vec_sub(motions->of[row].position, motion_start(motions, row));
+}
+
+/* The move that it set out on, besides its ground's. */
+ALWAYS_INLINE Vec motion_intent(const Motions *motions, uint32_t row) {
+    if (!motions->by_hand) return vec_load(&motions->world->movables.velocity[row]);
+    return motions->of[row].entry == 0 ? motions->hand_move : VEC_ZERO;
 }
 
 ALWAYS_INLINE Extent motion_reach(const Motions *motions, uint32_t row) {

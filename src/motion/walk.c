@@ -93,10 +93,16 @@ OUTLINED static bool stride_meet(Walk *walk, Stride *stride, Hit *hit, Vec end) 
     }
     const uint32_t gathers = mover->gathers;
     float share;
+    walk->beside = VEC_ZERO;
     if (walk_step_up(walk, walk_level(mover, vec_sub(end, mover->at)), &share)) {
         stride->slope = VEC_ZERO;
         return share < 1;
     }
+    /* It meets a side wall and a riser at once. The wall goes first, and it steps up along that. */
+    const Vec beside = vec_unit(walk_level(mover, walk->beside));
+    if (vec_dot(beside, vec_sub(end, mover->at)) < -mover->tolerance &&
+        vec_dot(beside, vec_unit(walk_level(mover, normal))) < FLUSH_COS)
+        return stride_meet_wall(mover, stride, beside);
     bool known = mover->gathers == gathers || walk_cast(mover, mover->at, end, hit);
     if (known && mover->tuning->corner_correction > 0) {
         if (walk_round_corner(mover, hit, end)) return false;

@@ -17,6 +17,7 @@ typedef struct Walk {
      * settle. */
     bool may_wait, waits;
     Vec start;
+    Vec beside; /* the normal of what has kept a step up from getting anywhere */
 } Walk;
 
 /* Whether a character walks, as opposed to sliding freely. */

@@ -35,12 +35,13 @@ static bool character_may_pass(const Motions *motions, const Contact *pair, uint
                          motion_tolerance(motions, row));
 }
 
-static void character_walk_on(Solver *solver, uint32_t at, uint32_t side, Vec move) {
+static void character_walk_on(Solver *solver, uint32_t at, uint32_t side) {
     const Motions *motions = solver->motions;
     Contact *pair = contact_at(motions, at);
     const uint32_t row = pair->row[side], other = pair->row[1 - side];
     const Obstruction obstruction = {other, vec3_of(motions->of[other].position)};
     const Vec against = contact_normal(pair, 1 - side);
+    Vec move = motion_intent(motions, row);
     Vec rest = vec_sub(vec_add(move, motion_load(motions, row)->carry), motion_move(motions, row));
     Mover mover;
     motion_open(motions, row, &mover);
@@ -52,13 +53,15 @@ static void character_walk_on(Solver *solver, uint32_t at, uint32_t side, Vec mo
         walk_freely(&mover, rest);
     } else {
         const bool rising = motions->of[row].flags & MOTION_RISING;
-        if (!rising) rest = walk_level(&mover, rest);
+        if (!rising) rest = walk_level(&mover, rest), move = walk_level(&mover, move);
         Walk walk = walk_onward(&mover, rest,
                                 !rising && (solver->world->movables.state[row] & STATE_GROUNDED));
         mover.rising |= rising;
         if (!mover.rising) walk_downward(&walk);
     }
-    if (vec_dot(vec_sub(mover.at, from), against) <= mover.tolerance) {
+    /* To slip round a corner and gain nothing by it would only take it to and fro. */
+    const Vec gain = vec_sub(mover.at, from);
+    if (minf(vec_dot(gain, against), vec_dot(gain, vec_unit(move))) <= mover.tolerance) {
         motions->work->lists[SCRATCH_TOUCHES].size = mover.first_touch * sizeof(Touch);
         return;
     }
@@ -73,13 +76,12 @@ static void character_walk_on(Solver *solver, uint32_t at, uint32_t side, Vec mo
     }
 }
 
-void solver_walk_on(Solver *solver, const Vec *hand_move) {
+void solver_walk_on(Solver *solver) {
     const Motions *motions = solver->motions;
-    const World *world = solver->world;
     if (!(motions->traits & (TRAIT_NIMBLE | SHOVE_RIGID)) ||
         contact_count(motions) == motions->first_pair)
         return;
-    for (uint32_t i = 0; i < (hand_move ? 1 : motions->count); i++) {
+    for (uint32_t i = 0; i < (motions->by_hand ? 1 : motions->count); i++) {
         const uint32_t row = motions->active[i], wanted = MOTION_STOPPED | MOTION_PUSHED;
         if (!motion_is_character(&motions->of[row]) || (motions->of[row].flags & wanted) != wanted)
             continue;
@@ -88,8 +90,7 @@ void solver_walk_on(Solver *solver, const Vec *hand_move) {
             const Contact *pair = contact_at(motions, at);
             const uint32_t side = contact_side(pair, row);
             if (!contact_stops(pair, side) || !character_may_pass(motions, pair, side)) continue;
-            character_walk_on(solver, at, side,
-                              hand_move ? *hand_move : vec_load(&world->movables.velocity[row]));
+            character_walk_on(solver, at, side);
             break;
         }
     }

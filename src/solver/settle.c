@@ -280,7 +280,7 @@ static void row_find_support(const Motions *motions, uint32_t row, Vec way, floa
             vec_dot(contact_normal(contact, side), way) *
             (float)((contact->flags & (CONTACT_TOUCHING | CONTACT_DEAD)) == CONTACT_TOUCHING);
         if (facing < SQUARE_COS || !contact_is_held(motions, contact, side) ||
-            contact_depth(motions, contact) < -2 * tolerance)
+            !contact_is_flush(motions, contact, tolerance))
             continue;
         motions->of[row].flags |= MOTION_HELD;
         if (!contact_is_wall(contact) && (contact->flags & CONTACT_PRESSED))
@@ -294,7 +294,14 @@ static Vec row_carry_left(const Motions *motions, uint32_t row) {
     if (carrier == NONE) return VEC_ZERO;
     Load *load = &motions->loads[row];
     const Vec carry = motion_carry_from(motions, carrier, row), up = row_up(motions->world, row);
-    const Vec left = vec_sub(carry, load->carry);
+    Vec left = vec_sub(carry, load->carry);
+    /* What has been held back already is not taken back twice. */
+    const Vec level = vec_across(left, up), way = vec_unit(level),
+              short_by = vec_sub(motion_move(motions, row),
+                                 vec_add(motion_intent(motions, row), load->carry));
+    const float held = vec_dot(short_by, way);
+    if (held > motion_tolerance(motions, row))
+        left = vec_along(left, way, -minf(held, vec_length(level)));
     load->carry = carry;
     /* Its contact has lifted it already. */
     return vec_along(left, up, -maxf(vec_dot(left, up), 0));

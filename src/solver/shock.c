@@ -307,26 +307,25 @@ static Contact *sides_list(Solver *solver, Contact *pair, Side sides[2], uint32_
     return listed ? decided : NULL;
 }
 
-/* Impulses have moved the other side already. A body is not pushed into its ground by a load, and
- * only takes back what it has climbed under one. */
+/* Impulses have moved the other side already. A body that is held, or that bears it as a load, only
+ * takes back what it has moved into it. */
 static void contact_part_from_rigid(Solver *solver, Contact *pair, uint32_t side, uint32_t holder) {
     const Motions *motions = solver->motions;
     const World *world = solver->world;
     const uint32_t row = pair->row[side];
     const Vec way = contact_normal(pair, side), up = row_up(world, row);
-    if (holder != NONE) {
-        contact_crush_by_rigid(solver, pair, side, holder);
-    } else if (!(world->movables.state[row] & STATE_GROUNDED) || !is_ceiling(up, way)) {
+    if (holder == NONE && !((world->movables.state[row] & STATE_GROUNDED) && is_ceiling(up, way))) {
         row_push_to(solver, row, contact_plane(motions, pair, side));
     } else {
-        const Vec move = motion_move(motions, row);
+        const Vec move = vec_sub(motion_move(motions, row), motion_load(motions, row)->carry);
         const float excess = pair_depth(motions, pair) - SOFT_PIXELS * world->def.pixel_size,
-                    climbed = -vec_dot(move, way);
-        if (excess > 0 && climbed > 0)
+                    entered = -vec_dot(move, way);
+        if (excess > 0 && entered > 0)
             row_push_to(
                 solver, row,
                 (Plane){vec_unit(vec_negate(move)),
-                        vec_along(motions->of[row].position, move, -minf(excess / climbed, 1))});
+                        vec_along(motions->of[row].position, move, -minf(excess / entered, 1))});
+        if (holder != NONE) contact_crush_by_rigid(solver, pair, side, holder);
     }
     contact_stop(motions, pair, side);
     if (vec_dot(motion_move(motions, pair->row[1 - side]), way) >

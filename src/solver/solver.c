@@ -31,6 +31,39 @@ static bool row_stood(const Motions *motions, uint32_t row, const Mover *mover) 
     return false;
 }
 
+/* A body may be pushed back off the edge of a face that had stopped its own move, as one that falls
+ * past a crate on a ledge is. It then makes the rest of that move, and has its speed again. */
+static void mover_resume(const Motions *motions, Mover *mover, Vec push) {
+    Motion *motion = &motions->of[mover->row];
+    const Vec intent = motion_intent(motions, mover->row),
+              target = vec_add(vec_add(motion->start, mover->carry), intent);
+    for (uint32_t at = motion->first_wall; at != NONE; at = wall_after(motions, at)) {
+        Contact *wall = contact_at(motions, at);
+        if ((wall->flags & (CONTACT_PRESSED | CONTACT_DEAD)) != CONTACT_PRESSED) continue;
+        /* One that it has left on a slant matters only if it had broken a fall. */
+        const bool square = is_along_axis(wall->normal),
+                   held_up = vec_dot(wall->normal, mover->up) >= SQUARE_COS;
+        const Vec way = vec_negate(square ? wall->normal : mover->up);
+        Hit hit;
+        if ((square ? fabsf(plane_depth(contact_touch(motions, wall)->plane, mover->at)) >
+                          mover->tolerance
+                    : !held_up || fabsf(vec_dot(push, way)) > mover->tolerance) ||
+            walk_cast(mover, mover->at, vec_along(mover->at, way, 4 * mover->tolerance), &hit))
+            continue;
+        wall->flags = CONTACT_DEAD;
+        if (held_up) motion->flags &= ~(uint32_t)(MOTION_FOOTED | MOTION_ON_LEVEL | MOTION_HELD);
+        const float rest = vec_dot(vec_sub(target, mover->at), way);
+        if (rest <= 0 || (motion->flags & (MOTION_BOUNCED | (held_up ? MOTION_LEANING : 0u))))
+            continue;
+        if (!motions->by_hand)
+            mover->velocity =
+                vec_along(mover->velocity, way, vec_dot(vec_sub(intent, mover->velocity), way));
+        if (held_up && is_upright(mover->traits, mover->up))
+            walk_downward(&(Walk){mover, .fall = rest});
+        else mover_slide(mover, vec_along(mover->at, way, rest));
+    }
+}
+
 void solver_slide(Solver *solver, uint32_t row) {
     const Motions *motions = solver->motions;
     Motion *motion = &motions->of[row];
@@ -41,11 +74,11 @@ void solver_slide(Solver *solver, uint32_t row) {
     const Vec push = vec_sub(to, mover.at), velocity = mover.velocity;
     const bool upright = is_upright(mover.traits, mover.up);
     mover.rising = motion->flags & MOTION_RISING;
-    /* A jump goes along and then up, perhaps round an overhang. Pushed straight back, it would ride
-     * up over that. */
-    if (RARELY(mover.rising) && !(motion->flags & MOTION_DISTURBED) &&
-        vec_length(vec_sub(to, motion->start)) < vec_length(push))
-        mover.at = motion->start;
+    const bool takes_back = vec_dot(push, vec_sub(mover.at, motion->start)) < 0;
+    /* A jump goes along and then up, perhaps round an overhang that is now in the way back. */
+    Hit hit;
+    if (takes_back && mover.rising && walk_cast(&mover, mover.at, to, &hit))
+        mover.at = vec_add(motion->start, mover.carry);
     mover_slide(&mover, to);
     if (upright) mover.velocity = velocity;
     /* A character that is pushed along the ground stays on it. */
@@ -54,6 +87,7 @@ void solver_slide(Solver *solver, uint32_t row) {
         const float drop = vec_length(walk_level(&mover, push)) * mover.tuning->ground_tan;
         walk_downward(&(Walk){&mover, true, .snap = drop + 4 * mover.tolerance});
     }
+    if (takes_back) mover_resume(motions, &mover, push);
     solver_take_mover(solver, &mover);
 }
 
@@ -197,7 +231,9 @@ void solver_part(Solver *solver) {
     const Motions *motions = solver->motions;
     solver_share(solver);
     solver_review(solver);
-    solver_propagate(solver, true);
+    /* What a move by hand meets has made no move, and so has yet to find its walls. */
+    if (motions->by_hand) solver_finish_pushes(solver);
+    else solver_propagate(solver, true);
     solver_release_waiting(solver);
     solver_propagate(solver, true);
     uint32_t doubtful = 0;

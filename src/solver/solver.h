@@ -187,7 +187,7 @@ INTERNAL void solver_finish(Solver *solver);
 INTERNAL void solver_finish_pushes(Solver *solver);
 
 /* characters.c: has characters step over, or slip round, the bodies that have held them up. */
-INTERNAL void solver_walk_on(Solver *solver, const Vec *hand_move);
+INTERNAL void solver_walk_on(Solver *solver);
 
 /* sleep.c: ends a step by finding the islands that sleep, and parks those that it can. */
 INTERNAL void islands_sleep(World *world, const Motions *motions);

@@ -6,8 +6,13 @@
  * if it is diagonal. */
 ALWAYS_INLINE uint32_t votes_of(Vec n) { return vec_directions(n, VOTE_SHARE * vec_size(n)); }
 
-ALWAYS_INLINE bool wall_holds(const Contact *contact) {
-    return (contact->flags & (CONTACT_TOUCHING | CONTACT_DEAD)) == CONTACT_TOUCHING;
+/* One that a jump has only come round does not: see solver_slide(). */
+ALWAYS_INLINE bool wall_holds(const Motions *motions, const Contact *wall) {
+    const Motion *motion = &motions->of[wall->row[0]];
+    if (RARELY(motion->flags & MOTION_RISING) && !(wall->flags & CONTACT_PRESSED) &&
+        plane_depth(contact_touch(motions, wall)->plane, motion->start) > motion->tolerance)
+        return false;
+    return (wall->flags & (CONTACT_TOUCHING | CONTACT_DEAD)) == CONTACT_TOUCHING;
 }
 
 /* Of the row's own walls that oppose `way` by more than `least`, the one that closes slowest. */
@@ -15,7 +20,7 @@ static uint32_t row_wall(const Motions *motions, uint32_t row, Vec way, float le
     uint32_t best = NONE;
     for (uint32_t at = motions->of[row].first_wall; at != NONE; at = wall_after(motions, at)) {
         const Contact *wall = contact_at(motions, at);
-        if (wall_holds(wall) && !(contact_touch(motions, wall)->flags & TOUCH_MOVABLE) &&
+        if (wall_holds(motions, wall) && !(contact_touch(motions, wall)->flags & TOUCH_MOVABLE) &&
             vec_dot(wall->normal, way) < -least &&
             contact_depth(motions, wall) >= -2 * motion_tolerance(motions, row) &&
             (best == NONE || holder_closing(motions, at) < holder_closing(motions, best)))
@@ -68,7 +73,7 @@ ALWAYS_INLINE uint32_t row_list_stops(const Motions *motions, uint32_t row, bool
         const Contact *contact = contact_at(motions, at);
         const uint32_t side = contact_side(contact, row);
         const Plane plane = planes[count] = contact_plane(motions, contact, side);
-        count += (uint32_t)(walls ? wall_holds(contact) : contact_stops(contact, side)) &
+        count += (uint32_t)(walls ? wall_holds(motions, contact) : contact_stops(contact, side)) &
                  (!vec_equal(plane.normal, planes[count - 1].normal) | (count == 1));
     }
     return count;
@@ -258,7 +263,8 @@ void contact_unjam(Solver *solver, Contact *pair, const uint32_t holders[2]) {
     if (((a->traits | b->traits) & BODY_TYPE) || !row_is_idle(motions, pair->row[0]) ||
         !row_is_idle(motions, pair->row[1]) || vec_is_zero(up) ||
         fabsf(vec_dot(up, pair->normal)) > HOLD_COS ||
-        pair_depth(motions, pair) <= FIRM_PIXELS / 2 * solver->world->def.pixel_size)
+        minf(pair_depth(motions, pair), pair_start_depth(motions, pair)) <=
+            FIRM_PIXELS / 2 * solver->world->def.pixel_size)
         return;
     float lifts[2];
     for (uint32_t side = 0; side < 2; side++) {
@@ -272,6 +278,20 @@ void contact_unjam(Solver *solver, Contact *pair, const uint32_t holders[2]) {
     pair->distance = lifts[side] + vec_dot(pair->normal, offset);
     pair->flags &= (uint16_t) ~(CONTACT_STOPS_A | CONTACT_STOPS_B);
     row_push_to(solver, pair->row[side], contact_plane(motions, pair, side));
+}
+
+/* Only a kinematic body pushes a character. But it leaves another that it began inside, and any
+ * body that it is walking further into. */
+static float character_give_way(const Motions *motions, const Contact *pair, uint32_t side) {
+    const World *world = motions->world;
+    const uint32_t row = pair->row[side];
+    const Vec way = contact_normal(pair, side);
+    const float give = character_give(motions, row, way, true),
+                began = pair_start_depth(motions, pair);
+    const bool leaves = motion_is_character(&motions->of[pair->row[1 - side]]) ||
+                        (give > motion_tolerance(motions, row) &&
+                         !is_walkable(row_tuning(world, row), row_up(world, row), way));
+    return give + (leaves && began > SOFT_PIXELS * world->def.pixel_size ? began : 0);
 }
 
 void contact_decide(Solver *solver, Contact *pair, const uint32_t holders[2]) {
@@ -295,12 +315,7 @@ void contact_decide(Solver *solver, Contact *pair, const uint32_t holders[2]) {
     const float tolerance = motion_tolerance(motions, row), depth = contact_depth(motions, pair);
     if (motion_is_character(&motions->of[row]) &&
         holder_closing(motions, strong) <= tolerance / 8) {
-        /* Only a kinematic body pushes a character, but it leaves another that it began inside. */
-        const float began = motion_is_character(&motions->of[pair->row[1 - side]])
-                                ? pair_start_depth(motions, pair)
-                                : 0;
-        const float give = character_give(motions, row, way, true) +
-                           (began > FIRM_PIXELS * solver->world->def.pixel_size ? began : 0);
+        const float give = character_give_way(motions, pair, side);
         if (give < depth - SLIGHT_PIXELS * solver->world->def.pixel_size) {
             pair->flags &= (uint16_t) ~(side == 0 ? CONTACT_STOPS_A : CONTACT_STOPS_B);
             if (give > tolerance)

@@ -56,6 +56,7 @@ static void character_move(Step *step, uint32_t row, Vec move, HitList *list) {
     if (rows->state[row] & STATE_UNSOUNDED) row_find_ground(world, &step->work, row);
     if (rows->traits[row] & TRAIT_EXTRAS) drop_update(world, row, vec3_of(move));
     solver_enlist(&step->solver, row);
+    motions->hand_move = move;
 
     motion_travel(motions, row, move, true);
     contacts_add_touches(motions, row, 0);
@@ -73,7 +74,7 @@ static void character_move(Step *step, uint32_t row, Vec move, HitList *list) {
     contacts_measure(motions, first);
     solver_part(&step->solver);
     solver_finish(&step->solver);
-    solver_walk_on(&step->solver, &move);
+    solver_walk_on(&step->solver);
 
     step_share_speeds(step);
     step_report(step);
@@ -81,6 +82,10 @@ static void character_move(Step *step, uint32_t row, Vec move, HitList *list) {
     hits_list(list, motions, row);
     rigid_take_blows(step, row, move);
     row_take_stance(step, row);
+    /* A parked body would never end what this move has told of. */
+    for (uint32_t at = 0; at < contact_count(motions); at++)
+        if (contact_counts(motions, contact_at(motions, at)))
+            row_wake(rows, contact_at(motions, at)->row[0]);
     for (uint32_t i = 0; i < motions->count; i++) {
         const uint32_t moved = motions->active[i];
         if (vec_is_zero(motion_move(motions, moved))) continue;

@@ -13,9 +13,9 @@ typedef struct Stance {
     uint32_t wall_rank;                     /* of that wall, or 0 */
     float flatness;                         /* of that ground */
     bool wedged;                            /* its ground is one of several steep faces */
-    bool on_level;    /* it stands on a level immovable, so its weight pushes nothing */
-    bool shares;      /* it is pressed against another movable */
-    bool lists_stops; /* it has speed to lose, or may gain some by a bounce */
+    bool on_level; /* it stands on a level immovable, so its weight pushes nothing */
+    bool shares;   /* it is pressed against another movable */
+    bool moves;    /* it has speed to lose */
     Stop stops[MOST_PRESSES];
     uint32_t stop_count;
     Plane steeps[MOST_PRESSES / 2];
@@ -63,15 +63,10 @@ static bool face_is_better_ground(const Stance *stance, const Contact *face, flo
 }
 
 /* Of several walls, the first that faces straight along x counts, or failing that along y. In a
- * square corner it is then no matter which was met first. A rigid body comes last, since the next
- * step's impulses must know what else stopped the row. */
-ALWAYS_INLINE uint32_t wall_rank(const Stance *stance, const Contact *wall) {
-    const Motions *motions = stance->motions;
-    if (RARELY(motions->traits & SHOVE_RIGID) && !contact_is_wall(wall) &&
-        is_rigid(motions->of[wall->row[1 - contact_side(wall, stance->row)]].traits))
-        return 1;
+ * square corner it is then no matter which was met first. */
+ALWAYS_INLINE uint32_t wall_rank(const Contact *wall) {
     const uint32_t axes = axes_bits(vec_same(vec_abs(wall->normal), vec_splat(1)));
-    return 2 + 2 * (axes & 1) + (axes >> 1 & 1);
+    return 1 + 2 * (axes & 1) + (axes >> 1 & 1);
 }
 
 /* A face `holds_up` if it is held up itself, and the row is not rising from it. */
@@ -89,7 +84,7 @@ ALWAYS_INLINE void stance_bear(Stance *stance, const Contact *face, Vec normal, 
         if (!(stance->state & STATE_CEILING)) stance->ceiling = face;
         stance->state |= STATE_CEILING;
     } else {
-        const uint32_t rank = wall_rank(stance, face);
+        const uint32_t rank = wall_rank(face);
         stance->wall = rank > stance->wall_rank ? face : stance->wall;
         stance->wall_rank = rank > stance->wall_rank ? rank : stance->wall_rank;
         stance->state |= STATE_WALL;
@@ -135,9 +130,9 @@ ALWAYS_INLINE void stance_meet_wall(Stance *stance, const Contact *wall) {
 ALWAYS_INLINE void stance_stop_at(Stance *stance, const Contact *pair, uint32_t other, Vec normal,
                                   bool falls) {
     const Motions *motions = stance->motions;
-    if (!stance->lists_stops || stance->stop_count == MOST_PRESSES) return;
-    const float grip = stance->tuning->grip;
     const bool bouncy = (stance->motion->traits | motions->of[other].traits) & TRAIT_BOUNCY;
+    if (!(stance->moves || bouncy) || stance->stop_count == MOST_PRESSES) return;
+    const float grip = stance->tuning->grip;
     stance->stops[stance->stop_count++] =
         (Stop){normal,
                vec_sub(is_rigid(motions->of[other].traits) ? motions->of[other].velocity
@@ -160,7 +155,7 @@ ALWAYS_INLINE void stance_meet_body(Stance *stance, const Contact *pair) {
     const bool below = flatness >= SQUARE_COS,
                falls = below && !motion_holds_up(motions, other, stance->row);
     /* What stopped it has taken its speed, even if it has since moved on. */
-    const bool flush = pair_depth(motions, pair) >= -2 * tolerance;
+    const bool flush = contact_is_flush(motions, pair, tolerance);
     if (stops || (below && pressed && flush)) stance_stop_at(stance, pair, other, normal, falls);
     if (falls || !flush) return;
     const bool rising =
@@ -172,7 +167,7 @@ ALWAYS_INLINE void stance_meet_body(Stance *stance, const Contact *pair) {
 /* Picks out the pairs that bear on it some at a time, since no branch can foresee which. */
 ALWAYS_INLINE void stance_meet_bodies(Stance *stance, Vec velocity) {
     const Motions *motions = stance->motions;
-    stance->lists_stops = !vec_is_zero(velocity) || (motions->traits & TRAIT_BOUNCY);
+    stance->moves = !vec_is_zero(velocity);
     const Motion *motion = stance->motion;
     const bool walks = motion_is_character(motion);
     for (uint32_t at = motion->first_contact; at != motion->first_wall;) {

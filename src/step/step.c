@@ -41,7 +41,7 @@ static void step_platforms(Step *step) {
     }
 }
 
-static void step_characters(Step *step) { solver_walk_on(&step->solver, NULL); }
+static void step_characters(Step *step) { solver_walk_on(&step->solver); }
 
 /* Bodies that stand still for want of memory would otherwise gather speed, step after step. */
 static void motions_take_back_gains(const Motions *motions) {

@@ -178,8 +178,8 @@ ALWAYS_INLINE bool walk_drops_behind(const Walk *walk, Vec end) {
     const Extent span = span_of(walk->start, end);
     if (vec_within(vec_sub(end, mover->at), mover->tolerance)) return false;
     if (!extent_contains(mover->covered, span)) return true;
-    for (const Barrier *each = mover->barriers; each < mover->barriers + mover->barrier_count;
-         each++) {
+    for (uint32_t i = 0; i < mover->barrier_count; i++) {
+        const Barrier *each = &mover->barriers[i];
         Impact impact;
         if (zone_is_entered(&each->zone, span) && !each->passed &&
             !(each->parted && maxf(plane_depth(each->apart, walk->start),

@@ -50,9 +50,9 @@ static uint32_t pair_axis(const Motions *motions, Pair pair) {
 
 void manifolds_add_squeezes(Impulses *impulses) {
     const Motions *motions = impulses->solver->motions;
-    if (impulses->count == impulses->rigids) return;
-    const Pair *pairs = WORK_ITEMS(impulses->work, SCRATCH_SPARE, Pair);
     const uint32_t count = WORK_COUNT(impulses->work, SCRATCH_SPARE, Pair);
+    if (count == 0 || impulses->count == impulses->rigids) return;
+    const Pair *pairs = WORK_ITEMS(impulses->work, SCRATCH_SPARE, Pair);
     uint32_t *const ways = motions->stack;
     islands_note_presses(impulses, pairs, count, ways);
     for (const Pair *pair = pairs; pair < pairs + count; pair++) {

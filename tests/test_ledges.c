@@ -118,6 +118,22 @@ static void corner_correction_does_not_sink_it_into_what_it_stands_on(void) {
     }
 }
 
+/* It would be shot out from between the two. */
+static void a_walker_does_not_step_up_into_a_body_above(void) {
+    block(0, 96, 200, 16), block(144, 0, 16, 96), block(64, 80, 64, 16);
+    shove_body_def def = def_at(SHOVE_CHARACTER, 100, 74);
+    def.step_height = 8;
+    const shove_body_id walker = spawn(def, shove_circle(0, 0, 6));
+    spawn(def_at(SHOVE_CHARACTER, 136, 62), shove_circle(0, 0, 8));
+    spawn(def_at(SHOVE_CHARACTER, 138, 96), shove_capsule(0, -6, 0, -18, 6));
+    run(6);
+    for (int32_t step = 0; step < 40; step++) {
+        const shove_vec3 before = at(walker);
+        drive(walker, 3, 1);
+        assert_about(walker, before.x, before.y, 9);
+    }
+}
+
 static void a_body_slides_past_a_crate_in_a_niche(void) {
     weightless();
     block(8, 0, 16, 100), block(24, -100, 16, 200);
@@ -217,6 +233,7 @@ int main(void) {
         PLAY(corner_correction_does_not_sink_it_into_what_it_stands_on, PLAIN),
         PLAY(a_body_that_presses_on_a_row_of_crates_slides_along_it,
              PLAIN | VIEW_Z_UP | EACH_MOVER),
+        PLAY(a_walker_does_not_step_up_into_a_body_above, PLAIN),
     };
     return stage_run(plays, LENGTH_OF(plays));
 }

@@ -35,6 +35,21 @@ static bool character_may_pass(const Motions *motions, const Contact *pair, uint
                          motion_tolerance(motions, row));
 }
 
+/* Whether a place is deep in a body that has been pressing on it from above. */
+static bool character_lacks_headroom(const Motions *motions, uint32_t row, const Mover *mover) {
+    for (uint32_t at = motions->of[row].first_contact; at != motions->of[row].first_wall;
+         at = contact_after(motions, at, row)) {
+        const Contact *pair = contact_at(motions, at);
+        const Plane face = contact_plane(motions, pair, contact_side(pair, row));
+        if (contact_stops(pair, contact_side(pair, row)) &&
+            pair->row[1 - contact_side(pair, row)] != mover->obstruction->row &&
+            is_ceiling(mover->up, face.normal) &&
+            plane_depth(face, mover->at) > FIRM_PIXELS * motions->world->def.pixel_size)
+            return true;
+    }
+    return false;
+}
+
 static void character_walk_on(Solver *solver, uint32_t at, uint32_t side) {
     const Motions *motions = solver->motions;
     Contact *pair = contact_at(motions, at);
@@ -61,7 +76,8 @@ static void character_walk_on(Solver *solver, uint32_t at, uint32_t side) {
     }
     /* To slip round a corner and gain nothing by it would only take it to and fro. */
     const Vec gain = vec_sub(mover.at, from);
-    if (minf(vec_dot(gain, against), vec_dot(gain, vec_unit(move))) <= mover.tolerance) {
+    if (minf(vec_dot(gain, against), vec_dot(gain, vec_unit(move))) <= mover.tolerance ||
+        character_lacks_headroom(motions, row, &mover)) {
         motions->work->lists[SCRATCH_TOUCHES].size = mover.first_touch * sizeof(Touch);
         return;
     }

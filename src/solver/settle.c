@@ -184,11 +184,11 @@ static Vec fall_deflect(const Fall *fall, Vec v) {
                : VEC_ZERO;
 }
 
-static void dynamic_fall(Fall *fall, Vec carry) {
+static void dynamic_fall(Fall *fall) {
     const Motions *motions = fall->solver->motions;
     const Tuning *tuning = row_tuning(motions->world, fall->row);
     Load *load = &motions->loads[fall->row];
-    const Vec move = vec_add(load->fall, carry);
+    const Vec move = load->fall;
     Vec goal = fall_solve(fall, move);
     fall_press(fall, goal, move);
     if (fall->count > 0 && tuning->grip > 0) {
@@ -208,10 +208,9 @@ static void dynamic_fall(Fall *fall, Vec carry) {
     }
     /* Once it is held, it keeps only the speed that it has had room for. */
     if (fall->count == 0 && !stopped) return;
-    const Vec room = vec_sub(vec_sub(fall->from, from), carry);
+    const Vec room = vec_sub(fall->from, from);
     const Vec left = vec_is_zero(room) ? VEC_ZERO : fall_deflect(fall, load->fall);
     const bool cramped =
-        vec_is_zero(carry) &&
         vec_dot(room, room) + fall->tolerance * vec_size(left) < vec_dot(left, left);
     load->fall = cramped ? fall_deflect(fall, room) : left;
 }
@@ -320,12 +319,12 @@ static void row_settle(Solver *solver, uint32_t row, Vec way) {
     fall.count = 0;
     const Vec carry =
         world->movables.state[row] & STATE_LEANS ? row_carry_left(motions, row) : VEC_ZERO;
-    if (!motion_is_character(&motions->of[row])) {
-        if ((motion->flags & MOTION_LEANING) || !vec_is_zero(carry)) dynamic_fall(&fall, carry);
-    } else {
-        if (!vec_is_zero(carry)) fall_go(&fall, fall_solve(&fall, carry));
-        fall.count = 0;
-        if (motion->flags & MOTION_LEANING) character_fall(&fall, row_up(world, row));
+    /* The carry comes first, or its weight would bear on what it was only to be carried over. */
+    if (!vec_is_zero(carry)) fall_go(&fall, fall_solve(&fall, carry));
+    fall.count = 0;
+    if (motion->flags & MOTION_LEANING) {
+        if (motion_is_character(motion)) character_fall(&fall, row_up(world, row));
+        else dynamic_fall(&fall);
     }
     row_find_support(motions, row, way, fall.tolerance);
     motion->flags |= MOTION_SETTLED;

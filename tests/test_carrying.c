@@ -76,6 +76,18 @@ static void a_wall_scrapes_a_rider_off_and_does_not_stop_its_carrier(void) {
 }
 
 /* A carry would take the crate the whole way. */
+static void a_load_does_not_touch_what_has_stopped_its_carrier(void) {
+    ground();
+    const shove_body_id walker = spawn(def_at(SHOVE_CHARACTER, 0, 0), box(16, 16)),
+                        load = crate(-1, -16),
+                        idle = spawn(def_at(SHOVE_CHARACTER, 16, 0), box(16, 16));
+    run(3);
+    drive(walker, 3, 10);
+    assert_about(load, -1, -16, CLOSE);
+    assert_int_equal(events_seen(SHOVE_BEGIN, load, idle), 0);
+    assert_false(state_of(idle).on_ceiling);
+}
+
 static void a_jump_is_a_push_and_not_a_carry(void) {
     Member cast[] = {member(SHOVE_CHARACTER, 0, 0, figure()),
                      member(SHOVE_DYNAMIC, 0, -figure_height(), box(20, 10))};
@@ -250,6 +262,20 @@ static void a_body_that_clings_can_leave_its_wall(void) {
     assert_about(body, -10, left_at, CLOSE);
 }
 
+static void a_character_that_is_clung_to_pushes_no_more_for_that(void) {
+    const shove_body_id idle = spawn(def_at(SHOVE_CHARACTER, -16, 0), box(16, 16)),
+                        clinger = spawn(def_at(SHOVE_CHARACTER, 0, 0), box(16, 16)),
+                        walker = spawn(def_at(SHOVE_CHARACTER, 20, 0), box(16, 16));
+    EDIT(clinger, clings, true);
+    for (int32_t step = 0; step < 12; step++) {
+        drive(walker, -3, 1);
+        assert_near(at(clinger).x, 0, CLOSE);
+        assert_near(at(idle).x, -16, CLOSE);
+    }
+    assert_true(state_of(clinger).on_wall);
+    assert_near(at(walker).x, 16, CLOSE);
+}
+
 int main(void) {
     enum { FIGURES = VIEWS_NEAR | EACH_FIGURE, EACH = FIGURES | EACH_MOVER };
     static const Play plays[] = {
@@ -258,6 +284,7 @@ int main(void) {
         PLAY(a_walker_carries_its_rider_on_stairs, EACH),
         PLAY(a_move_by_hand_carries_a_rider, EACH),
         PLAY(a_wall_scrapes_a_rider_off_and_does_not_stop_its_carrier, EACH),
+        PLAY(a_load_does_not_touch_what_has_stopped_its_carrier, VIEWS_NEAR),
         PLAY(a_jump_is_a_push_and_not_a_carry, FIGURES),
         PLAY(a_crate_carries_a_character, FIGURES),
         PLAY(a_crate_reaches_a_dynamic_rider_only_by_friction, FIGURES),
@@ -269,6 +296,7 @@ int main(void) {
         PLAY(only_a_body_that_clings_follows_a_moving_wall, EACH),
         PLAY(a_body_on_the_ground_does_not_cling, EACH),
         PLAY(a_body_that_clings_can_leave_its_wall, EACH),
+        PLAY(a_character_that_is_clung_to_pushes_no_more_for_that, VIEWS_NEAR),
     };
     return stage_run(plays, LENGTH_OF(plays));
 }

@@ -49,7 +49,7 @@ static bool ground_remains(const World *world, const Rows *grounds, uint32_t gro
                        aabb_grow(own, world->def.pixel_size)));
 }
 
-Vec motion_carry_from(const Motions *motions, uint32_t carrier, uint32_t rider) {
+ALWAYS_INLINE Vec carrier_carry(const Motions *motions, uint32_t carrier, uint32_t rider) {
     const World *world = motions->world;
     const Load *load = motion_load(motions, carrier);
     const Vec conveyor = row_conveyor(motions, rider);
@@ -83,6 +83,14 @@ Vec motion_carry_from(const Motions *motions, uint32_t carrier, uint32_t rider) 
     const bool held_back = lost > motions->of[carrier].tolerance * vec_size(level);
     return vec_add(conveyor,
                    vec_along(load->carry, level, held_back ? -minf(lost / whole_length, 1) : 0));
+}
+
+/* A wall that comes on is left to its contact, so it pushes one that clings no more than others. */
+Vec motion_carry_from(const Motions *motions, uint32_t carrier, uint32_t rider) {
+    const Vec carry = carrier_carry(motions, carrier, rider);
+    if (motions->world->movables.state[rider] & STATE_GROUNDED) return carry;
+    const Vec normal = vec_load(&footing_of(motions->world, rider)->wall.normal);
+    return vec_along(carry, normal, -positive_part(vec_dot(carry, normal)));
 }
 
 /* Finds what a row rides. An immovable's carry is known at once, and is returned. */

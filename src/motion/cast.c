@@ -39,7 +39,8 @@ bool one_way_stops(const Mover *mover, const Barrier *barrier, Vec normal) {
         return false;
     return !placed_is_one_way(&other) ||
            (placed_is_solid_towards(world, &other, vec3_of(normal)) &&
-            !limb_drops_through(world, &limb, &other, barrier->tolerance + barrier->give));
+            !limb_drops_through(world, &limb, &other,
+                                barrier->tolerance + barrier->give + mover->swing));
 }
 
 const Vec3 *barrier_pin(const Mover *mover, const Barrier *barrier, Vec to) {
@@ -73,7 +74,7 @@ ALWAYS_INLINE bool leg_skips(const Leg *leg, const Barrier *barrier, Vec normal)
 /* Whether a start inside the barrier stands in the sweep's way. */
 OUTLINED static bool inside_counts(const Mover *mover, const Leg *leg, const Barrier *barrier,
                                    Plane plane, Vec from) {
-    if (barrier->one_way && plane_depth(plane, from) > barrier->give) return false;
+    if (barrier->one_way && plane_depth(plane, from) > barrier->give + mover->swing) return false;
     if (vec_dot(plane.normal, vec_sub(leg->to, from)) < 0) return true;
     return leg->sliding && barrier_gap(mover, barrier, leg->to).distance < -barrier->tolerance;
 }

@@ -71,7 +71,8 @@ typedef struct Mover {
     Vec at, velocity;  /* and reads these two afterwards */
     Vec carry;         /* the part of this move that is its ground's */
     float step_height; /* at first its tuning's */
-    Nearby nearby;     /* it searches the indexes for any other positions */
+    float swing;   /* how far a rigid body's turn may take it into a one-way surface, or off one */
+    Nearby nearby; /* it searches the indexes for any other positions */
     const Obstruction *obstruction;
     bool sees_motion; /* kinematic bodies come from where they began the step */
     bool forced;      /* no one-way surface stops its slides */
@@ -163,6 +164,7 @@ ALWAYS_INLINE void mover_open(Mover *mover, const World *world, Workspace *work,
     mover->velocity = mover->carry = VEC_ZERO;
     mover->nearby.positions = mover->covered = NOWHERE;
     mover->obstruction = NULL;
+    mover->swing = 0;
     mover->sees_motion = mover->describes = mover->traces = mover->forced = false;
     mover->crushed = mover->bounced = mover->looked_far = mover->rising = false;
     mover->crushers[0].body.bits = mover->crushers[1].body.bits = 0;

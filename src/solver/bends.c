@@ -9,7 +9,7 @@ ALWAYS_INLINE bool wall_is_near(const Walling *walling, const Wall *wall) {
     return wall->met ||
            (!wall->passed && opening < 0 &&
             wall->gap + opening <=
-                SPECULATIVE_PIXELS * walling->mover.world->def.pixel_size + walling->swing);
+                SPECULATIVE_PIXELS * walling->mover.world->def.pixel_size + walling->mover.swing);
 }
 
 /* Whether it moves into a still wall and meets another that faces otherwise. Boxes make no bend. */
@@ -82,8 +82,9 @@ void walls_follow(const Walling *walling) {
     }
     Vec at = mover->at, move = walling->move;
     /* It may go a little further than its move, by its turn or a push. */
-    const float end = 1 + (walling->swing + SPECULATIVE_PIXELS * mover->world->def.pixel_size) /
-                              maxf(vec_length(move), walling->slop);
+    const float end =
+        1 + (walling->mover.swing + SPECULATIVE_PIXELS * mover->world->def.pixel_size) /
+                maxf(vec_length(move), walling->slop);
     float time = 0;
     for (uint32_t faces = 0; faces < MOST_BEND_FACES; faces++) {
         Impact impact;

@@ -111,7 +111,7 @@ static Attitude mobile_attitude_after(const Mobile *mobile, Attitude from, Vec t
 /* Turns it about its centre, which is at `*center` from its position, and slides that to `goal`.
  * If it `must_clear` the walls and does not, it only returns false. */
 static bool mobile_slide_part(Impulses *impulses, const Mobile *mobile, Attitude attitude,
-                              Vec *center, Vec goal, bool first, bool must_clear) {
+                              Vec *center, Vec goal, float swing, bool first, bool must_clear) {
     const Motions *motions = impulses->solver->motions;
     Buffer *touches = &motions->work->lists[SCRATCH_TOUCHES],
            *described = &motions->work->lists[SCRATCH_DESCRIBED];
@@ -122,6 +122,7 @@ static bool mobile_slide_part(Impulses *impulses, const Mobile *mobile, Attitude
     mover.nearby.positions = NOWHERE; /* those were found for the shapes as they lay */
     mover.at = vec_within_limit(vec_add(mover.at, vec_sub(*center, turned)));
     mover.sees_motion = first;
+    mover.swing = swing;
     mover_slide(&mover, vec_within_limit(vec_sub(goal, turned)));
     bool clear = true;
     Hit hit;
@@ -136,6 +137,17 @@ static bool mobile_slide_part(Impulses *impulses, const Mobile *mobile, Attitude
     return clear;
 }
 
+/* Whether it began the step on its way through something. */
+static bool mobile_is_passing(const Impulses *impulses, const Mobile *mobile) {
+    for (uint32_t i = 0; i < mobile->wall_count; i++) {
+        const Wall *wall = wall_at(impulses, mobile->first_wall + i);
+        if (wall->passed && wall->time == 0 && wall->cover == NONE &&
+            wall->gap < -ONE_WAY_PIXELS * impulses->pixel)
+            return true;
+    }
+    return false;
+}
+
 /* It turns in parts, so that no corner skips a thin wall, and stops turning where it has no room or
  * has used them up. The next step takes its speed. */
 OUTLINED static void mobile_slide(Impulses *impulses, uint32_t index, Vec move, Vec turn) {
@@ -146,6 +158,9 @@ OUTLINED static void mobile_slide(Impulses *impulses, uint32_t index, Vec move, 
                 strides = vec_length(turn) * mobile->rigid->mass.radius / stride;
     const uint32_t parts = 1 + (uint32_t)minf(strides, MOST_TURN_PARTS - 1);
     const float made = strides > MOST_TURN_PARTS ? MOST_TURN_PARTS / strides : 1;
+    const float swing = mobile_is_passing(impulses, mobile)
+                            ? 0
+                            : minf(strides, 1) * stride + ONE_WAY_PIXELS * impulses->pixel;
     Vec center = vec_load(&mobile->center);
     const Vec start = vec_add(motion->start, center);
     Attitude reached = from;
@@ -154,9 +169,9 @@ OUTLINED static void mobile_slide(Impulses *impulses, uint32_t index, Vec move, 
         const Attitude next =
             share * made == 1 ? end : mobile_attitude_after(mobile, from, turn, share * made);
         if (!mobile_slide_part(impulses, mobile, next, &center, vec_along(start, move, share),
-                               part == 1, parts > 1)) {
-            mobile_slide_part(impulses, mobile, reached, &center, vec_add(start, move), part == 1,
-                              false);
+                               swing, part == 1, parts > 1)) {
+            mobile_slide_part(impulses, mobile, reached, &center, vec_add(start, move), 0,
+                              part == 1, false);
             break;
         }
         reached = next;

@@ -45,26 +45,32 @@ ALWAYS_INLINE Gap barrier_find_gap(const Walling *walling, const Barrier *barrie
 
 /* How much nearer the body may come, if its move opens the gap by this. */
 ALWAYS_INLINE float barrier_reach(const Walling *walling, const Barrier *barrier, float opening) {
-    return SPECULATIVE_PIXELS * walling->impulses->pixel + walling->swing + barrier->give +
+    return SPECULATIVE_PIXELS * walling->impulses->pixel + walling->mover.swing + barrier->give +
            positive_part(-opening);
 }
 
 /* A tip that slides towards a one-way slope faces it with its own side, which that would let
- * through. If it is to end over the slope, and is above that now, the face under it counts. */
+ * through. If it is to end over the slope, and is above that now, the face under it counts. Along a
+ * crease it is over neither piece, so it also looks from a little further on to this one. */
 OUTLINED static void approach_one_way(const Walling *walling, const Barrier *barrier,
                                       Approach *approach) {
     const Mover *mover = &walling->mover;
     if (one_way_stops(mover, barrier, approach->normal)) return;
-    const float lift = 2 * (vec_length(approach->move) + walling->swing + walling->slop);
-    const Vec above = vec_along(vec_add(mover->at, walling->move), mover->up, lift);
-    Impact face;
-    if (!barrier_sweep(mover, barrier, above, vec_along(above, mover->up, -2 * lift), &face) ||
-        face.feature == FEATURE_INSIDE)
-        return;
-    const Vec normal = vec_of(face.normal);
+    const float lift = 2 * (vec_length(approach->move) + walling->mover.swing + walling->slop);
+    const float deepest = ONE_WAY_PIXELS * walling->impulses->pixel;
+    Vec above = vec_along(vec_add(mover->at, walling->move), mover->up, lift), normal;
+    for (uint32_t tries = 0;; tries++) {
+        Impact face;
+        if (tries == 2 ||
+            !barrier_sweep(mover, barrier, above, vec_along(above, mover->up, -2 * lift), &face) ||
+            face.feature == FEATURE_INSIDE)
+            return;
+        normal = vec_of(face.normal);
+        if (one_way_stops(mover, barrier, normal)) break;
+        above = vec_along(above, vec_across(normal, mover->up), -deepest);
+    }
     const float gap = barrier_gap_along(walling, barrier, normal);
-    if (gap < -ONE_WAY_PIXELS * walling->impulses->pixel || !one_way_stops(mover, barrier, normal))
-        return;
+    if (gap < -deepest) return;
     approach->normal = normal;
     approach->gap = gap + vec_dot(normal, approach->move);
     approach->time = 1;
@@ -106,7 +112,7 @@ void wall_measure(const Walling *walling, const Barrier *barrier, Wall *wall) {
                     barrier_pin(&walling->mover, barrier, walling->mover.at));
     /* A piece that it passes by may leave it with a plane that it began behind. */
     const float least = minf(wall->gap + opening, approach.gap);
-    wall->met = !wall->passed & (least <= walling->slop + walling->swing);
+    wall->met = !wall->passed & (least <= walling->slop + walling->mover.swing);
 }
 
 /* Two pieces may each seem to lie behind the other's face. The true face is the closer fit or,
@@ -301,7 +307,7 @@ static void walling_gather(Walling *walling) {
             : mover->at;
     const Extent around =
         extent_grow(span_of(from, vec_along(from, walling->move, stage / length)),
-                    walling->swing + reach_margin(mover->world, mover->tolerance));
+                    walling->mover.swing + reach_margin(mover->world, mover->tolerance));
     mover_gather(mover, around.min, around.max);
 }
 
@@ -389,10 +395,10 @@ ALWAYS_INLINE void wall_batch_add(Impulses *impulses, WallBatch *batch, uint32_t
     walling->mobile = index;
     walling->move = vec_load_padded(&mobile->move);
     walling->slop = mobile->slop;
-    walling->swing = mobile->swing;
     walling->faces_ways = false;
     walling->nears = 0;
     motion_open(motions, mobile->row, mover);
+    mover->swing = mobile->swing;
     walling_gather(walling);
     const uint32_t count = mover->barrier_count;
     mobile->first_wall = WORK_COUNT(work, SCRATCH_WALLS, Wall);

@@ -9,7 +9,7 @@ typedef struct Walling {
     uint32_t mobile, first_manifold;
     Mover mover;
     Vec move;
-    float slop, swing;
+    float slop;
     uint32_t nears;  /* how many of its walls are near */
     bool faces_ways; /* one of those has another normal than the first wall */
     Wall *walls;     /* one for each of the mover's barriers */
@@ -23,8 +23,8 @@ ALWAYS_INLINE float barrier_gap_along(const Walling *walling, const Barrier *bar
 
 ALWAYS_INLINE bool wall_is_passed(const Walling *walling, const Barrier *barrier,
                                   const Wall *wall) {
-    const float deepest =
-        ONE_WAY_PIXELS * walling->mover.world->def.pixel_size + barrier->give + walling->swing / 2;
+    const float deepest = ONE_WAY_PIXELS * walling->mover.world->def.pixel_size + barrier->give +
+                          walling->mover.swing / 2;
     return barrier->one_way && (wall->gap < -deepest ||
                                 !one_way_stops(&walling->mover, barrier, vec_load(&wall->normal)));
 }

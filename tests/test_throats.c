@@ -42,7 +42,8 @@ static int32_t linger(Mode mode, shove_body_type type, float spare, uint64_t see
                   figure_of(mode, seed / 2));
     const shove_vec3 pace = shove_xy(seed % 3 ? 0 : rng_float(&rng, -0.1f, 0.1f) * speed, speed);
     int32_t lingered = 0;
-    for (float y = -14, step = 0; y < CELL && step < STEPS; step++) {
+    float y = -14;
+    for (int32_t step = 0; y < CELL && step < STEPS; step++) {
         if (mode != FALLING) assert_ok(shove_body_set_level_velocity(world, body, pace));
         assert_ok(shove_world_step(world));
         const float before = y;

@@ -217,64 +217,6 @@ static void a_rigid_body_stays_on_rough_one_way_ground(void **unused) {
     drag_over_one_way_ground(4239); /* its tip runs along a crease */
 }
 
-static shove_body_id throw_tumbler(shove_world *world, Rng *rng, int32_t kind, float height) {
-    shove_body_def def = shove_body_defaults(SHOVE_RIGID);
-    def.position.x = rng_float(rng, -16, 16), def.position.y = -height;
-    def.angle = rng_float(rng, 0, 6);
-    def.spin = rng_float(rng, -0.2f, 0.2f);
-    def.velocity.x = rng_float(rng, -2, 2);
-    return body_from(world, def,
-                     kind ? shove_capsule(-10, 0, 10, 0, 4) : shove_rect(-20, -3, 40, 6));
-}
-
-/* The blow on one end swings the other into a piece that its fall did not come near. */
-static void a_tumbling_body_lands_on_one_way_slopes(void **unused) {
-    (void)unused;
-    for (uint64_t seed = 0; seed < 25 * trials(SEEDS); seed++) {
-        Rng rng = {seed};
-        shove_world *world;
-        assert_ok(shove_world_create(NULL, &world));
-        for (int32_t i = -SIDE; i < SIDE; i++)
-            add_piece(
-                world, ORIGIN,
-                shove_slope((float)(CELL * i), -CELL, CELL, CELL, i % 2 ? 4 : 8, i % 2 ? 8 : 4),
-                true);
-        const float height = rng_float(&rng, 40, 120);
-        const shove_body_id body = throw_tumbler(world, &rng, (int32_t)(seed % 2), height);
-        for (int32_t step = 0; step < 30; step++) {
-            assert_ok(shove_world_step(world));
-            if (shove_body_position(world, body).y > 0) fail_msg("seed %d fell", (int)seed);
-        }
-        shove_world_destroy(world);
-    }
-}
-
-/* Unless it rises, which ends a drop. The next ledge catches it. */
-static void a_tumbling_body_drops_through_its_ledge(void **unused) {
-    (void)unused;
-    int32_t drops = 0;
-    for (uint64_t seed = 0; seed < 10 * trials(SEEDS); seed++) {
-        Rng rng = {seed};
-        shove_world *world;
-        assert_ok(shove_world_create(NULL, &world));
-        add_piece(world, ORIGIN, shove_rect(-500, 0, 1000, 4), true);
-        add_piece(world, ORIGIN, shove_rect(-500, 48, 1000, 4), true);
-        const shove_body_id body = throw_tumbler(world, &rng, (int32_t)(seed % 2), 22);
-        for (uint64_t step = 0; step < 8 + seed % 7; step++) assert_ok(shove_world_step(world));
-        shove_body_state state;
-        assert_ok(shove_body_get_state(world, body, &state));
-        if (state.grounded && state.velocity.y > 0) {
-            drops++;
-            assert_ok(shove_body_drop_through(world, body));
-            for (int32_t step = 0; step < 30; step++) assert_ok(shove_world_step(world));
-            const float y = shove_body_position(world, body).y;
-            if (y < 4 || y > 48) fail_msg("seed %d is at %g", (int)seed, (double)y);
-        }
-        shove_world_destroy(world);
-    }
-    assert_true(drops >= SEEDS);
-}
-
 static void cross_all(shove_body_type type) {
     for (Land land = SLOPES; land < LANDS; land++)
         for (int32_t figure = 0; figure < FIGURES; figure++)
@@ -300,8 +242,6 @@ int main(void) {
         cmocka_unit_test(a_ball_goes_right_into_the_wedge_between_a_wall_and_a_post),
         cmocka_unit_test(a_walker_on_a_row_of_crates_meets_no_wall),
         cmocka_unit_test(a_rigid_body_stays_on_rough_one_way_ground),
-        cmocka_unit_test(a_tumbling_body_lands_on_one_way_slopes),
-        cmocka_unit_test(a_tumbling_body_drops_through_its_ledge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
  * The kernels give each pair's gap where it has got to. One that overlaps there leaves by the face
  * that it came in through, and one that is fast may have passed right through: those are swept. */
 #include "contact/contact.h"
+#include "world/rigid.h"
 
 /* What is found of a pair besides its ContactFlag. */
 typedef enum MeetingFlag {
@@ -35,6 +36,23 @@ typedef struct Meetings {
 #define LANES_TEMPLATE "contact/narrowphase_kernel.h"
 #include "base/lanes_each.h"
 
+/* How deep two may begin for a one-way surface to stop them. A turn comes before the move, and a
+ * blow may have swung a rigid body into its ground. */
+static float pair_one_way_depth(const World *world, const Contact *pair) {
+    const Rows *rows = &world->movables;
+    float depth = SOFT_PIXELS * world->def.pixel_size;
+    for (uint32_t side = 0; side < 2; side++) {
+        const uint32_t row = pair->row[side];
+        if (!is_rigid(rows->traits[row]))
+            depth += row_sweep(world, row, row_turning(world, rows, row));
+        else if ((rows->state[row] & STATE_GROUNDED) &&
+                 footing_of(world, row)->ground.body.bits ==
+                     body_id(world, rows->body[pair->row[1 - side]]).bits)
+            depth += body_rigid(world, rows->body[row])->mass.bulge;
+    }
+    return depth;
+}
+
 void contact_judge(const Motions *motions, Contact *pair, float depth) {
     const World *world = motions->world;
     const uint32_t *traits = world->movables.traits;
@@ -49,7 +67,7 @@ void contact_judge(const Motions *motions, Contact *pair, float depth) {
         vec_store(&surface.origin, motion_start(motions, pair->row[side]));
         if (placed_is_one_way(&surface) &&
             (!placed_is_solid_towards(world, &surface, vec3_of(contact_normal(pair, 1 - side))) ||
-             began > SOFT_PIXELS * world->def.pixel_size ||
+             began > pair_one_way_depth(world, pair) ||
              limb_drops_through(world, &other, &surface, tolerance)))
             response = SHOVE_DROP;
     }

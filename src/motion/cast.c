@@ -71,10 +71,13 @@ ALWAYS_INLINE bool leg_skips(const Leg *leg, const Barrier *barrier, Vec normal)
     return false;
 }
 
-/* Whether a start inside the barrier stands in the sweep's way. */
+/* Whether a start inside the barrier stands in the sweep's way. A body may lie a tolerance deep in
+ * its ground, and a ride on that rounds it deeper. */
 OUTLINED static bool inside_counts(const Mover *mover, const Leg *leg, const Barrier *barrier,
                                    Plane plane, Vec from) {
-    if (barrier->one_way && plane_depth(plane, from) > barrier->give + mover->swing) return false;
+    if (barrier->one_way &&
+        plane_depth(plane, from) > 2 * barrier->tolerance + barrier->give + mover->swing)
+        return false;
     if (vec_dot(plane.normal, vec_sub(leg->to, from)) < 0) return true;
     return leg->sliding && barrier_gap(mover, barrier, leg->to).distance < -barrier->tolerance;
 }
@@ -188,6 +191,8 @@ ALWAYS_INLINE void cast_kernel(Casting *casting, Barrier *barrier, Vec from) {
     if (RARELY(barrier->one_way) && hit_may_be_buried(casting->mover, &hit) &&
         casting_may_want(casting, hit.fraction))
         hit_look_past_seam(casting->mover, vec_sub(to, from), &hit);
+    if (RARELY(barrier->one_way) && barrier->give + casting->mover->swing > 0)
+        hit_look_under(casting->mover, from, to, &hit);
     barrier->apart = hit.plane;
     barrier->parted = true;
     casting_offer(casting, barrier, from, hit.fraction, hit.plane, hit.feature);

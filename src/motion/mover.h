@@ -71,7 +71,7 @@ typedef struct Mover {
     Vec at, velocity;  /* and reads these two afterwards */
     Vec carry;         /* the part of this move that is its ground's */
     float step_height; /* at first its tuning's */
-    float swing;   /* how far a rigid body's turn may take it into a one-way surface, or off one */
+    float swing;   /* how far the body's own turn may take it into a one-way surface, or off one */
     Nearby nearby; /* it searches the indexes for any other positions */
     const Obstruction *obstruction;
     bool sees_motion; /* kinematic bodies come from where they began the step */
@@ -251,6 +251,14 @@ ALWAYS_INLINE bool mover_cast(Mover *mover, const Leg *leg, Hit *hit) {
 
 /* seam.c: gives a hit the normal of the surface that its barrier is a part of. */
 INTERNAL void hit_look_past_seam(const Mover *mover, Vec move, Hit *hit);
+
+/* The face of a one-way barrier that would stop a drop past `place`, from `lift` above it. */
+INTERNAL bool barrier_face_under(const Mover *mover, const Barrier *barrier, Vec place, float lift,
+                                 Vec *normal);
+
+/* A turn of either may leave a tip a little under that face. This moves a hit on the tip's own
+ * side, which would be let through, to the face. */
+INTERNAL void hit_look_under(const Mover *mover, Vec from, Vec to, Hit *hit);
 
 /* A straight way between two pieces. */
 typedef struct Throat {

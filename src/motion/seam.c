@@ -49,3 +49,36 @@ void hit_look_past_seam(const Mover *mover, Vec move, Hit *hit) {
     }
     if (buried) hit_look_from(mover, move, back, SQUARE_COS, hit);
 }
+
+/* Along a crease a tip is over neither piece, so it also looks from a little further on to this. */
+bool barrier_face_under(const Mover *mover, const Barrier *barrier, Vec place, float lift,
+                        Vec *normal) {
+    for (uint32_t tries = 0; tries < 2; tries++) {
+        Impact face;
+        if (!barrier_sweep(mover, barrier, vec_along(place, mover->up, lift),
+                           vec_along(place, mover->up, -lift), &face) ||
+            face.feature == FEATURE_INSIDE)
+            return false;
+        *normal = vec_of(face.normal);
+        if (one_way_stops(mover, barrier, *normal)) return true;
+        place = vec_along(place, vec_across(*normal, mover->up),
+                          -ONE_WAY_PIXELS * mover->world->def.pixel_size);
+    }
+    return false;
+}
+
+void hit_look_under(const Mover *mover, Vec from, Vec to, Hit *hit) {
+    const Barrier *own = hit->barrier;
+    const float turn = own->give + mover->swing;
+    Vec normal;
+    if (one_way_stops(mover, own, hit->plane.normal) ||
+        !barrier_face_under(mover, own, to,
+                            2 * (vec_length(vec_sub(to, from)) + turn + own->tolerance), &normal))
+        return;
+    const Plane plane = barrier_plane(own, normal, hit->place);
+    const float before = plane_depth(plane, from), after = plane_depth(plane, to);
+    if (plane_depth(plane, hit->place) > turn + own->tolerance || after <= own->tolerance) return;
+    const float fraction = before < 0 ? before / (before - after) : 0;
+    *hit = (Hit){hit->barrier, plane, vec_along(from, vec_sub(to, from), fraction), fraction,
+                 before > own->tolerance ? FEATURE_INSIDE : FEATURE_FACE};
+}

@@ -9,21 +9,36 @@ static void row_set_attitude(World *world, const Rows *rows, uint32_t row, Attit
     body_describe_row(world, rows->body[row]);
 }
 
-/* Pushes a row out of what it has turned into, by no more than `most`. */
-static bool row_clears(World *world, Workspace *work, uint32_t row, float most) {
+/* Whether a row is on its way through a one-way surface, which its turn must not put it on. */
+static bool row_is_passing(const World *world, Workspace *work, uint32_t row) {
+    Mover mover;
+    mover_open(&mover, world, work, row, tolerance_at(world, world->movables.position[row]));
+    mover_gather(&mover, mover.at, mover.at);
+    for (uint32_t i = 0; i < mover.barrier_count; i++)
+        if (mover.barriers[i].one_way &&
+            barrier_gap(&mover, &mover.barriers[i], mover.at).distance <
+                -ONE_WAY_PIXELS * world->def.pixel_size)
+            return true;
+    return false;
+}
+
+/* Pushes a row out of what a turn of `swing` has taken it into, unless that is too far. */
+static bool row_clears(World *world, Workspace *work, uint32_t row, float swing, bool passing) {
     Rows *rows = &world->movables;
     rows_note_move(rows, row); /* the callback may look for it */
     Mover mover;
     mover_open(&mover, world, work, row, tolerance_at(world, rows->position[row]));
     if (rows->state[row] & STATE_CRUSHED)
         memcpy(mover.crushers, footing_of(world, row)->crushers, sizeof mover.crushers);
+    mover.swing = passing ? 0 : swing + ONE_WAY_PIXELS * world->def.pixel_size;
     const Bearing known = mover.crushers[0];
     const size_t described = work->lists[SCRATCH_DESCRIBED].size;
     mover_slide(&mover, mover.at);
     Hit hit;
-    const bool clear = mover.crushers[0].body.bits == known.body.bits &&
-                       vec_length(vec_sub(mover.at, vec_load(&rows->position[row]))) <= most &&
-                       !mover_cast(&mover, &(Leg){mover.at, mover.at, .sliding = true}, &hit);
+    const bool clear =
+        mover.crushers[0].body.bits == known.body.bits &&
+        vec_length(vec_sub(mover.at, vec_load(&rows->position[row]))) <= MOST_SQUIRT * swing &&
+        !mover_cast(&mover, &(Leg){mover.at, mover.at, .sliding = true}, &hit);
     work->lists[SCRATCH_TOUCHES].size = mover.first_touch * sizeof(Touch);
     work->lists[SCRATCH_DESCRIBED].size = described;
     if (clear) vec_store(&rows->position[row], mover.at);
@@ -33,18 +48,16 @@ static bool row_clears(World *world, Workspace *work, uint32_t row, float most) 
 static void movable_turn(World *world, Workspace *work, uint32_t row, Attitude from, Attitude to,
                          Vec3 turning) {
     Rows *rows = &world->movables;
-    const Aabb extent = row_solid_extent(world, rows, row);
-    const Vec3 far = vec3_max(vec3_abs(extent.min), vec3_abs(extent.max));
-    const float sweep = spin_tilts(turning) ? vec3_length(turning) * vec3_length(far)
-                                            : fabsf(turning.z) * vec3_length(vec3_with(far, 2, 0));
+    const float sweep = row_sweep(world, row, turning);
     const float stride = maxf(FAST_SHARE * rows->width[row], world->def.pixel_size);
     const uint32_t parts = 1 + (uint32_t)minf(sweep / stride, MOST_TURN_PARTS - 1);
     const Vec3 position = rows->position[row];
+    const bool passing = row_is_passing(world, work, row);
     for (uint32_t part = 1; part <= parts; part++) {
         const float share = (float)part / (float)parts;
         row_set_attitude(world, rows, row,
                          part == parts ? to : attitude_after(from, vec3_scale(turning, share)));
-        if (row_clears(world, work, row, MOST_SQUIRT * sweep / (float)parts)) continue;
+        if (row_clears(world, work, row, sweep / (float)parts, passing)) continue;
         rows->position[row] = position;
         row_set_attitude(world, rows, row, from);
         return;

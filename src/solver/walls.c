@@ -50,27 +50,17 @@ ALWAYS_INLINE float barrier_reach(const Walling *walling, const Barrier *barrier
 }
 
 /* A tip that slides towards a one-way slope faces it with its own side, which that would let
- * through. If it is to end over the slope, and is above that now, the face under it counts. Along a
- * crease it is over neither piece, so it also looks from a little further on to this one. */
+ * through. If it is to end over the slope, and is above that now, the face under it counts. */
 OUTLINED static void approach_one_way(const Walling *walling, const Barrier *barrier,
                                       Approach *approach) {
     const Mover *mover = &walling->mover;
     if (one_way_stops(mover, barrier, approach->normal)) return;
     const float lift = 2 * (vec_length(approach->move) + walling->mover.swing + walling->slop);
-    const float deepest = ONE_WAY_PIXELS * walling->impulses->pixel;
-    Vec above = vec_along(vec_add(mover->at, walling->move), mover->up, lift), normal;
-    for (uint32_t tries = 0;; tries++) {
-        Impact face;
-        if (tries == 2 ||
-            !barrier_sweep(mover, barrier, above, vec_along(above, mover->up, -2 * lift), &face) ||
-            face.feature == FEATURE_INSIDE)
-            return;
-        normal = vec_of(face.normal);
-        if (one_way_stops(mover, barrier, normal)) break;
-        above = vec_along(above, vec_across(normal, mover->up), -deepest);
-    }
+    Vec normal;
+    if (!barrier_face_under(mover, barrier, vec_add(mover->at, walling->move), lift, &normal))
+        return;
     const float gap = barrier_gap_along(walling, barrier, normal);
-    if (gap < -deepest) return;
+    if (gap < -ONE_WAY_PIXELS * walling->impulses->pixel) return;
     approach->normal = normal;
     approach->gap = gap + vec_dot(normal, approach->move);
     approach->time = 1;

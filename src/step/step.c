@@ -6,7 +6,7 @@
 #include "world/joint.h"
 #include "world/platform_trees.h"
 
-/* Velocities, and the kinematic bodies' poses. */
+/* Velocities, and the turns of what spins: while the platforms are still where it lies on them. */
 static void step_integrate(Step *step) {
     World *world = step->world;
     rows_tidy(world, &world->movables);
@@ -15,15 +15,21 @@ static void step_integrate(Step *step) {
     index_tidy(&world->movables.parked);
     platform_trees_make(world);
     step_enlist(step);
+    Rows *rows = &world->movables;
+    for (uint32_t i = 0; (step->motions.traits & TRAIT_EXTRAS) && i < step->motions.count; i++) {
+        const uint32_t row = step->motions.active[i];
+        if ((rows->traits[row] & TRAIT_EXTRAS) && !is_rigid(rows->traits[row]))
+            row_turn(world, &step->work, rows, row);
+    }
+}
+
+/* Moves the kinematic bodies, and wakes what they have come near. */
+static void step_platforms(Step *step) {
+    World *world = step->world;
     const bool busy = world_has_platform_trees(world);
     platform_trees_drop(world);
     step->platform_count = platforms_advance(world, step->platforms);
     if (busy) platform_trees_make(world);
-}
-
-/* Wakes what the platforms have moved near, and turns what spins. */
-static void step_platforms(Step *step) {
-    World *world = step->world;
     Rows *rows = &world->movables;
     const uint32_t parked = rows->parked.count;
     for (uint32_t i = 0; (parked > 0 || world->first_joint) && i < step->platform_count; i++) {
@@ -34,11 +40,6 @@ static void step_platforms(Step *step) {
                     world->kinematics.filter[row].mask);
     }
     if (rows->parked.count < parked) step_enlist(step);
-    for (uint32_t i = 0; (step->motions.traits & TRAIT_EXTRAS) && i < step->motions.count; i++) {
-        const uint32_t row = step->motions.active[i];
-        if ((rows->traits[row] & TRAIT_EXTRAS) && !is_rigid(rows->traits[row]))
-            row_turn(world, &step->work, rows, row);
-    }
 }
 
 static void step_characters(Step *step) { solver_walk_on(&step->solver); }

@@ -7,6 +7,13 @@ Vec3 row_turning(const World *world, const Rows *rows, uint32_t row) {
     return attitude_turning(extras_start(extras), extras_attitude(extras));
 }
 
+float row_sweep(const World *world, uint32_t row, Vec3 turning) {
+    const Aabb extent = row_solid_extent(world, &world->movables, row);
+    const Vec3 far = vec3_max(vec3_abs(extent.min), vec3_abs(extent.max));
+    return spin_tilts(turning) ? vec3_length(turning) * vec3_length(far)
+                               : fabsf(turning.z) * vec3_length(vec3_with(far, 2, 0));
+}
+
 /* How far a row's turn about its position took a point that is fixed to it. */
 static Vec3 row_turn_shift(const World *world, const Rows *rows, uint32_t row, Vec3 point) {
     const Extras *extras = body_extras(world, body_at(world, rows->body[row]));

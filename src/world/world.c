@@ -1,6 +1,7 @@
 /* Creating a world, its settings, and the checks that its functions share. */
 #include "base/lanes.h"
 #include "world/joint.h"
+#include "world/rigid.h"
 
 #define DEFAULT_GRAVITY 0.98f
 #define LEAST_PIXEL_SIZE 1e-4f

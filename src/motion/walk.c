@@ -215,15 +215,6 @@ bool walk_downward(Walk *walk) {
     return walk_glance(mover, to);
 }
 
-/* Goes with its ground, and gives way to kinematic bodies and to what it lies inside. */
-ALWAYS_INLINE void walk_carried(Mover *mover) {
-    const Vec target = vec_add(mover->at, mover->carry), velocity = mover->velocity;
-    mover->rising = true; /* its own walk finds its ground */
-    mover_slide(mover, target);
-    mover->velocity = velocity;
-    mover->sees_motion = mover->rising = false;
-}
-
 Walk walk_onward(Mover *mover, Vec move, bool was_grounded) {
     const Vec level = walk_level(mover, move), carried = vec_add(mover->at, mover->carry);
     float height = walk_height(mover, move);

@@ -61,4 +61,13 @@ INTERNAL bool walk_step_up(Walk *walk, Vec move, float *share);
  * way; either way the hit's pointer is no longer valid. */
 INTERNAL bool walk_round_corner(Mover *mover, const Hit *hit, Vec to);
 
+/* Goes with its ground, and gives way to kinematic bodies and to what it lies inside. */
+ALWAYS_INLINE void walk_carried(Mover *mover) {
+    const Vec target = vec_add(mover->at, mover->carry), velocity = mover->velocity;
+    mover->rising = true; /* its own walk finds its ground */
+    mover_slide(mover, target);
+    mover->velocity = velocity;
+    mover->sees_motion = mover->rising = false;
+}
+
 #endif

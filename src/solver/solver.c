@@ -75,10 +75,15 @@ void solver_slide(Solver *solver, uint32_t row) {
     const bool upright = is_upright(mover.traits, mover.up);
     mover.rising = motion->flags & MOTION_RISING;
     const bool takes_back = vec_dot(push, vec_sub(mover.at, motion->start)) < 0;
-    /* A jump goes along and then up, perhaps round an overhang that is now in the way back. */
+    /* A jump goes along and then up, perhaps round an overhang that is now in the way back. It sets
+     * out again as it first did, since a platform may have passed over its start. */
     Hit hit;
-    if (takes_back && mover.rising && walk_cast(&mover, mover.at, to, &hit))
-        mover.at = vec_add(motion->start, mover.carry);
+    if (takes_back && mover.rising && walk_cast(&mover, mover.at, to, &hit)) {
+        mover.at = motion->start;
+        mover.sees_motion = !motions->by_hand;
+        walk_carried(&mover);
+        mover.rising = true;
+    }
     mover_slide(&mover, to);
     if (upright) mover.velocity = velocity;
     /* A character that is pushed along the ground stays on it. */

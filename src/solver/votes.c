@@ -188,6 +188,14 @@ static void holder_yield(Solver *solver, uint32_t weak, Bearing strong, Vec way)
     crush->by[1] = strong;
 }
 
+/* Faces that meet in a corner may both come on, but squeeze nothing if they move as one. */
+static bool holder_moves_with(const Motions *motions, uint32_t holder, uint32_t body, Vec shift) {
+    const Contact *wall = contact_at(motions, holder);
+    const Touch *touch = contact_touch(motions, wall);
+    return touch->body == body ||
+           vec_within(vec_sub(touch->shift, shift), motion_tolerance(motions, wall->row[0]) / 8);
+}
+
 /* The immovable that held a rigid body from behind in the last step, or null. */
 static const Bearing *rigid_backing(const World *world, uint32_t row, Vec way) {
     static const uint32_t bits[] = {STATE_GROUNDED, STATE_WALL, STATE_CEILING};
@@ -214,13 +222,14 @@ void contact_crush_by_rigid(Solver *solver, const Contact *pair, uint32_t side, 
         pair_depth(motions, pair) <= SOFT_PIXELS * world->def.pixel_size)
         return;
     const Body *body = body_find(world, face->body);
-    const float behind = is_at_rest(body->flags)
-                             ? 0
-                             : vec3_dot(platform_shift(world, body->slot.link,
-                                                       world->movables.position[rigid]),
-                                        face->normal),
+    const Vec shift =
+        is_at_rest(body->flags)
+            ? VEC_ZERO
+            : vec_of(platform_shift(world, body->slot.link, world->movables.position[rigid]));
+    const float behind = vec_dot(shift, vec_load(&face->normal)),
                 ahead = holder_closing(motions, holder);
-    if (behind + ahead <= motion_tolerance(motions, row) / 8 &&
+    if ((behind + ahead <= motion_tolerance(motions, row) / 8 ||
+         holder_moves_with(motions, holder, id_slot(face->body.bits), shift)) &&
         !(world->movables.state[row] & STATE_CRUSHED))
         return;
     const Bearing backing = {face->body, VEC3_ZERO, 0};
@@ -241,7 +250,10 @@ static uint32_t contact_weaker_side(const Motions *motions, const Contact *pair,
     if (holders[0] == NONE || holders[1] == NONE) return holders[0] != NONE;
     const float closing[2] = {holder_closing(motions, holders[0]),
                               holder_closing(motions, holders[1])};
-    if (closing[0] + closing[1] <= motion_tolerance(motions, pair->row[0]) / 8) return NONE;
+    const Touch *other = contact_touch(motions, contact_at(motions, holders[1]));
+    if (closing[0] + closing[1] <= motion_tolerance(motions, pair->row[0]) / 8 ||
+        holder_moves_with(motions, holders[0], other->body, other->shift))
+        return NONE;
     const bool one_way[2] = {holder_is_one_way(motions, holders[0]),
                              holder_is_one_way(motions, holders[1])};
     return one_way[0] != one_way[1] ? one_way[1] : closing[1] > closing[0];

@@ -318,7 +318,10 @@ ALWAYS_INLINE void walling_finish(Walling *walling) {
         wall->manifold = 0;
         wall->lasts =
             !barrier->moves & (barrier->give == 0) & (wall->time == 0) & (wall->gap < ENDLESS);
+        /* A one-way wall may let the straight move through, and stop the one that it ends up
+         * making. */
         if (!wall->passed) wall_add_manifold(walling, &barriers[i], wall);
+        else wall->passed = !barrier->one_way || (wall->time == 0 && wall->gap < 0);
         if (!barrier->transient || wall->passed) continue;
         wall->kept = (uint32_t)(work->lists[SCRATCH_WALL_PIECES].size / TRANSIENT_SIZE);
         void *copy = work_push(work, SCRATCH_WALL_PIECES, TRANSIENT_SIZE);

@@ -1,0 +1,116 @@
+/* A closed room with thin walls keeps the bodies that are thrown about in it, and crushes none,
+ * however it moves. SHOVE_SEEDS=N tries more. */
+#include "support/meshes.h"
+
+enum { HALF = 60, BODIES = 9, FIGURES = 6, SEEDS = 30, STEPS = 60 };
+
+typedef enum Walls { BLOCKS, LINES, GATES } Walls;
+typedef enum Going { STILL, SLIDING, SHAKING, TURNING } Going;
+
+static shove_vec3 any_velocity(Rng *rng, float most) {
+    const float x = rng_float(rng, -most, most);
+    return shove_xy(x, rng_float(rng, -most, most));
+}
+
+static shove_body_id add_room(shove_world *world, Rng *rng, Walls walls, Going going) {
+    static const shove_vec3 inward[] = {{0, 1, 0}, {0, -1, 0}, {1, 0, 0}, {-1, 0, 0}};
+    shove_shape sides[4];
+    for (int32_t i = 0; i < 4; i++) {
+        const shove_vec3 middle = shove_scale(inward[i], -HALF - 1);
+        const float x = fabsf(inward[i].y) * (HALF + 1), y = fabsf(inward[i].x) * (HALF + 1);
+        sides[i] = walls == LINES
+                       ? shove_line(middle.x - x, middle.y - y, middle.x + x, middle.y + y)
+                       : shove_rect(middle.x - x - 1, middle.y - y - 1, 2 * x + 2, 2 * y + 2);
+        if (walls == GATES) sides[i].surface.one_way = inward[i];
+    }
+    shove_body_def def = shove_body_defaults(going == STILL ? SHOVE_STATIC : SHOVE_KINEMATIC);
+    if (going == SLIDING) def.velocity = any_velocity(rng, 8);
+    if (going == TURNING) def.spin = rng_float(rng, -0.05f, 0.05f);
+    shove_body_id room;
+    assert_ok(shove_body_create(world, &def, sides, 4, &room));
+    return room;
+}
+
+static shove_shape figure_of(uint64_t kind) {
+    static const shove_vec2 wedge[] = {{-3, -8}, {6, -6}, {1, 8}};
+    switch (kind % FIGURES) {
+    case 0: return shove_rect(-6, -7, 12, 14);
+    case 1: return shove_capsule(-8, 0, 8, 0, 4);
+    case 2: return shove_polygon(wedge, 3);
+    case 3: return shove_rect(-14, -2, 28, 4);
+    case 4: return shove_circle(0, 0, 3);
+    default: return shove_ellipse(0, 0, 4, 9);
+    }
+}
+
+static shove_body_id add_inmate(shove_world *world, Rng *rng, int32_t i, uint64_t seed) {
+    static const shove_body_type types[] = {SHOVE_RIGID, SHOVE_DYNAMIC, SHOVE_CHARACTER};
+    const int32_t column = i % 3, row = i / 3;
+    shove_body_def def = shove_body_defaults(types[(column + row) % 3]);
+    def.position = shove_xy(36 * (float)(column - 1), 36 * (float)(row - 1));
+    if (seed % 3 == 0) def.bounce = rng_float(rng, 0, 0.9f);
+    if (seed % 2 == 0) def.grip = rng_float(rng, 0, 1);
+    if (def.type != SHOVE_CHARACTER) def.spin = rng_float(rng, -0.3f, 0.3f);
+    return body_from(world, def, figure_of(seed + (uint64_t)i));
+}
+
+static void rattle(Walls walls, Going going, uint64_t seed) {
+    Rng rng = {seed};
+    shove_world *world;
+    assert_ok(shove_world_create(NULL, &world));
+    const shove_body_id room = add_room(world, &rng, walls, going);
+    shove_body_id bodies[BODIES];
+    for (int32_t i = 0; i < BODIES; i++) bodies[i] = add_inmate(world, &rng, i, seed);
+    for (int32_t step = 0; step < STEPS; step++) {
+        if (going == SHAKING && step % 7 == 0)
+            assert_ok(shove_body_set_velocity(world, room, any_velocity(&rng, 10)));
+        for (int32_t i = 0; step % 20 == 0 && i < BODIES; i++)
+            assert_ok(shove_body_set_velocity(world, bodies[i], any_velocity(&rng, 25)));
+        assert_ok(shove_world_step(world));
+        shove_body_state frame, state;
+        assert_ok(shove_body_get_state(world, room, &frame));
+        const shove_vec3 across = shove_direction(frame.angle);
+        for (int32_t i = 0; i < BODIES; i++) {
+            assert_ok(shove_body_get_state(world, bodies[i], &state));
+            const shove_vec3 at = shove_sub(state.position, frame.position);
+            if (state.crushed || fabsf(at.x * across.x + at.y * across.y) > HALF + 1 ||
+                fabsf(at.y * across.x - at.x * across.y) > HALF + 1)
+                fail_msg("walls %d, going %d, seed %d, step %d: body %d is %s", walls, going,
+                         (int)seed, step, i, state.crushed ? "crushed" : "out");
+        }
+    }
+    shove_world_destroy(world);
+}
+
+static void rattle_all(Walls walls, Going first, Going last) {
+    for (Going going = first; going <= last; going++)
+        for (uint64_t seed = 0; seed < trials(SEEDS); seed++) rattle(walls, going, seed);
+}
+
+/* A jump that another body takes back must not end behind a wall that has passed over its start. */
+static void a_room_that_moves_keeps_its_bodies(void **unused) {
+    (void)unused;
+    rattle_all(BLOCKS, SLIDING, SHAKING);
+    rattle_all(LINES, SLIDING, SHAKING);
+}
+
+static void a_drum_crushes_no_row_in_its_corner(void **unused) {
+    (void)unused;
+    rattle_all(BLOCKS, TURNING, TURNING);
+    rattle_all(LINES, TURNING, TURNING);
+}
+
+/* One gate turns a body towards the next, whose end its straight move would have passed. */
+static void gates_that_face_inwards_keep_their_bodies(void **unused) {
+    (void)unused;
+    rattle_all(GATES, STILL, SHAKING);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_room_that_moves_keeps_its_bodies),
+        cmocka_unit_test(a_drum_crushes_no_row_in_its_corner),
+        cmocka_unit_test(gates_that_face_inwards_keep_their_bodies),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

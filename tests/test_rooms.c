@@ -92,6 +92,7 @@ static void a_room_that_moves_keeps_its_bodies(void **unused) {
     (void)unused;
     rattle_all(BLOCKS, SLIDING, SHAKING);
     rattle_all(LINES, SLIDING, SHAKING);
+    rattle(LINES, SHAKING, 8381); /* a wall goes right past a rigid ball that others hold still */
 }
 
 static void a_drum_crushes_no_row_in_its_corner(void **unused) {
@@ -106,11 +107,20 @@ static void gates_that_face_inwards_keep_their_bodies(void **unused) {
     rattle_all(GATES, STILL, SHAKING);
 }
 
+/* A character is wedged between a wall and the rigid body that it would step onto. */
+static void a_step_onto_a_body_goes_through_no_wall(void **unused) {
+    (void)unused;
+    rattle(BLOCKS, SLIDING, 12345);
+    rattle(BLOCKS, TURNING, 7859);
+    rattle(GATES, STILL, 2921);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_room_that_moves_keeps_its_bodies),
         cmocka_unit_test(a_drum_crushes_no_row_in_its_corner),
         cmocka_unit_test(gates_that_face_inwards_keep_their_bodies),
+        cmocka_unit_test(a_step_onto_a_body_goes_through_no_wall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -255,8 +255,10 @@ static void slide_crush(Slide *slide, const Press *const culprits[2]) {
     if (!pins[1]) slide->target = slide->leg.to;
 }
 
-/* Gives up the weakest face. False if the slide is over. */
+/* Gives up the weakest face. False if the slide is over. A movable body that stands in for an
+ * immovable forces nothing through a wall. */
 OUTLINED static bool slide_yield(Slide *slide) {
+    if (slide->mover->obstruction) return false;
     Leg *leg = &slide->leg;
     const Press *culprits[2];
     slide_culprits(slide, culprits);

@@ -146,6 +146,7 @@ typedef struct Wall {
     uint32_t cover; /* the wall whose face it lies behind, and whose normal it has taken; or NONE */
     uint32_t manifold; /* that has its points, or 0 */
     float nearest;     /* the least gap of those */
+    float pace;        /* the size of its own move */
     bool near;         /* it may need a manifold, by its own normal */
     bool met;          /* the body touches it, or will if nothing else stops it */
     bool ahead;        /* its slide along a bend falls short of it, so it gives no bounce */

@@ -78,7 +78,6 @@ ALWAYS_INLINE bool mobile_clears_walls(const Impulses *impulses, const Mobile *m
     if (!world->movables.piece[mobile->row] || mobile->width < THIN_PIXELS * world->def.pixel_size)
         return false;
     const float swing = vec_length(turn) * mobile->rigid->mass.radius;
-    const bool slow = vec_within(delta, FAST_SHARE * mobile->width - swing);
     const Convex *own = mobile->piece;
     const char *kept = impulses->work->lists[SCRATCH_WALL_PIECES].data;
     for (uint32_t i = 0; i < mobile->wall_count; i++) {
@@ -89,7 +88,8 @@ ALWAYS_INLINE bool mobile_clears_walls(const Impulses *impulses, const Mobile *m
                                   ? wall->placed.piece.convex
                                   : (const void *)(kept + (size_t)wall->kept * TRANSIENT_SIZE);
         const Vec offset = vec_sub(target, vec_load(&wall->placed.origin));
-        const bool began_behind = wall->time > 0 && wall->gap < -mobile->slop;
+        const bool began_behind = wall->time > 0 && wall->gap < -mobile->slop,
+                   slow = vec_within(delta, FAST_SHARE * mobile->width - swing - wall->pace);
         if ((began_behind ||
              vec_dot(offset, vec_load(&wall->normal)) - kernel_reach(own, other, wall->normal) <
                  -mobile->slop) &&

@@ -316,6 +316,7 @@ ALWAYS_INLINE void walling_finish(Walling *walling) {
         wall->shape = barrier->limb->shape;
         wall->kept = NONE;
         wall->manifold = 0;
+        wall->pace = vec_size(barrier->shift);
         wall->lasts =
             !barrier->moves & (barrier->give == 0) & (wall->time == 0) & (wall->gap < ENDLESS);
         /* A one-way wall may let the straight move through, and stop the one that it ends up

@@ -1,11 +1,11 @@
-/* A closed room with thin walls keeps the bodies that are thrown about in it, and crushes none,
- * however it moves. SHOVE_SEEDS=N tries more. */
+/* A closed room with thin walls keeps the bodies that are thrown about in it, however it moves and
+ * whatever crushes them. It crushes none itself. SHOVE_SEEDS=N tries more. */
 #include "support/meshes.h"
 
 enum { HALF = 60, BODIES = 9, FIGURES = 6, SEEDS = 30, STEPS = 60 };
 
 typedef enum Walls { BLOCKS, LINES, GATES } Walls;
-typedef enum Going { STILL, SLIDING, SHAKING, TURNING } Going;
+typedef enum Going { PRESSED, STIRRED, STILL, SLIDING, SHAKING, TURNING } Going;
 
 static shove_vec3 any_velocity(Rng *rng, float most) {
     const float x = rng_float(rng, -most, most);
@@ -23,7 +23,7 @@ static shove_body_id add_room(shove_world *world, Rng *rng, Walls walls, Going g
                        : shove_rect(middle.x - x - 1, middle.y - y - 1, 2 * x + 2, 2 * y + 2);
         if (walls == GATES) sides[i].surface.one_way = inward[i];
     }
-    shove_body_def def = shove_body_defaults(going == STILL ? SHOVE_STATIC : SHOVE_KINEMATIC);
+    shove_body_def def = shove_body_defaults(going <= STILL ? SHOVE_STATIC : SHOVE_KINEMATIC);
     if (going == SLIDING) def.velocity = any_velocity(rng, 8);
     if (going == TURNING) def.spin = rng_float(rng, -0.05f, 0.05f);
     shove_body_id room;
@@ -54,6 +54,17 @@ static shove_body_id add_inmate(shove_world *world, Rng *rng, int32_t i, uint64_
     return body_from(world, def, figure_of(seed + (uint64_t)i));
 }
 
+/* A slab that comes in through a wall, and goes back halfway through the run. */
+static shove_body_id add_crusher(shove_world *world, Rng *rng, Going going, float side) {
+    shove_body_def def = shove_body_defaults(SHOVE_KINEMATIC);
+    def.position.y = side * (HALF + 12);
+    def.angle = rng_float(rng, -0.5f, 0.5f);
+    def.velocity = any_velocity(rng, 1);
+    def.velocity.y = -side * rng_float(rng, 2, 7);
+    if (going == STIRRED) def.spin = rng_float(rng, -0.1f, 0.1f);
+    return body_from(world, def, shove_rect(-70, -10, 140, going == STIRRED ? 4 : 20));
+}
+
 static void rattle(Walls walls, Going going, uint64_t seed) {
     Rng rng = {seed};
     shove_world *world;
@@ -61,7 +72,17 @@ static void rattle(Walls walls, Going going, uint64_t seed) {
     const shove_body_id room = add_room(world, &rng, walls, going);
     shove_body_id bodies[BODIES];
     for (int32_t i = 0; i < BODIES; i++) bodies[i] = add_inmate(world, &rng, i, seed);
+    shove_body_id crushers[2];
+    const int32_t crusher_count = going < STILL ? 1 + (int32_t)(seed / 2 % 2) : 0;
+    for (int32_t i = 0; i < crusher_count; i++)
+        crushers[i] = add_crusher(world, &rng, going, i ? 1 : -1);
+    const shove_shape knob = shove_circle(7, 3, 3);
+    for (int32_t i = 0; crusher_count > 0 && i < BODIES; i += 2)
+        assert_ok(shove_body_add_shape(world, bodies[i], &knob, NULL));
     for (int32_t step = 0; step < STEPS; step++) {
+        for (int32_t i = 0; step == STEPS / 2 && i < crusher_count; i++)
+            assert_ok(shove_body_set_velocity(
+                world, crushers[i], shove_scale(shove_body_velocity(world, crushers[i]), -1)));
         if (going == SHAKING && step % 7 == 0)
             assert_ok(shove_body_set_velocity(world, room, any_velocity(&rng, 10)));
         for (int32_t i = 0; step % 20 == 0 && i < BODIES; i++)
@@ -73,10 +94,11 @@ static void rattle(Walls walls, Going going, uint64_t seed) {
         for (int32_t i = 0; i < BODIES; i++) {
             assert_ok(shove_body_get_state(world, bodies[i], &state));
             const shove_vec3 at = shove_sub(state.position, frame.position);
-            if (state.crushed || fabsf(at.x * across.x + at.y * across.y) > HALF + 1 ||
+            if ((state.crushed && crusher_count == 0) ||
+                fabsf(at.x * across.x + at.y * across.y) > HALF + 1 ||
                 fabsf(at.y * across.x - at.x * across.y) > HALF + 1)
-                fail_msg("walls %d, going %d, seed %d, step %d: body %d is %s", walls, going,
-                         (int)seed, step, i, state.crushed ? "crushed" : "out");
+                fail_msg("walls %d, going %d, seed %d, step %d: body %d is out, or crushed", walls,
+                         going, (int)seed, step, i);
         }
     }
     shove_world_destroy(world);
@@ -115,12 +137,19 @@ static void a_step_onto_a_body_goes_through_no_wall(void **unused) {
     rattle(GATES, STILL, 2921);
 }
 
+static void a_crushed_body_goes_through_no_static_wall(void **unused) {
+    (void)unused;
+    rattle_all(BLOCKS, PRESSED, STIRRED);
+    rattle_all(LINES, PRESSED, STIRRED);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_room_that_moves_keeps_its_bodies),
         cmocka_unit_test(a_drum_crushes_no_row_in_its_corner),
         cmocka_unit_test(gates_that_face_inwards_keep_their_bodies),
         cmocka_unit_test(a_step_onto_a_body_goes_through_no_wall),
+        cmocka_unit_test(a_crushed_body_goes_through_no_static_wall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

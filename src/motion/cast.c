@@ -58,12 +58,17 @@ const Vec3 *barrier_pin(const Mover *mover, const Barrier *barrier, Vec to) {
 }
 
 /* What lies wholly behind a plane that the leg respects is buried under that face, unless it bars
- * the way out to it, as a thin wall may. */
-ALWAYS_INLINE bool leg_skips(const Leg *leg, const Barrier *barrier, Vec normal) {
+ * the way out to it, as a thin wall may. From inside a crusher that way is long, and may lead
+ * anywhere. */
+ALWAYS_INLINE bool leg_skips(const Mover *mover, const Leg *leg, const Barrier *barrier,
+                             Vec normal) {
     if (leg->no_one_way && barrier->one_way) return true;
     for (const Plane *held = leg->planes;
          leg->plane_count > 0 && held < leg->planes + leg->plane_count; held++) {
-        if (vec_dot(normal, held->normal) < -SQUARE_COS) continue;
+        if (vec_dot(normal, held->normal) < -SQUARE_COS ||
+            (RARELY(mover_has_crushers(mover)) && !barrier->moves &&
+             plane_depth(*held, leg->from) > barrier->tolerance))
+            continue;
         const Plane own = barrier_plane(barrier, held->normal, held->anchor);
         const bool exact = barrier->rounding < ENDLESS && is_along_axis(held->normal);
         if (plane_depth(own, held->anchor) <= (exact ? 0 : barrier->tolerance)) return true;
@@ -128,8 +133,8 @@ ALWAYS_INLINE void casting_offer(Casting *casting, Barrier *barrier, Vec from, f
     const Mover *mover = casting->mover;
     const Leg *leg = casting->leg;
     const Vec normal = plane.normal;
-    if (!casting_wants(casting, fraction, normal, feature) || leg_skips(leg, barrier, normal) ||
-        !barrier_stops(mover, barrier, normal) ||
+    if (!casting_wants(casting, fraction, normal, feature) ||
+        leg_skips(mover, leg, barrier, normal) || !barrier_stops(mover, barrier, normal) ||
         (mover_has_crushers(mover) && barrier_pin(mover, barrier, leg->to)))
         return;
     const Vec place = vec_along(from, vec_sub(leg->to, from), fraction);
@@ -245,10 +250,12 @@ OUTLINED static void cast_pins(Casting *casting) {
                     after = plane_depth(pin, leg->to);
         if (after <= mover->tolerance) continue;
         const float fraction = before / (before - after);
-        const Vec place =
-            plane_project(pin, vec_along(leg->from, vec_sub(leg->to, leg->from), fraction));
+        const Vec reached = vec_along(leg->from, vec_sub(leg->to, leg->from), fraction),
+                  anchor = plane_project(pin, reached);
+        /* The way back out from further in has yet to be swept. */
+        const Vec place = plane_depth(pin, reached) > mover->tolerance ? reached : anchor;
         if (!casting_wants(casting, fraction, pin.normal, FEATURE_FACE)) continue;
-        *casting->first = (Hit){each, {pin.normal, place}, place, fraction, FEATURE_FACE};
+        *casting->first = (Hit){each, {pin.normal, anchor}, place, fraction, FEATURE_FACE};
         casting->found = true;
     }
 }

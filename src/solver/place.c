@@ -108,10 +108,13 @@ static Attitude mobile_attitude_after(const Mobile *mobile, Attitude from, Vec t
     return attitude_of(rigid_coast(&mobile->rigid->mass, attitude_orientation(from), part));
 }
 
+/* When a slide may leave a body touching a wall too deeply, for the next step to mend. */
+typedef enum Leeway { LEEWAY_NONE, LEEWAY_UNCRUSHED, LEEWAY_ANY } Leeway;
+
 /* Turns it about its centre, which is at `*center` from its position, and slides that to `goal`.
- * If it `must_clear` the walls and does not, it only returns false. */
+ * If it ends in a wall and has no leeway for that, it only returns false. */
 static bool mobile_slide_part(Impulses *impulses, const Mobile *mobile, Attitude attitude,
-                              Vec *center, Vec goal, float swing, bool first, bool must_clear) {
+                              Vec *center, Vec goal, float swing, bool first, Leeway leeway) {
     const Motions *motions = impulses->solver->motions;
     Buffer *touches = &motions->work->lists[SCRATCH_TOUCHES],
            *described = &motions->work->lists[SCRATCH_DESCRIBED];
@@ -126,8 +129,10 @@ static bool mobile_slide_part(Impulses *impulses, const Mobile *mobile, Attitude
     mover_slide(&mover, vec_within_limit(vec_sub(goal, turned)));
     bool clear = true;
     Hit hit;
-    if (mover_has_crushers(&mover)) mover_feel(&mover);
-    else if (must_clear && mover.barrier_count > 0) {
+    const bool crushed = mover_has_crushers(&mover);
+    if (crushed) mover_feel(&mover);
+    /* A crusher keeps it from leaving a wall that it turns into. */
+    if (leeway < (crushed ? LEEWAY_ANY : LEEWAY_UNCRUSHED) && mover.barrier_count > 0) {
         mover.sees_motion = false;
         clear = !mover_cast(&mover, &(Leg){mover.at, mover.at, .sliding = true}, &hit);
     }
@@ -153,7 +158,7 @@ static bool mobile_is_passing(const Impulses *impulses, const Mobile *mobile) {
 OUTLINED static void mobile_slide(Impulses *impulses, uint32_t index, Vec move, Vec turn) {
     const Mobile *mobile = &impulses->mobiles[index];
     const Attitude from = extras_start(mobile->extras), end = extras_attitude(mobile->extras);
-    const Motion *motion = &impulses->solver->motions->of[mobile->row];
+    Motion *motion = &impulses->solver->motions->of[mobile->row];
     const float stride = maxf(FAST_SHARE * motion->width, impulses->pixel),
                 strides = vec_length(turn) * mobile->rigid->mass.radius / stride;
     const uint32_t parts = 1 + (uint32_t)minf(strides, MOST_TURN_PARTS - 1);
@@ -169,12 +174,21 @@ OUTLINED static void mobile_slide(Impulses *impulses, uint32_t index, Vec move, 
         const Attitude next =
             share * made == 1 ? end : mobile_attitude_after(mobile, from, turn, share * made);
         if (!mobile_slide_part(impulses, mobile, next, &center, vec_along(start, move, share),
-                               swing, part == 1, parts > 1)) {
+                               swing, part == 1, parts > 1 ? LEEWAY_NONE : LEEWAY_UNCRUSHED)) {
             mobile_slide_part(impulses, mobile, reached, &center, vec_add(start, move), 0,
-                              part == 1, false);
+                              part == 1, LEEWAY_ANY);
             break;
         }
         reached = next;
+    }
+    /* No contact takes the speed that a crusher has stopped, and a joint would add to it each step.
+     */
+    if (RARELY(motion->crush != NONE)) {
+        const Vec moved = vec_sub(vec_add(motion->position, center), start);
+        if (vec_length(moved) < vec_length(motion->velocity)) motion->velocity = moved;
+        twists_set(impulses->velocities, index, motion->velocity,
+                   attitude_equal(reached, end) ? twists_angular(impulses->velocities, index)
+                                                : VEC_ZERO);
     }
     if (!mobile->tumbler || attitude_equal(reached, end)) return;
     /* Its spin was worked out for how it was to lie, and has the same energy in its own axes. */

@@ -234,7 +234,7 @@ void contact_crush_by_rigid(Solver *solver, const Contact *pair, uint32_t side, 
         return;
     const Bearing backing = {face->body, VEC3_ZERO, 0};
     if (contact_at(motions, holder)->row[0] != row ||
-        (ahead <= behind && !holder_is_one_way(motions, holder))) {
+        (ahead <= maxf(behind, 0) && !holder_is_one_way(motions, holder))) {
         row_crush_through(solver, row, way, holder, backing);
         return;
     }

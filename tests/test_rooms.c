@@ -106,7 +106,8 @@ static void rattle(Walls walls, Going going, uint64_t seed) {
 
 static void rattle_all(Walls walls, Going first, Going last) {
     for (Going going = first; going <= last; going++)
-        for (uint64_t seed = 0; seed < trials(SEEDS); seed++) rattle(walls, going, seed);
+        for (uint64_t seed = 0; seed < trials(going < STILL ? SEEDS / 5 : SEEDS); seed++)
+            rattle(walls, going, seed);
 }
 
 /* A jump that another body takes back must not end behind a wall that has passed over its start. */

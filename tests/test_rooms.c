@@ -144,6 +144,42 @@ static void a_crushed_body_goes_through_no_static_wall(void **unused) {
     rattle_all(LINES, PRESSED, STIRRED);
 }
 
+/* In a room as high as they are. Each bounces off its neighbour before whatever lies behind that.
+ */
+static void bouncing_bodies_keep_their_order(void **unused) {
+    (void)unused;
+    enum { COUNT = 6 };
+    for (uint64_t seed = 0; seed < trials(SEEDS); seed++) {
+        static const shove_vec2 tube[] = {
+            {-150, -8.25f}, {150, -8.25f}, {150, 8.25f}, {-150, 8.25f}};
+        Rng rng = {seed};
+        shove_world *world;
+        assert_ok(shove_world_create(NULL, &world));
+        body_with(world, SHOVE_STATIC, shove_xy(0, 0), shove_loop(tube, 4));
+        shove_body_id bodies[COUNT];
+        for (int32_t i = 0; i < COUNT; i++) {
+            shove_body_def def = shove_body_defaults(SHOVE_RIGID);
+            def.position.x = 45 * ((float)i - 2.5f);
+            def.fixed_rotation = true;
+            def.gravity_scale = 0;
+            def.bounce = rng_float(&rng, 0, 1);
+            def.mass = rng_float(&rng, 0.5f, 20);
+            bodies[i] = body_from(world, def, shove_rect(-5, -8, 10, 16));
+        }
+        for (int32_t step = 0; step < STEPS; step++) {
+            for (int32_t i = 0; step % 10 == 0 && i < COUNT; i++)
+                assert_ok(shove_body_set_velocity(world, bodies[i],
+                                                  shove_xy(rng_float(&rng, -15, 15), 0)));
+            assert_ok(shove_world_step(world));
+            for (int32_t i = 1; i < COUNT; i++)
+                if (shove_body_position(world, bodies[i]).x <
+                    shove_body_position(world, bodies[i - 1]).x)
+                    fail_msg("seed %d, step %d", (int)seed, step);
+        }
+        shove_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_room_that_moves_keeps_its_bodies),
@@ -151,6 +187,7 @@ int main(void) {
         cmocka_unit_test(gates_that_face_inwards_keep_their_bodies),
         cmocka_unit_test(a_step_onto_a_body_goes_through_no_wall),
         cmocka_unit_test(a_crushed_body_goes_through_no_static_wall),
+        cmocka_unit_test(bouncing_bodies_keep_their_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

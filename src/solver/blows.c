@@ -201,7 +201,7 @@ ALWAYS_INLINE bool manifold_is_hard(const Impulses *impulses, const Manifold *ma
            !((manifold->flags & MANIFOLD_WALL) && wall_at(impulses, manifold->source)->ahead);
 }
 
-/* Hard blows across narrow gaps go first, or a body would strike one that lies behind another. This
+/* Blows across narrow gaps go first, or a body would strike one that lies behind another. This
  * is 0 for a gap that is nearly closed, and one more for each doubling. */
 static uint32_t manifold_tier(const Impulses *impulses, const Manifold *manifold) {
     const float gap = manifold_gap(manifold),
@@ -213,8 +213,7 @@ static uint32_t manifold_tier(const Impulses *impulses, const Manifold *manifold
 }
 
 ALWAYS_INLINE bool manifold_strikes(const Impulses *impulses, const Manifold *manifold) {
-    if (manifold->bounce > 0) return impulses->tier != NONE;
-    return manifold_is_hard(impulses, manifold) &&
+    return (manifold->bounce > 0 ? impulses->tier != NONE : manifold_is_hard(impulses, manifold)) &&
            manifold_tier(impulses, manifold) <= impulses->tier;
 }
 
@@ -330,8 +329,9 @@ static bool blows_widen(Impulses *impulses) {
     EACH_BLOW(first) {
         for (uint32_t at = first, end = blow_end(impulses, first); at < end; at++) {
             const Manifold *manifold = manifold_at(impulses, at);
-            const uint32_t tier =
-                manifold_is_hard(impulses, manifold) ? manifold_tier(impulses, manifold) : 0;
+            const uint32_t tier = manifold->bounce > 0 || manifold_is_hard(impulses, manifold)
+                                      ? manifold_tier(impulses, manifold)
+                                      : 0;
             if (tier > impulses->tier) next = impulses->tier + 1;
             if (tier == impulses->tier + 1) blow_enqueue(impulses, first);
         }

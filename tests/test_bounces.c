@@ -129,6 +129,19 @@ static void fast_bodies_do_not_pass_through_each_other(void) {
     }
 }
 
+/* As neighbours in a soft crowd do. */
+static void a_dash_does_not_pass_a_ball_that_it_overlaps(void) {
+    static const float speeds[] = {6, 11, 19, 45};
+    for (int32_t i = 0; i < LENGTH_OF(speeds); i++) {
+        restart();
+        weightless();
+        const shove_body_id dasher = ball_at(0, 0, speeds[i], 0, 0),
+                            other = ball_at(9.8f, 0, 0, 0, 0);
+        run(1);
+        assert_near(at(other).x - at(dasher).x, 10, 0.01);
+    }
+}
+
 static shove_body_id coin_at(shove_body_type type, float x, float y) {
     shove_body_def def = def_at(type, x, y);
     def.sensor = true;
@@ -203,6 +216,7 @@ int main(void) {
         PLAY(a_ball_comes_straight_back_from_a_corner, VIEWS_NEAR),
         PLAY(a_rebound_reaches_the_square_of_its_bounce, FIGURES),
         PLAY(fast_bodies_do_not_pass_through_each_other, EACH),
+        PLAY(a_dash_does_not_pass_a_ball_that_it_overlaps, VIEWS_NEAR),
         PLAY(a_dash_takes_the_coins_on_its_way, EACH),
         PLAY(a_move_by_hand_takes_the_coins_on_its_way, FIGURES),
         PLAY(a_dash_takes_coins_along_the_path_that_it_walks, FIGURES),

@@ -104,7 +104,8 @@ static Vec parting_direction(const Motions *motions, const Contact *pair) {
 }
 
 /* Gives the pair the face that it came in through, on its way from one offset to another. False if
- * it met nothing. One that `rolls` keeps its normal on a curve. */
+ * it met nothing. One that `rolls` keeps its normal on a curve. Soft bodies that began in each
+ * other stay soft, unless they are fast, and too little overlapped to be a clump. */
 static bool contact_sweep(const Motions *motions, Contact *pair, Vec from, Vec to, bool fast,
                           bool rolls) {
     const Convex *a = contact_convex(motions, pair, 0), *b = contact_convex(motions, pair, 1);
@@ -115,7 +116,11 @@ static bool contact_sweep(const Motions *motions, Contact *pair, Vec from, Vec t
         return false;
     const Vec normal = vec_load(&impact.normal);
     if (impact.feature == FEATURE_INSIDE && vec_dot(normal, move) >= 0) return false;
-    if (impact.feature == FEATURE_INSIDE && (pair->flags & CONTACT_SOFT)) return false;
+    if (impact.feature == FEATURE_INSIDE && (pair->flags & CONTACT_SOFT) &&
+        (!fast ||
+         kernel_reach(a, b, impact.normal) - vec_dot(normal, from) >
+             FAST_SHARE * minf(motions->of[pair->row[0]].width, motions->of[pair->row[1]].width)))
+        return false;
     pair->entry = impact.fraction + (impact.feature == FEATURE_CORNER ? LATE_ENTRY : 0);
     if (impact.feature == FEATURE_CURVE && rolls) return true;
     if (!vec_equal(normal, pair->normal) || fast)

@@ -75,7 +75,6 @@ static void a_wall_scrapes_a_rider_off_and_does_not_stop_its_carrier(void) {
     }
 }
 
-/* A carry would take the crate the whole way. */
 static void a_load_does_not_touch_what_has_stopped_its_carrier(void) {
     ground();
     const shove_body_id walker = spawn(def_at(SHOVE_CHARACTER, 0, 0), box(16, 16)),
@@ -88,6 +87,7 @@ static void a_load_does_not_touch_what_has_stopped_its_carrier(void) {
     assert_false(state_of(idle).on_ceiling);
 }
 
+/* A carry would take the crate the whole way. */
 static void a_jump_is_a_push_and_not_a_carry(void) {
     Member cast[] = {member(SHOVE_CHARACTER, 0, 0, figure()),
                      member(SHOVE_DYNAMIC, 0, -figure_height(), box(20, 10))};

@@ -189,13 +189,13 @@ ALWAYS_INLINE bool mobile_is_crushed(const Impulses *impulses, const Mobile *mob
            (impulses->solver->world->movables.state[mobile->row] & STATE_CRUSHED);
 }
 
-/* Whether it has no bounce, and yet its blow goes before the substeps. A joint would undo that, and
+/* Whether one with no bounce still has its blow before the substeps. A joint would undo that, and
  * a crushed body would pass it to and fro until the rounds ran out. */
 ALWAYS_INLINE bool manifold_is_hard(const Impulses *impulses, const Manifold *manifold) {
     const Mobile *a = &impulses->mobiles[manifold->mobile[0]],
                  *b = &impulses->mobiles[manifold->mobile[1]];
     return (manifold->flags & (MANIFOLD_HARD | MANIFOLD_IN_ROW)) &&
-           !(manifold->flags & (MANIFOLD_UNDERFOOT | MANIFOLD_SILENT)) && !(manifold->bounce > 0) &&
+           !(manifold->flags & (MANIFOLD_UNDERFOOT | MANIFOLD_SILENT)) &&
            !((a->traits | b->traits) & TRAIT_JOINTED) && !mobile_is_crushed(impulses, a) &&
            !mobile_is_crushed(impulses, b) &&
            !((manifold->flags & MANIFOLD_WALL) && wall_at(impulses, manifold->source)->ahead);

@@ -40,9 +40,9 @@ static bool character_lacks_headroom(const Motions *motions, uint32_t row, const
     for (uint32_t at = motions->of[row].first_contact; at != motions->of[row].first_wall;
          at = contact_after(motions, at, row)) {
         const Contact *pair = contact_at(motions, at);
-        const Plane face = contact_plane(motions, pair, contact_side(pair, row));
-        if (contact_stops(pair, contact_side(pair, row)) &&
-            pair->row[1 - contact_side(pair, row)] != mover->obstruction->row &&
+        const uint32_t side = contact_side(pair, row);
+        const Plane face = contact_plane(motions, pair, side);
+        if (contact_stops(pair, side) && pair->row[1 - side] != mover->obstruction->row &&
             is_ceiling(mover->up, face.normal) &&
             plane_depth(face, mover->at) > FIRM_PIXELS * motions->world->def.pixel_size)
             return true;

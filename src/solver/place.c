@@ -132,7 +132,8 @@ static bool mobile_slide_part(Impulses *impulses, const Mobile *mobile, Attitude
     const bool crushed = mover_has_crushers(&mover);
     if (crushed) mover_feel(&mover);
     /* A crusher keeps it from leaving a wall that it turns into. */
-    if (leeway < (crushed ? LEEWAY_ANY : LEEWAY_UNCRUSHED) && mover.barrier_count > 0) {
+    const bool must_clear = leeway == LEEWAY_NONE || (leeway == LEEWAY_UNCRUSHED && crushed);
+    if (must_clear && mover.barrier_count > 0) {
         mover.sees_motion = false;
         clear = !mover_cast(&mover, &(Leg){mover.at, mover.at, .sliding = true}, &hit);
     }
@@ -181,8 +182,7 @@ OUTLINED static void mobile_slide(Impulses *impulses, uint32_t index, Vec move, 
         }
         reached = next;
     }
-    /* No contact takes the speed that a crusher has stopped, and a joint would add to it each step.
-     */
+    /* No contact takes the speed that a crusher has stopped, and a joint would keep adding more. */
     if (RARELY(motion->crush != NONE)) {
         const Vec moved = vec_sub(vec_add(motion->position, center), start);
         if (vec_length(moved) < vec_length(motion->velocity)) motion->velocity = moved;

@@ -53,10 +53,10 @@ INTERNAL void body_wake(World *world, uint32_t body);
 /* carry.c: how far a row turned in the last step, as an axis times an angle, and how far that moved
  * a point that is fixed to a kinematic row. */
 INTERNAL Vec3 row_turning(const World *world, const Rows *rows, uint32_t row);
+INTERNAL Vec3 platform_shift(const World *world, uint32_t row, Vec3 point);
 
 /* The most that a turn moves any solid part of a movable row. */
 INTERNAL float row_sweep(const World *world, uint32_t row, Vec3 turning);
-INTERNAL Vec3 platform_shift(const World *world, uint32_t row, Vec3 point);
 
 ALWAYS_INLINE bool row_has_turned(const World *world, const Rows *rows, uint32_t row) {
     if (!(rows->traits[row] & TRAIT_EXTRAS)) return false;
